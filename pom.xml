@@ -11,6 +11,8 @@
 
   <modules>
     <module>contracts</module>
+    <module>agent</module>
+    <module>service-kit/core</module>
   </modules>
 
   <properties>
