@@ -13,6 +13,7 @@
     <module>contracts</module>
     <module>agent</module>
     <module>service-kit/core</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,100 @@
+package io.tarn.cli;
+
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code tarn} command. */
+@Command(
+        name = "tarn",
+        description = "Rent dedicated pools of machines and run jobs on them.",
+        versionProvider = Tarn.Version.class,
+        footerHeading = "%nEnvironment:%n",
+        footer = {
+            "  TARN_HOME     the local installation and the sign-in (default ~/.tarn)",
+            "  TARN_ADDRESS  the installation to talk to",
+            "  TARN_TOKEN    a bearer token, in place of the sign-in",
+            "  TARN_PROJECT  the project, where --project is not given",
+            "",
+            "Run 'tarn COMMAND --help' for more about a command."
+        })
+public final class Tarn {
+    /** In the order of the help. Each has a public constructor that takes the {@link Session}. */
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
+            // subcommands
+            );
+
+    private final Session session;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 101,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, order = 102, description = "Show the command's version.")
+    boolean version;
+
+    private Tarn(Session session) {
+        this.session = session;
+    }
+
+    @Option(
+            names = "--project",
+            paramLabel = "PROJECT",
+            scope = ScopeType.INHERIT,
+            order = 100,
+            description = "The project to work in.")
+    void project(String name) {
+        session.chooseProject(name);
+    }
+
+    public static void main(String[] arguments) {
+        // Spares picocli loading JDBC for converters that no option uses.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        System.exit(run(Shell.ofThisProcess(), arguments));
+    }
+
+    /** Runs one command line and returns its exit code. */
+    public static int run(Shell shell, String... arguments) {
+        try (Session session = new Session(shell)) {
+            CommandLine tarn = new CommandLine(new Tarn(session));
+            for (Class<?> subcommand : subcommandsFor(arguments)) {
+                tarn.addSubcommand(create(subcommand, session));
+            }
+            return Parsing.configure(tarn, shell).execute(arguments);
+        } finally {
+            shell.out().flush();
+        }
+    }
+
+    /** Building a subcommand's model is slow, so only the one named is built. Help and mistakes need them all. */
+    private static List<Class<?>> subcommandsFor(String[] arguments) {
+        for (Class<?> subcommand : SUBCOMMANDS) {
+            if (arguments.length > 0
+                    && subcommand.getAnnotation(Command.class).name().equals(arguments[0])) {
+                return List.of(subcommand);
+            }
+        }
+        return SUBCOMMANDS;
+    }
+
+    private static Object create(Class<?> subcommand, Session session) {
+        try {
+            return subcommand.getConstructor(Session.class).newInstance(session);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(subcommand + " needs a public constructor that takes the session", e);
+        }
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"tarn " + Tarn.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

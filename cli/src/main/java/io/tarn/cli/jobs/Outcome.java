@@ -1,0 +1,41 @@
+package io.tarn.cli.jobs;
+
+import io.tarn.api.v1.Job;
+import java.util.Optional;
+
+/** What a finished job means to a shell. */
+public final class Outcome {
+    private Outcome() {}
+
+    public static boolean isFinal(Job job) {
+        return switch (job.getState()) {
+            case SUCCEEDED, FAILED, CANCELLED, TIMED_OUT -> true;
+            default -> false;
+        };
+    }
+
+    /** The job's own code, except that only success is 0. */
+    public static int exitCode(Job job) {
+        if (job.getState() == Job.State.SUCCEEDED) {
+            return 0;
+        }
+        return job.getExitCode() >= 1 && job.getExitCode() <= 255 ? job.getExitCode() : 1;
+    }
+
+    /** Why it did not succeed, where its exit code does not say. */
+    public static Optional<String> explanation(Job job) {
+        boolean ownFailure = job.getState() == Job.State.FAILED
+                && job.getExitCode() != 0
+                && job.getMessage().isEmpty();
+        if (job.getState() == Job.State.SUCCEEDED || ownFailure) {
+            return Optional.empty();
+        }
+        String ending =
+                switch (job.getState()) {
+                    case CANCELLED -> " was cancelled";
+                    case TIMED_OUT -> " timed out";
+                    default -> " failed";
+                };
+        return Optional.of("Job " + job.getId() + ending + (job.getMessage().isEmpty() ? "." : ": " + job.getMessage()));
+    }
+}
