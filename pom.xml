@@ -11,8 +11,11 @@
 
   <modules>
     <module>contracts</module>
+    <module>deploy/local</module>
+    <module>service-kit/testing</module>
     <module>agent</module>
     <module>service-kit/core</module>
+    <module>service-kit/store</module>
     <module>cli</module>
   </modules>
 

@@ -1,0 +1,83 @@
+package io.tarn.local.home;
+
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** Where a local installation keeps each thing. A change here that old homes do not fit raises {@link #VERSION}. */
+public record Layout(Path root) {
+    private static final String VERSION = "1";
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    public Layout {
+        root = root.toAbsolutePath().normalize();
+    }
+
+    /** Makes the home if it is new, and refuses one that this release cannot read. */
+    public void open() {
+        Path file = root.resolve("layout-version");
+        Optional<String> found = PrivateFiles.read(file).map(String::strip);
+        if (found.isEmpty()) {
+            PrivateFiles.write(file, VERSION + "\n");
+        } else if (!found.get().equals(VERSION)) {
+            throw new LocalFailure("%s has layout version %s and this Tarn reads version %s: use a newer Tarn."
+                    .formatted(root, found.get(), VERSION));
+        }
+    }
+
+    public Path settings() {
+        return root.resolve("settings.env");
+    }
+
+    public Path ports() {
+        return root.resolve("ports.json");
+    }
+
+    public Path data(String server) {
+        return root.resolve("data").resolve(server);
+    }
+
+    public Path programs() {
+        return root.resolve("programs");
+    }
+
+    public Path run() {
+        return root.resolve("run");
+    }
+
+    public Path logs() {
+        return root.resolve("logs");
+    }
+
+    public Path log(String process) {
+        return logs().resolve(process + ".log");
+    }
+
+    public Path localAgent() {
+        return root.resolve("agents").resolve("local");
+    }
+
+    public Path simulator() {
+        return root.resolve("simulator");
+    }
+
+    public Path secretFile(String name) {
+        return root.resolve("secrets").resolve(name);
+    }
+
+    /** The secret of this name, generated the first time that it is asked for. */
+    public String secret(String name) {
+        synchronized (RANDOM) {
+            return PrivateFiles.read(secretFile(name)).map(String::strip).orElseGet(() -> generate(name));
+        }
+    }
+
+    private String generate(String name) {
+        byte[] bytes = new byte[20];
+        RANDOM.nextBytes(bytes);
+        String secret = HexFormat.of().formatHex(bytes);
+        PrivateFiles.write(secretFile(name), secret + "\n");
+        return secret;
+    }
+}

@@ -1,0 +1,74 @@
+package io.tarn.local.home;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The TARN_* settings of an installation: those of its settings file, overridden by the environment's. */
+public record Settings(Map<String, String> values) {
+    private static final Pattern LINE = Pattern.compile("(?i)(?:export\\s+)?(TARN_[A-Z0-9_]+)\\s*=\\s*(.*)");
+    private static final Pattern QUOTED = Pattern.compile("(['\"])(.*)\\1");
+
+    public Settings {
+        values = Map.copyOf(values);
+    }
+
+    public static Settings read(Layout home, Map<String, String> environment) {
+        return parse(PrivateFiles.read(home.settings()).orElse(""), home.settings().toString(), environment);
+    }
+
+    static Settings parse(String text, String source, Map<String, String> environment) {
+        Map<String, String> values = new TreeMap<>();
+        List<String> lines = text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            if (line.isEmpty() || line.startsWith("#")) {
+                continue;
+            }
+            Matcher setting = LINE.matcher(line);
+            if (!setting.matches()) {
+                throw new LocalFailure("Line %d of %s is not of the form TARN_NAME=value.".formatted(index + 1, source));
+            }
+            Matcher quoted = QUOTED.matcher(setting.group(2));
+            values.put(
+                    setting.group(1).toUpperCase(Locale.ROOT), quoted.matches() ? quoted.group(2) : setting.group(2));
+        }
+        environment.forEach((name, value) -> {
+            if (name.startsWith("TARN_")) {
+                values.put(name, value);
+            }
+        });
+        values.values().removeIf(String::isEmpty);
+        return new Settings(values);
+    }
+
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    /** A setting that must be there because another is. */
+    public String neededBy(String other, String name) {
+        return get(name).orElseThrow(() -> new LocalFailure(other + " is set, so " + name + " must be set too."));
+    }
+
+    /** The items of a comma-separated setting. */
+    public List<String> list(String name) {
+        return split(name, "\\s*,\\s*");
+    }
+
+    /** The operator's JVM options for one process, as in TARN_JVM_OPTIONS_JOB_SERVICE. */
+    public List<String> jvmOptions(String process) {
+        return split("TARN_JVM_OPTIONS_" + process.toUpperCase(Locale.ROOT).replace('-', '_'), "\\s+");
+    }
+
+    private List<String> split(String name, String separator) {
+        return Pattern.compile(separator)
+                .splitAsStream(get(name).orElse("").strip())
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+}
