@@ -1,0 +1,43 @@
+package io.tarn.kit.api;
+
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jboss.logging.MDC;
+import org.jspecify.annotations.Nullable;
+
+/** A W3C trace id. It follows a request through calls, rows and events, and is {@code mdc.traceId} in the logs. */
+public record Trace(String id) {
+    private static final Pattern TRACEPARENT =
+            Pattern.compile("[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}");
+    private static final String LOG_FIELD = "traceId";
+
+    public static Trace start() {
+        return new Trace(randomHex() + randomHex());
+    }
+
+    /** Continues the trace that a {@code traceparent} header names, or starts one. */
+    public static Trace from(@Nullable String traceparent) {
+        Matcher header = TRACEPARENT.matcher(traceparent == null ? "" : traceparent);
+        return header.matches() ? new Trace(header.group(1)) : start();
+    }
+
+    public String traceparent() {
+        return "00-" + id + "-" + randomHex() + "-00";
+    }
+
+    /** Runs logging calls under this trace. Work is batched, so one thread serves many traces in turn. */
+    public void log(Runnable logging) {
+        MDC.put(LOG_FIELD, id);
+        try {
+            logging.run();
+        } finally {
+            MDC.remove(LOG_FIELD);
+        }
+    }
+
+    private static String randomHex() {
+        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    }
+}

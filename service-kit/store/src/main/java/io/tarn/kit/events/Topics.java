@@ -1,0 +1,26 @@
+package io.tarn.kit.events;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import io.tarn.events.v1.EventsProto;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The topics that the contracts declare, under the installation's prefix. */
+public final class Topics {
+    static final String LOGS = "tarn.logs.v1";
+    static final String DEAD_LETTERS = "tarn.dead-letters.v1";
+
+    private Topics() {}
+
+    public static String of(Descriptor payload) {
+        return payload.getOptions().getExtension(EventsProto.topic);
+    }
+
+    static List<String> all() {
+        return Stream.concat(
+                        EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(DEAD_LETTERS))
+                .filter(topic -> !topic.isEmpty())
+                .distinct()
+                .toList();
+    }
+}
