@@ -1,17 +1,63 @@
 package io.tarn.agent;
 
+import io.tarn.agent.files.WorkFolder;
+import io.tarn.agent.host.Measurement;
+import io.tarn.agent.identity.Enrolment;
+import io.tarn.agent.identity.Fingerprint;
+import io.tarn.agent.identity.Identity;
+import io.tarn.agent.identity.StateFolder;
+import io.tarn.agent.journal.Journal;
+import io.tarn.agent.keeper.Scripts;
+import io.tarn.agent.runs.ProcessWorkload;
+import io.tarn.agent.runs.Shutdown;
+import io.tarn.agent.runs.Timings;
+import io.tarn.agent.session.Gateway;
+import io.tarn.agent.session.Loop;
+import io.tarn.agent.session.Outcome;
+import io.tarn.agent.session.Session;
+import io.tarn.agent.users.JobUsers;
+import io.tarn.agent.v1.Host;
+import io.tarn.api.v1.Size;
+import io.tarn.contracts.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The agent of a real machine. */
 public final class Agent implements AutoCloseable {
     /** The JVM flags that keep an agent's process small. */
-    public static final List<String> JVM_FLAGS = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms8m", "-Xmn4m", "-Xmx96m");
+    public static final List<String> JVM_FLAGS =
+            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms12m", "-Xmn6m", "-Xmx128m");
+
+    private static final Path HOST_FOLDER = Path.of("/var/lib/tarn");
+    private static final Duration REJECTION_CHECK = Duration.ofMillis(100);
+
+    private final AgentOptions options;
+    private final Consumer<String> log;
+    private final Path hostFolder;
+    private final Timings timings;
+    private final Duration patience;
+    private final Outcome outcome = new Outcome();
 
     /** @param log takes sentences for the operator, from any thread */
-    public Agent(AgentOptions options, Consumer<String> log) {}
+    public Agent(AgentOptions options, Consumer<String> log) {
+        this(options, log, HOST_FOLDER, Timings.withRetention(options.retention()), Session.PATIENCE);
+    }
+
+    Agent(AgentOptions options, Consumer<String> log, Path hostFolder, Timings timings, Duration patience) {
+        this.options = options;
+        this.log = log;
+        this.hostFolder = hostFolder;
+        this.timings = timings;
+        this.patience = patience;
+    }
 
     /**
      * Enrols if need be, and serves until {@link #close}. Waits for a control plane that is down.
@@ -20,16 +66,43 @@ public final class Agent implements AutoCloseable {
      * @throws AgentException for anything else that the operator has to put right
      */
     public void run() throws InterruptedException {
-        throw new AgentException("The agent cannot run jobs yet.");
+        JobUsers users = new JobUsers(options.users(), options.uidRange(), hostFolder);
+        try (Gateway gateway = new Gateway(options.address());
+                StateFolder folder = StateFolder.lock(options.stateFolder())) {
+            Path state = folder.path();
+            Host host = measure(state, users);
+            Scripts scripts = Scripts.install(state);
+            Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
+            Enrolment enrolment = new Enrolment(options, state, gateway, host, outcome, log);
+            Optional<Identity> identity = enrolment.loadOrEnrol();
+            while (identity.isPresent()) {
+                var parts = new ProcessWorkload.Parts(
+                        Journal.open(state.resolve(Enrolment.JOURNAL)),
+                        new WorkFolder(work.resolve(identity.get().tag()), host.getSharedPathsList()),
+                        scripts,
+                        users,
+                        timings);
+                Optional<Refusal> rejection = serve(gateway, identity.get(), host, parts);
+                identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
+            }
+        } catch (IOException e) {
+            throw Outcome.ofFiles(e);
+        }
     }
 
     /** Makes {@link #run} return, from any thread. Jobs go on running. */
     @Override
-    public void close() {}
+    public void close() {
+        outcome.stop();
+    }
 
     /** The id of the machine that the state folder is enrolled as. */
     public static Optional<String> machineId(Path stateFolder) {
-        throw new AgentException("The agent cannot run jobs yet.");
+        try {
+            return Identity.load(stateFolder).filter(Identity::isEnrolled).map(Identity::machineId);
+        } catch (IOException e) {
+            throw Outcome.ofFiles(e);
+        }
     }
 
     /**
@@ -39,6 +112,59 @@ public final class Agent implements AutoCloseable {
      * @throws FolderInUseException if the agent is running
      */
     public static void endRuns(Path stateFolder) throws InterruptedException {
-        throw new AgentException("The agent cannot run jobs yet.");
+        if (Files.isDirectory(stateFolder.resolve(Enrolment.JOURNAL))) {
+            try (StateFolder folder = StateFolder.lock(stateFolder)) {
+                Shutdown.endRuns(Scripts.install(folder.path()), Journal.open(folder.path().resolve(Enrolment.JOURNAL)));
+            } catch (IOException e) {
+                throw Outcome.ofFiles(e);
+            }
+        }
+    }
+
+    /** Returns why node-service rejected the identity, or empty once the agent is closed. */
+    private Optional<Refusal> serve(Gateway gateway, Identity identity, Host host, ProcessWorkload.Parts parts)
+            throws InterruptedException {
+        CompletableFuture<Refusal> rejection = new CompletableFuture<>();
+        Loop loop = new Loop("agent", outcome::fail);
+        try (ProcessWorkload workload = new ProcessWorkload(loop, gateway, parts, log, outcome::fail);
+                loop) {
+            var listener = new Session.Listener(log, rejection::complete);
+            new Session(gateway, loop, identity.credential(), host, workload, patience, listener).start();
+            while (!outcome.await(REJECTION_CHECK)) {
+                if (rejection.isDone()) {
+                    return Optional.of(rejection.join());
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** A root agent's state is closed to its jobs, so their folders cannot be inside it. */
+    private Path workBase(Path state, JobUsers users) {
+        return Objects.requireNonNullElse(
+                options.workFolder(), users.isSingleUser() ? state.resolve(Enrolment.WORK) : hostFolder);
+    }
+
+    private Host measure(Path state, JobUsers users) throws IOException {
+        Measurement measured = Measurement.take();
+        Size size = measured.size();
+        Host.Builder host = Host.newBuilder()
+                .setName(Objects.requireNonNullElse(options.name(), measured.hostName()))
+                .setFingerprint(Fingerprint.of(state))
+                .setSize(size.toBuilder()
+                        .setCpuMillis(Objects.requireNonNullElse(options.cpuMillis(), size.getCpuMillis()))
+                        .setMemoryBytes(Objects.requireNonNullElse(options.memoryBytes(), size.getMemoryBytes())))
+                .setOperatingSystem(measured.operatingSystem())
+                .setSingleUser(users.isSingleUser());
+        for (Path shared : options.sharedPaths()) {
+            if (!Files.isDirectory(shared)) {
+                throw new AgentException("The shared path " + shared + " is not a folder on this host.");
+            }
+            // Submitters may know it by either name.
+            for (Path name : new LinkedHashSet<>(List.of(shared.toAbsolutePath().normalize(), shared.toRealPath()))) {
+                host.addSharedPaths(name.toString());
+            }
+        }
+        return host.build();
     }
 }

@@ -12,6 +12,10 @@ import java.util.Optional;
 public final class Programs {
     private Programs() {}
 
+    public static boolean isRoot() {
+        return output("id", "-u").equals(Optional.of("0"));
+    }
+
     /** What the program printed, or empty if it ended with a failure. */
     public static Optional<String> output(String... command) {
         return output(List.of(command));

@@ -1,0 +1,79 @@
+package io.tarn.agent.runs;
+
+import io.tarn.agent.AgentException;
+import io.tarn.agent.files.WorkFolder;
+import io.tarn.agent.journal.Entry;
+import io.tarn.agent.keeper.Cgroups;
+import io.tarn.agent.keeper.Request;
+import io.tarn.agent.users.JobUsers;
+import io.tarn.agent.users.UnixUser;
+import io.tarn.agent.v1.RunSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what node-service asks for into what the journal and a keeper need. */
+final class Launches {
+    private final JobUsers users;
+    private final WorkFolder folders;
+    private final JobEnvironment environment;
+    private final Optional<Path> cgroups = Cgroups.parent();
+
+    /** @param user null on a single-user machine */
+    record Launch(String runId, @Nullable UnixUser user, Map<String, String> entry, Request request) {}
+
+    Launches(JobUsers users, WorkFolder folders, Consumer<String> log) throws IOException {
+        String path = JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
+        String language = System.getenv().getOrDefault("LANG", "");
+        this.users = users;
+        this.folders = folders;
+        this.environment = new JobEnvironment(
+                path, language.toLowerCase(Locale.ROOT).matches(".*\\.utf-?8") ? language : "C.UTF-8");
+    }
+
+    /** @throws AgentException with a sentence for the job's submitter */
+    Launch plan(RunSpec run, String node) throws IOException {
+        if (run.getCommandCount() == 0 || run.getCommandList().stream().anyMatch(word -> word.contains("\0"))) {
+            throw new AgentException("The command is empty or holds a NUL character.");
+        }
+        if (!run.getWorkdir().isEmpty() && !run.getWorkdir().startsWith("/")) {
+            throw new AgentException("The workdir must be an absolute path.");
+        }
+        Optional<UnixUser> user = users.of(run);
+        Optional<Path> cgroup = cgroups.map(parent -> parent.resolve("tarn-run-" + run.getRunId()));
+
+        Map<String, String> entry = new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
+        user.ifPresent(known -> entry.put(Entry.USER, known.format()));
+        cgroup.ifPresent(path -> entry.put(Entry.CGROUP, path.toString()));
+
+        Request request = folders.enter(new Request(), run.getRunId(), run.getWorkdir())
+                .as(user.orElse(null))
+                .with("cgroup", cgroup.orElse(null))
+                .with("seconds", limitSeconds(run))
+                .withAll("word", run.getCommandList());
+        environment
+                .of(run, node, userVariables(run, user))
+                .forEach((name, value) -> request.with("variable", name + "=" + value));
+        return new Launch(run.getRunId(), user.orElse(null), entry, request);
+    }
+
+    private Map<String, String> userVariables(RunSpec run, Optional<UnixUser> user) {
+        if (user.isEmpty()) {
+            String name = System.getProperty("user.name");
+            return Map.of("USER", name, "LOGNAME", name, "HOME", System.getProperty("user.home"));
+        }
+        String home = folders.home(run.getRunId()).toString();
+        return Map.of("USER", user.get().name(), "LOGNAME", user.get().name(), "HOME", home, "TMPDIR", home);
+    }
+
+    /** Rounded up. 0 is no limit. */
+    private static long limitSeconds(RunSpec run) {
+        long seconds = run.getTimeLimit().getSeconds() + (run.getTimeLimit().getNanos() > 0 ? 1 : 0);
+        return Math.min(Math.max(seconds, 0), Integer.MAX_VALUE);
+    }
+}

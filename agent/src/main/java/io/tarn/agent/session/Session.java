@@ -1,0 +1,254 @@
+package io.tarn.agent.session;
+
+import io.grpc.ClientCall;
+import io.grpc.CallOptions;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.AgentServiceGrpc;
+import io.tarn.agent.v1.Heartbeat;
+import io.tarn.agent.v1.Hello;
+import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Prepare;
+import io.tarn.agent.v1.Prepared;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.agent.v1.Welcome;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One machine's conversation with node-service, over as many streams as it takes. Confined to its loop. */
+public final class Session {
+    /** How long a refusal of the machine's credential must last to be believed. */
+    public static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private static final Duration WELCOME_DEADLINE = Duration.ofSeconds(15);
+    private static final Duration PREPARE_AGAIN = Duration.ofSeconds(10);
+    private static final long SHORTEST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 1000;
+    private static final int MOST_UNANSWERED_HEARTBEATS = 3;
+
+    private final Gateway gateway;
+    private final Loop loop;
+    private final Hello hello;
+    private final Workload workload;
+    private final Duration patience;
+    private final Listener listener;
+
+    private @Nullable Stream current;
+    private long pauseMillis = SHORTEST_PAUSE_MILLIS;
+    private Reason lastReason = Reason.REASON_UNSPECIFIED;
+    private long lastReasonSince;
+    private String lastNotice = "";
+
+    /**
+     * Called on the loop.
+     *
+     * @param notices takes sentences for the operator
+     * @param rejection ends the session, with MACHINE_CLONED, MACHINE_IN_USE or UNAUTHENTICATED
+     */
+    public record Listener(Consumer<String> notices, Consumer<Refusal> rejection) {}
+
+    public Session(
+            Gateway gateway, Loop loop, String credential, Host host, Workload workload, Duration patience, Listener listener) {
+        this.gateway = gateway;
+        this.loop = loop;
+        this.hello = Hello.newBuilder()
+                .setCredential(credential)
+                .setInstance(UUID.randomUUID().toString())
+                .setHost(host)
+                .build();
+        this.workload = workload;
+        this.patience = patience;
+        this.listener = listener;
+    }
+
+    /** From any thread. The session lasts until it is rejected, or its loop and gateway are closed. */
+    public void start() {
+        loop.execute(this::connect);
+    }
+
+    private void connect() throws IOException {
+        Stream stream = new Stream();
+        current = stream;
+        stream.open();
+    }
+
+    private void closed(Throwable failure) {
+        Optional<Refusal> refusal = Refusal.in(failure);
+        Reason reason = refusal.map(Refusal::reason).orElse(Reason.REASON_UNSPECIFIED);
+        if (reason != lastReason) {
+            lastReason = reason;
+            lastReasonSince = System.nanoTime();
+        }
+        boolean lasting = System.nanoTime() - lastReasonSince >= patience.toNanos();
+        if (reason == Reason.MACHINE_CLONED
+                || (lasting && (reason == Reason.MACHINE_IN_USE || reason == Reason.UNAUTHENTICATED))) {
+            listener.rejection().accept(refusal.orElseThrow());
+        } else {
+            connectAgain(Gateway.describe(failure));
+        }
+    }
+
+    private void connectAgain(String why) {
+        notice("Trying to reach Tarn at " + gateway.address() + ": " + why);
+        long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis + 1);
+        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+        loop.after(Duration.ofMillis(pause), this::connect);
+    }
+
+    private void notice(String sentence) {
+        if (!sentence.equals(lastNotice)) {
+            lastNotice = sentence;
+            listener.notices().accept(sentence);
+        }
+    }
+
+    /** One call of Connect. Whatever happens to it after it has been replaced is ignored. */
+    private final class Stream extends ClientCall.Listener<ServerMessage> {
+        private final ClientCall<AgentMessage, ServerMessage> call =
+                gateway.channel().newCall(AgentServiceGrpc.getConnectMethod(), CallOptions.DEFAULT);
+        private Runnable cancelTimer = () -> {};
+        private int unansweredHeartbeats;
+        private boolean reportDue;
+        private @Nullable Report inFlight;
+
+        void open() throws IOException {
+            call.start(this, new Metadata());
+            call.request(1);
+            send(AgentMessage.newBuilder().setHello(hello.toBuilder().addAllRunIds(workload.runIds())));
+            cancelTimer = loop.after(WELCOME_DEADLINE, whileCurrent(this::giveUpOnSilence));
+        }
+
+        @Override
+        public void onMessage(ServerMessage message) {
+            loop.execute(whileCurrent(() -> {
+                call.request(1);
+                receive(message);
+            }));
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            loop.execute(whileCurrent(() -> {
+                retire();
+                closed(status.isOk()
+                        ? Status.UNAVAILABLE.withDescription("It ended the session.").asRuntimeException()
+                        : status.asRuntimeException(trailers));
+            }));
+        }
+
+        private void receive(ServerMessage message) throws IOException {
+            unansweredHeartbeats = 0;
+            switch (message.getMessageCase()) {
+                case WELCOME -> welcomed(message.getWelcome());
+                case WORK -> workload.accept(message.getWork());
+                case PREPARE -> prepare(message.getPrepare());
+                case REPORT_STORED -> reportStored();
+                case READ_FILES -> workload.read(
+                        message.getReadFiles(),
+                        piece -> loop.execute(whileCurrent(() -> send(AgentMessage.newBuilder().setFilePiece(piece)))));
+                case HEARTBEAT, MESSAGE_NOT_SET -> {}
+            }
+        }
+
+        private void welcomed(Welcome welcome) throws IOException {
+            cancelTimer.run();
+            lastReason = Reason.REASON_UNSPECIFIED;
+            notice("Connected to Tarn at " + gateway.address() + " as the machine " + welcome.getMachineName() + ".");
+            Duration interval = Duration.ofSeconds(
+                    welcome.getHeartbeatInterval().getSeconds(),
+                    welcome.getHeartbeatInterval().getNanos());
+            scheduleHeartbeat(interval.isZero() ? Duration.ofSeconds(5) : interval);
+            workload.welcomed(welcome.getMachineName(), this::reportSoon);
+            reportSoon();
+        }
+
+        private void scheduleHeartbeat(Duration interval) {
+            cancelTimer = loop.after(interval, whileCurrent(() -> {
+                // Only a session that has lasted earns a quick return.
+                pauseMillis = SHORTEST_PAUSE_MILLIS;
+                if (unansweredHeartbeats++ == MOST_UNANSWERED_HEARTBEATS) {
+                    giveUpOnSilence();
+                } else {
+                    send(AgentMessage.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()));
+                    scheduleHeartbeat(interval);
+                }
+            }));
+        }
+
+        private void prepare(Prepare prepare) throws IOException {
+            var unused = workload.prepare(prepare.getProject())
+                    .whenComplete((done, failure) -> loop.execute(whileCurrent(() -> {
+                        if (failure == null) {
+                            send(AgentMessage.newBuilder()
+                                    .setPrepared(Prepared.newBuilder().setNodeId(prepare.getNodeId())));
+                        } else {
+                            // The next stream brings the request again, if it still stands.
+                            notice("The machine cannot be wiped for its next project: " + failure.getMessage());
+                            loop.after(PREPARE_AGAIN, whileCurrent(() -> giveUp("The wipe is to be tried again.")));
+                        }
+                    })));
+        }
+
+        /** Behind whatever is already queued on the loop, so that one report carries it all. */
+        private void reportSoon() {
+            if (!reportDue && inFlight == null) {
+                reportDue = true;
+                loop.execute(whileCurrent(this::report));
+            }
+        }
+
+        private void report() throws IOException {
+            reportDue = false;
+            Report report = workload.nextReport();
+            if (!report.equals(Report.getDefaultInstance())) {
+                inFlight = report;
+                send(AgentMessage.newBuilder().setReport(report));
+            }
+        }
+
+        private void reportStored() throws IOException {
+            if (inFlight != null) {
+                workload.stored(inFlight);
+                inFlight = null;
+                reportSoon();
+            }
+        }
+
+        private void send(AgentMessage.Builder message) {
+            call.sendMessage(message.build());
+        }
+
+        private void giveUpOnSilence() {
+            gateway.replaceConnection();
+            giveUp("It has stopped answering.");
+        }
+
+        private void giveUp(String why) {
+            retire();
+            call.cancel(why, null);
+            connectAgain(why);
+        }
+
+        private void retire() {
+            current = null;
+            cancelTimer.run();
+        }
+
+        private Loop.Task whileCurrent(Loop.Task task) {
+            return () -> {
+                if (equals(current)) {
+                    task.run();
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.tarn.agent.session;
+
+import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.ReadFiles;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.Work;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A machine's runs, real or simulated, as its {@link Session} sees them. Called on the session's loop. */
+public interface Workload {
+    /** The runs whose end has not been stored. */
+    Collection<String> runIds() throws IOException;
+
+    /**
+     * A session has begun. Before the first, the state may be a copy of another agent's, and nothing may be done to the
+     * runs in it.
+     *
+     * @param news to be called, on the loop, whenever there may be more to report
+     */
+    void welcomed(String machineName, Runnable news) throws IOException;
+
+    void accept(Work work) throws IOException;
+
+    /** Completes, on any thread, when nothing is left of other projects' runs. */
+    CompletableFuture<Void> prepare(String project) throws IOException;
+
+    /** Answers once, on any thread, unless the request cancels. */
+    void read(ReadFiles request, Consumer<FilePiece> answer) throws IOException;
+
+    /** What has not been stored yet, or as much of it as a report holds. Changes nothing. */
+    Report nextReport() throws IOException;
+
+    void stored(Report report) throws IOException;
+}

@@ -1,0 +1,189 @@
+package io.tarn.agent.simulation;
+
+import io.tarn.agent.journal.Entry;
+import io.tarn.agent.journal.Journal;
+import io.tarn.agent.session.Loop;
+import io.tarn.agent.session.Workload;
+import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.ReadFiles;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.RunEnd;
+import io.tarn.agent.v1.RunEnd.Cause;
+import io.tarn.agent.v1.RunSpec;
+import io.tarn.agent.v1.RunStart;
+import io.tarn.agent.v1.Work;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** One simulated machine's runs. Each is journalled with the time at which it will end, and how. */
+final class SimulatedWorkload implements Workload {
+    private static final String DUE = "due";
+    private static final int MOST_REPORTED = 1000;
+    private static final int ENDED_BY_TERM = 143;
+    private static final Duration MEMORY = Duration.ofDays(1);
+
+    private final Loop loop;
+    private final Journal journal;
+    private final Map<String, Run> runs = new LinkedHashMap<>();
+    private Runnable news = () -> {};
+
+    private static final class Run {
+        final Entry entry;
+        boolean startStored;
+        boolean ended;
+        Runnable cancelTimer = () -> {};
+
+        Run(Entry entry) {
+            this.entry = entry;
+        }
+
+        Instant due() {
+            return entry.value(DUE).map(Instant::parse).orElse(entry.changed());
+        }
+    }
+
+    SimulatedWorkload(Loop loop, Journal journal) {
+        this.loop = loop;
+        this.journal = journal;
+    }
+
+    /** On the loop, before the session starts. */
+    void resume() throws IOException {
+        journal.active().forEach(this::track);
+        loop.repeat(MEMORY, () -> journal.prune(Instant.now().minus(MEMORY)));
+    }
+
+    @Override
+    public Collection<String> runIds() {
+        return runs.keySet();
+    }
+
+    @Override
+    public void welcomed(String machineName, Runnable news) {
+        this.news = news;
+    }
+
+    @Override
+    public void accept(Work work) throws IOException {
+        for (String id : work.getStopList()) {
+            stop(id);
+        }
+        for (RunSpec spec : work.getStartList()) {
+            if (isNew(spec.getRunId())) {
+                start(spec);
+            }
+        }
+        journal.sync();
+    }
+
+    @Override
+    public CompletableFuture<Void> prepare(String project) throws IOException {
+        for (Run run : List.copyOf(runs.values())) {
+            if (!run.entry.project().equals(project)) {
+                stop(run.entry.runId());
+            }
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void read(ReadFiles request, Consumer<FilePiece> answer) {
+        if (!request.getCancel()) {
+            answer.accept(FilePiece.newBuilder()
+                    .setTransferId(request.getTransferId())
+                    .setFailure(FilePiece.Failure.UNREADABLE)
+                    .setMessage("The job ran on a simulated machine, which has no files.")
+                    .build());
+        }
+    }
+
+    @Override
+    public Report nextReport() {
+        Report.Builder report = Report.newBuilder();
+        for (Run run : runs.values()) {
+            if (report.getStartedCount() + report.getEndedCount() >= MOST_REPORTED) {
+                break;
+            }
+            if (!run.startStored) {
+                run.entry.start().ifPresent(start -> report.addStarted(
+                        RunStart.newBuilder().setRunId(run.entry.runId()).setTime(Entry.timestamp(start))));
+            }
+            if (run.ended) {
+                RunEnd lost = RunEnd.newBuilder().setRunId(run.entry.runId()).setCause(Cause.LOST).build();
+                report.addEnded(run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due())));
+            }
+        }
+        return report.build();
+    }
+
+    @Override
+    public void stored(Report report) throws IOException {
+        for (RunStart start : report.getStartedList()) {
+            Run run = runs.get(start.getRunId());
+            if (run != null) {
+                run.startStored = true;
+            }
+        }
+        for (RunEnd end : report.getEndedList()) {
+            journal.markStored(end.getRunId());
+            runs.remove(end.getRunId());
+        }
+    }
+
+    private void start(RunSpec spec) throws IOException {
+        SimulatedRun plan = SimulatedRun.of(spec);
+        Instant now = Instant.now();
+        Map<String, String> values = new HashMap<>(Map.of(
+                Entry.PROJECT, spec.getProject(),
+                Entry.CAUSE, plan.cause().name(),
+                Entry.MESSAGE, plan.message(),
+                DUE, now.plus(plan.length()).toString()));
+        if (plan.cause() != Cause.START_FAILED) {
+            values.put(Entry.START, now.toString());
+            values.put(Entry.EXIT, Integer.toString(plan.cause() == Cause.EXITED ? 0 : ENDED_BY_TERM));
+        }
+        write(spec.getRunId(), values);
+    }
+
+    private void stop(String id) throws IOException {
+        Run run = runs.get(id);
+        if (run == null ? isNew(id) : !run.ended) {
+            Map<String, String> values =
+                    new HashMap<>(Map.of(Entry.CAUSE, Cause.STOPPED.name(), DUE, Instant.now().toString()));
+            if (run != null) {
+                run.cancelTimer.run();
+                values.put(Entry.EXIT, Integer.toString(ENDED_BY_TERM));
+            }
+            Run stopped = write(id, values);
+            stopped.startStored = run != null && run.startStored;
+        }
+    }
+
+    private Run write(String id, Map<String, String> values) throws IOException {
+        journal.write(id, values);
+        return track(journal.find(id).orElseThrow());
+    }
+
+    private Run track(Entry entry) {
+        Run run = new Run(entry);
+        runs.put(entry.runId(), run);
+        run.cancelTimer = loop.after(Duration.between(Instant.now(), run.due()), () -> {
+            run.ended = true;
+            news.run();
+        });
+        news.run();
+        return run;
+    }
+
+    private boolean isNew(String id) {
+        return Journal.isRunId(id) && !runs.containsKey(id) && !journal.isStored(id);
+    }
+}

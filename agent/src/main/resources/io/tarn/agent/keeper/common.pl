@@ -1,0 +1,72 @@
+# What keeper.pl and archive.pl share. They use only the modules of a minimal Perl, and treat all text as bytes.
+use strict;
+use warnings;
+use POSIX ();
+
+# Linux offers more than POSIX does. Every use of that is behind on_linux().
+sub on_linux { $^O eq 'linux' }
+
+my %SYSTEM_CALLS = (x86_64 => { prctl => 157, fallocate => 285 }, aarch64 => { prctl => 167, fallocate => 47 });
+my $ARCHITECTURE = (POSIX::uname())[4];
+die "Tarn runs jobs on x86_64 and aarch64, not on $ARCHITECTURE.\n" if on_linux() && !$SYSTEM_CALLS{$ARCHITECTURE};
+
+use constant { PR_SET_PDEATHSIG => 1, PR_SET_CHILD_SUBREAPER => 36, PR_SET_NO_NEW_PRIVS => 38, PUNCH_HOLE => 3 };
+
+sub prctl {
+    my ($option, $value) = @_;
+    return unless on_linux();
+    syscall($SYSTEM_CALLS{$ARCHITECTURE}{prctl}, $option, $value, 0, 0, 0) == 0 or die "prctl $option failed: $!.\n";
+}
+
+# Gives the disk space of part of a file back, where the file system can.
+sub punch_hole {
+    my ($file, $offset, $length) = @_;
+    syscall($SYSTEM_CALLS{$ARCHITECTURE}{fallocate}, fileno $file, PUNCH_HOLE, $offset, $length) if on_linux();
+}
+
+sub read_bytes {
+    my ($count, $bytes) = (shift, '');
+    while (length $bytes < $count) {
+        sysread(STDIN, $bytes, $count - length $bytes, length $bytes) or return;
+    }
+    return $bytes;
+}
+
+# The next request that Request.java wrote, as lists of values by name; nothing once the agent has gone.
+sub read_request {
+    my $length = read_bytes(4) // return;
+    my @words = unpack '(N/a)*', read_bytes(unpack 'N', $length) // return;
+    my %request;
+    while (my ($name, $value) = splice @words, 0, 2) {
+        push @{ $request{$name} }, $value;
+    }
+    return \%request;
+}
+
+# Gives up root for good, if the request names a user. The first group is the primary one.
+sub become_user {
+    my ($request) = @_;
+    return unless $request->{uid};
+    my ($uid, $gid) = ($request->{uid}[0], $request->{group}[0]);
+    $) = "$gid @{ $request->{group} }";
+    my %wanted = map { $_ => 1 } @{ $request->{group} };
+    POSIX::setgid($gid) && POSIX::setuid($uid) && $< == $uid && $> == $uid && !grep { !$wanted{$_} } split ' ', $)
+        or die "The agent cannot become the Unix user $uid: $!.\n";
+    prctl(PR_SET_NO_NEW_PRIVS, 1);
+}
+
+# A workdir is judged once it has been entered, as the job's user, so no link can be swapped in between.
+sub enter_folder {
+    my ($request) = @_;
+    if (!$request->{workdir}) {
+        chdir $request->{folder}[0] or die "The job's folder cannot be entered: $!.\n";
+        return;
+    }
+    my ($workdir, @shared) = ($request->{workdir}[0], @{ $request->{shared} // [] });
+    chdir $workdir or die "The workdir $workdir cannot be entered by the job's Unix user $>: $!.\n";
+    my $entered = POSIX::getcwd() . '/';
+    grep { index($entered, s{/?\z}{/}r) == 0 } @shared
+        or die "The workdir $workdir is outside this machine's shared paths: " . (join(', ', @shared) || 'none') . ".\n";
+}
+
+1;

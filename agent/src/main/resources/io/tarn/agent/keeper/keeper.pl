@@ -1,0 +1,275 @@
+# The launcher reads the agent's requests and forks a keeper for each run. The keeper is the parent of the run's main
+# process: it copies the output, counts the time limit, ends the process tree and journals the end, with or without an
+# agent. It holds a lock on the run's journal entry while it lives, so nobody has to trust a process id.
+#
+# Standard output carries "started RUN" and "ended RUN" to the agent.
+use strict;
+use warnings;
+use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
+BEGIN { require './common.pl' }
+
+use constant { PIPE_BYTES => 1 << 16, KEPT_LOG_BYTES => 8 << 20 };
+
+my ($journal, $logs, $grace_seconds) = @ARGV;
+my $launcher_lock;
+
+# Signals are blocked except inside sigsuspend, so none is missed, even by a keeper that has just been forked.
+my %received;
+my $NO_SIGNALS = POSIX::SigSet->new;
+my %SIGNALS = map { $_ => signal_number($_) } qw(ALRM CHLD TERM USR1 IO);
+
+sub signal_number {
+    my ($name) = @_;
+    return $name ne 'IO' ? POSIX->can("SIG$name")->() : on_linux() ? 29 : 23;
+}
+
+sub tell_agent { syswrite STDOUT, "@_\n" }
+
+sub write_entry {
+    my ($entry, %values) = @_;
+    s/([^A-Za-z0-9_])/sprintf '%%%02X', ord $1/ge for values %values;
+    syswrite $entry, join '', map { "$_=$values{$_}\n" } keys %values;
+}
+
+sub write_file {
+    my ($path, $text) = @_;
+    sysopen my $file, $path, O_WRONLY or return;
+    return syswrite $file, $text;
+}
+
+sub in_child {
+    my ($name, $body) = @_;
+    my $pid = fork;
+    return $pid if !defined $pid || $pid;
+    close $launcher_lock;
+    open STDIN, '<', '/dev/null';
+    $0 = $name;
+    my $done = eval { $body->(); 1 } or warn "$name: $@";
+    POSIX::_exit($done ? 0 : 1);
+}
+
+# ---- The run's main process
+
+sub exec_job {
+    my ($request, $output, $failures, $cgroup) = @_;
+    eval {
+        POSIX::setsid();
+        write_file("$cgroup/cgroup.procs", '0') if $cgroup;
+        open STDOUT, '>&', $output and open STDERR, '>&', $output or die "The job's output cannot be opened: $!.\n";
+        # So that the job can open /dev/stdout.
+        chown $request->{uid}[0], -1, $output if $request->{uid};
+        become_user($request);
+        prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
+        enter_folder($request);
+        1;
+    } or do {
+        syswrite $failures, $@;
+        POSIX::_exit(1);
+    };
+    umask 022;
+    %ENV = map { split /=/, $_, 2 } @{ $request->{variable} };
+    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE);
+    POSIX::sigprocmask(POSIX::SIG_SETMASK, $NO_SIGNALS);
+    my $program = $request->{word}[0];
+    { no warnings 'exec'; exec {$program} @{ $request->{word} } }
+    my $error = $!;
+    if ($program !~ m{/} && !grep { -f "$_/$program" } split /:/, $ENV{PATH}) {
+        syswrite STDERR, "tarn: $program: command not found in PATH=$ENV{PATH}\n";
+        POSIX::_exit(127);
+    }
+    syswrite STDERR, "tarn: $program cannot be run: $error\n";
+    POSIX::_exit($error == POSIX::ENOENT ? 127 : 126);
+}
+
+# ---- The keeper
+
+# Each process as [id, parent, group].
+sub processes {
+    return map { [split] } `/bin/ps -A -o pid= -o ppid= -o pgid=` unless on_linux();
+    opendir my $all, '/proc' or return;
+    return map {
+        my ($pid, $file, $line) = $_;
+        open($file, '<', "/proc/$pid/stat") && sysread($file, $line, 4096) && $line =~ /.*\) \S (\d+) (\d+)/s
+            ? [$pid, $1, $2] : ();
+    } grep { /^\d+$/ } readdir $all;
+}
+
+# Once to each process: to the main process's group as a whole, and then to the descendants that have left it.
+sub signal_tree {
+    my ($signal, $main) = @_;
+    my %children;
+    push @{ $children{ $_->[1] } }, $_ for processes();
+    kill $signal, -$main;
+    my @pending = @{ delete $children{$$} // [] };
+    while (my $process = shift @pending) {
+        kill $signal, $process->[0] if $process->[2] != $main;
+        push @pending, @{ delete $children{ $process->[0] } // [] };
+    }
+}
+
+# Notes the main process's exit code, and says whether any process is left. On Linux, orphans are the keeper's children.
+sub reap {
+    my ($run) = @_;
+    my $pid;
+    while (($pid = waitpid -1, POSIX::WNOHANG) > 0) {
+        $run->{exit} //= $? & 127 ? 128 + ($? & 127) : $? >> 8 if $pid == $run->{main};
+    }
+    return $pid == 0 || !on_linux() && kill 0, -$run->{main};
+}
+
+# Says whether more may be waiting. The middle of a long log is never read, and gives its disk space back.
+sub copy_output {
+    my ($run) = @_;
+    for (1 .. 16) {
+        sysread $run->{output}, my $bytes, PIPE_BYTES or return 0;
+        $run->{log} or sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
+        $run->{logged} += syswrite($run->{log}, $bytes) // 0;
+        next if $run->{logged} < $run->{hole_end} + 2 * KEPT_LOG_BYTES;
+        punch_hole($run->{log}, $run->{hole_end}, KEPT_LOG_BYTES);
+        $run->{hole_end} += KEPT_LOG_BYTES;
+    }
+    return 1;
+}
+
+# Returns the cause once the main process has ended by itself, or else when the tree has gone or its grace is over.
+sub supervise {
+    my ($run) = @_;
+    my $cause;
+    while (1) {
+        POSIX::sigsuspend($NO_SIGNALS);
+        kill 'IO', $$ if copy_output($run);
+        my $alive = reap($run);
+        my $alarm = delete $received{ALRM};
+        if ($cause) {
+            return $cause if $alarm || !$alive;
+        } elsif (defined $run->{exit}) {
+            return $received{TERM} ? 'LOST' : 'EXITED';
+        } elsif ($cause = $received{USR1} ? 'STOPPED' : $received{TERM} ? 'LOST' : $alarm ? 'TIME_LIMIT' : undef) {
+            # Ignoring a signal discards one that is pending, which would cut the grace short.
+            { local $SIG{ALRM} = 'IGNORE'; alarm $grace_seconds }
+            signal_tree($_, $run->{main}) for qw(TERM CONT);
+        }
+    }
+}
+
+sub pause_longer {
+    my ($seconds) = @_;
+    select undef, undef, undef, $$seconds;
+    $$seconds *= 2 if $$seconds < 0.5;
+}
+
+sub remove_cgroup {
+    my ($cgroup) = @_;
+    my $pause = 0.001;
+    until (rmdir $cgroup) {
+        return unless $! == POSIX::EBUSY && write_file("$cgroup/cgroup.kill", '1') && $pause < 0.5;
+        pause_longer(\$pause);
+    }
+}
+
+sub keep {
+    my ($request, $entry) = @_;
+    my $run = { id => $request->{run}[0], logged => 0, hole_end => KEPT_LOG_BYTES };
+    POSIX::setsid();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
+    fcntl $run->{output}, F_SETOWN, 0 + $$;
+    fcntl $run->{output}, F_SETFL, O_ASYNC | O_NONBLOCK;
+    my ($cgroup) = grep { mkdir $_, 0755 } @{ $request->{cgroup} // [] };
+
+    $run->{main} = fork;
+    exec_job($request, $output, $failures_writer, $cgroup) if defined $run->{main} && !$run->{main};
+    my $failure = $run->{main} ? '' : "The machine cannot start a process: $!.";
+    close $_ for $output, $failures_writer;
+    sysread $failures, $failure, PIPE_BYTES if $run->{main};
+
+    my %end;
+    if ($failure) {
+        waitpid $run->{main}, 0 if $run->{main};
+        %end = (cause => 'START_FAILED', message => $failure =~ s/\n\z//r);
+    } else {
+        tell_agent('started', $run->{id});
+        alarm $request->{seconds}[0];
+        my ($cause, $pause) = (supervise($run), 0.001);
+        while (reap($run)) {
+            write_file("$cgroup/cgroup.kill", '1') if $cgroup;
+            signal_tree('KILL', $run->{main});
+            pause_longer(\$pause);
+        }
+        copy_output($run);
+        %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit})
+            : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
+    }
+    remove_cgroup($cgroup) if $cgroup;
+    write_entry($entry, %end);
+    tell_agent('ended', $run->{id});
+}
+
+# ---- The launcher
+
+# The requests of the keepers and watchers that have not been reaped, by process id.
+my (%keepers, %watchers);
+
+sub start_run {
+    my ($request) = @_;
+    my $id = $request->{run}[0];
+    open my $entry, '>>', "$journal/$id" or return tell_agent('ended', $id);
+    flock $entry, LOCK_EX;
+    if (my $pid = in_child("tarn-keeper $id", sub { keep($request, $entry) })) {
+        write_entry($entry, keeper => $pid);
+        $keepers{$pid} = { run => [$id], cgroup => $request->{cgroup} };
+    } else {
+        write_entry($entry, cause => 'START_FAILED', message => "The machine cannot start a process: $!.");
+        tell_agent('ended', $id);
+    }
+}
+
+# For a run whose keeper cannot speak for it: it is an earlier agent's, or has been killed.
+sub watch_run {
+    my ($request) = @_;
+    my $id = $request->{run}[0];
+    my $pid = in_child("tarn-watcher $id", sub {
+        if (open my $entry, '<', "$journal/$id") { flock $entry, LOCK_SH }
+        remove_cgroup($_) for @{ $request->{cgroup} // [] };
+        tell_agent('ended', $id);
+    }) or die "The launcher cannot start a process: $!.\n";
+    $watchers{$pid} = 1;
+}
+
+sub signal_keeper {
+    my ($request, $signal) = @_;
+    open my $entry, '<', "$journal/$request->{run}[0]" or return;
+    return if flock $entry, LOCK_SH | LOCK_NB;
+    kill $signal, map { /^keeper=(\d+)$/ } <$entry>;
+}
+
+my %ACTIONS = (
+    start => \&start_run,
+    watch => \&watch_run,
+    stop => sub { signal_keeper(shift, 'USR1') },
+    shutdown => sub { signal_keeper(shift, 'TERM') },
+);
+
+POSIX::setsid();
+$0 = 'tarn-launcher';
+$SIG{$_} = 'IGNORE' for qw(HUP PIPE);
+$SIG{$_} = sub { $received{ $_[0] } = 1 } for keys %SIGNALS;
+POSIX::sigprocmask(POSIX::SIG_SETMASK, POSIX::SigSet->new(values %SIGNALS));
+umask 077;
+
+# An earlier agent's launcher may still be starting the runs that it was given.
+open $launcher_lock, '<', $journal and flock $launcher_lock, LOCK_EX or die "$journal cannot be locked: $!.\n";
+
+while (1) {
+    vec(my $readable = '', fileno STDIN, 1) = 1;
+    if (select($readable, undef, undef, %keepers || %watchers ? 0.25 : undef) > 0) {
+        my $request = read_request() or last;
+        $ACTIONS{ $request->{action}[0] }->($request);
+    }
+    while ((my $pid = waitpid -1, POSIX::WNOHANG) > 0) {
+        delete $watchers{$pid};
+        my $request = delete $keepers{$pid};
+        watch_run($request) if $request && $?;
+    }
+}
+kill 'KILL', keys %watchers;
