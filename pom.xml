@@ -16,7 +16,9 @@
     <module>agent</module>
     <module>service-kit/core</module>
     <module>service-kit/store</module>
+    <module>pool-service</module>
     <module>cli</module>
+    <module>gateway</module>
   </modules>
 
   <properties>
