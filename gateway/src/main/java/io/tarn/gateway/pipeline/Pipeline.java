@@ -1,0 +1,154 @@
+package io.tarn.gateway.pipeline;
+
+import com.google.common.base.CharMatcher;
+import com.google.protobuf.Message;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Owner;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Headers;
+import io.tarn.contracts.Refusal;
+import io.tarn.gateway.api.ApiMethod;
+import io.tarn.gateway.api.Messages;
+import io.tarn.gateway.forwarding.CallHeaders;
+import io.tarn.gateway.forwarding.Services;
+import io.tarn.gateway.identity.KnownProjects;
+import io.tarn.gateway.identity.OwnMethods;
+import io.tarn.gateway.pools.PoolVersions;
+import io.tarn.gateway.pools.RemovalVerbs;
+import io.tarn.gateway.pools.SeatClosing;
+import io.tarn.gateway.wire.Exchange;
+import io.tarn.kit.access.Access;
+import io.tarn.kit.access.Caller;
+import io.tarn.kit.access.Tokens;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Requests;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+
+/** What happens to every call, whether it came as gRPC or as REST. It all runs on the request's event loop. */
+@Singleton
+public final class Pipeline {
+    private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
+
+    private final Tokens tokens;
+    private final KnownProjects projects;
+    private final OwnMethods ownMethods;
+    private final PoolVersions pools;
+    private final SeatClosing seatClosing;
+    private final Services services;
+    private final CallLog log;
+    private final Vertx vertx;
+    private final Clock clock;
+
+    Pipeline(
+            Tokens tokens,
+            KnownProjects projects,
+            OwnMethods ownMethods,
+            PoolVersions pools,
+            SeatClosing seatClosing,
+            Services services,
+            CallLog log,
+            Vertx vertx,
+            Clock clock) {
+        this.tokens = tokens;
+        this.projects = projects;
+        this.ownMethods = ownMethods;
+        this.pools = pools;
+        this.seatClosing = seatClosing;
+        this.services = services;
+        this.log = log;
+        this.vertx = vertx;
+        this.clock = clock;
+    }
+
+    /** The call's replies. No request is read until the token has been verified. */
+    public Multi<Message> run(ApiMethod method, Exchange exchange, Messages requests) {
+        CallLog.Entry entry = log.start(method, exchange.trace());
+        Optional<String> authorization = Optional.ofNullable(exchange.request().getHeader(Headers.AUTHORIZATION.name()))
+                .filter(token -> Access.needsToken(method.permission()));
+        return identify(method, authorization)
+                .invoke(entry::by)
+                .chain(caller -> first(requests).invoke(entry::about).chain(request -> {
+                    Call call = new Call(
+                            method.name(), caller, exchange.trace(), idempotencyKey(exchange), Optional.empty());
+                    return admit(method, caller, request).replaceWith(new Admitted(call, authorization, request));
+                }))
+                .onItem()
+                .transformToMulti(admitted -> method.clientStreams() || method.serverStreams()
+                        ? stream(method, admitted, requests)
+                        : answer(method, admitted).toMulti())
+                .onTermination()
+                .invoke(entry::end);
+    }
+
+    private Uni<Caller> identify(ApiMethod method, Optional<String> authorization) {
+        return Access.needsToken(method.permission())
+                ? tokens.verify(authorization.orElse(null))
+                : Uni.createFrom().item(Caller.ANONYMOUS);
+    }
+
+    private static Uni<Message> first(Messages requests) {
+        return requests.next()
+                .map(first -> first.orElseThrow(() -> Refusal.invalid("The call", "must have at least one message.")));
+    }
+
+    private static Optional<String> idempotencyKey(Exchange exchange) {
+        Optional<String> key = Requests.idempotencyKey(exchange.request().getHeader(Headers.IDEMPOTENCY_KEY.name()));
+        if (!key.map(PRINTABLE::matchesAllOf).orElse(true)) {
+            throw Refusal.invalid("Idempotency-Key", "must be printable ASCII.");
+        }
+        return key;
+    }
+
+    private Uni<Void> admit(ApiMethod method, Caller caller, Message request) {
+        String project = Requests.field(request, "project");
+        Access.decide(caller, method.permission(), project).orThrow();
+        Requests.check(request);
+        // A role in a project shows that it exists. A platform-admin gets here without one.
+        return method.takes("project") && !caller.projectRoles().containsKey(project)
+                ? projects.require(project)
+                : Uni.createFrom().voidItem();
+    }
+
+    private Uni<Message> answer(ApiMethod method, Admitted admitted) {
+        if (method.owner() == Owner.GATEWAY) {
+            return ownMethods.answer(admitted.call(), admitted.request());
+        }
+        Uni<Message> reply = SeatClosing.answers(method)
+                ? seatClosing.call(admitted.headers(), admitted.request())
+                : pools.addTo(admitted.headers(), method, admitted.request())
+                        .chain(headers -> services.call(method, headers, admitted.request(), Services.DEADLINE));
+        return reply.invoke(pools::notice).map(RemovalVerbs::show);
+    }
+
+    /** A transfer that cannot be resumed is left to finish when its token expires. */
+    private Multi<Message> stream(ApiMethod method, Admitted admitted, Messages rest) {
+        Uni<Void> interruption = method.resumes()
+                ? failAtExpiry(admitted.call().caller())
+                : Uni.createFrom().nothing();
+        return pools.addTo(admitted.headers(), method, admitted.request())
+                .onItem()
+                .transformToMulti(headers -> services.stream(method, headers, admitted.request(), rest, interruption));
+    }
+
+    private Uni<Void> failAtExpiry(Caller caller) {
+        return Uni.createFrom().emitter(emitter -> {
+            long timer = vertx.setTimer(
+                    Math.max(1, Duration.between(clock.instant(), caller.expiry()).toMillis()),
+                    fired -> emitter.fail(new Refusal(
+                            Reason.UNAUTHENTICATED,
+                            "The token has expired. Get a new one, and resume from the last cursor.")));
+            emitter.onTermination(() -> vertx.cancelTimer(timer));
+        });
+    }
+
+    private record Admitted(Call call, Optional<String> authorization, Message request) {
+        CallHeaders headers() {
+            return new CallHeaders(call.trace(), authorization, call.idempotencyKey(), Optional.empty());
+        }
+    }
+}

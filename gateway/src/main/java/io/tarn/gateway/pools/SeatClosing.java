@@ -1,0 +1,70 @@
+package io.tarn.gateway.pools;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Message;
+import io.smallrye.mutiny.Uni;
+import io.tarn.gateway.api.ApiMethod;
+import io.tarn.gateway.forwarding.CallHeaders;
+import io.tarn.gateway.forwarding.Services;
+import io.tarn.internal.v1.BusyNodes;
+import io.tarn.internal.v1.ListBusyNodesRequest;
+import io.tarn.internal.v1.NodeWatchServiceGrpc;
+import io.tarn.internal.v1.SeatClosingServiceGrpc;
+import io.tarn.kit.api.Requests;
+import jakarta.inject.Singleton;
+import java.util.Map;
+
+/** The calls that close seats. pool-service decides them, with the busy nodes that only node-service knows. */
+@Singleton
+public final class SeatClosing {
+    private static final ApiMethod LIST_BUSY_NODES = ApiMethod.of(NodeWatchServiceGrpc.getListBusyNodesMethod());
+    private static final Map<Descriptor, ApiMethod> COMMANDS_BY_REQUEST =
+            SeatClosingServiceGrpc.getServiceDescriptor().getMethods().stream()
+                    .map(ApiMethod::of)
+                    .collect(toUnmodifiableMap(
+                            command -> command.descriptor()
+                                    .getInputType()
+                                    .findFieldByName("request")
+                                    .getMessageType(),
+                            command -> command));
+
+    private final Services services;
+    private final PoolVersions pools;
+
+    SeatClosing(Services services, PoolVersions pools) {
+        this.services = services;
+        this.pools = pools;
+    }
+
+    public static boolean answers(ApiMethod method) {
+        return COMMANDS_BY_REQUEST.containsKey(method.descriptor().getInputType());
+    }
+
+    public Uni<Message> call(CallHeaders headers, Message request) {
+        ApiMethod command = requireNonNull(COMMANDS_BY_REQUEST.get(request.getDescriptorForType()));
+        Descriptor fields = command.descriptor().getInputType();
+        return busyNodes(headers.withoutIdempotencyKey(), request)
+                .map(busy -> command.request().toBuilder()
+                        .setField(fields.findFieldByName("request"), request)
+                        .setField(fields.findFieldByName("busy"), busy)
+                        .build())
+                .chain(wrapped -> services.call(command, headers, wrapped, Services.DEADLINE))
+                .onTermination()
+                .invoke(() -> pools.forget(request));
+    }
+
+    /** A pool that is not found has none. pool-service still answers: the call may repeat the one that deleted it. */
+    private Uni<Message> busyNodes(CallHeaders headers, Message request) {
+        ListBusyNodesRequest question = ListBusyNodesRequest.newBuilder()
+                .setProject(Requests.field(request, "project"))
+                .setPool(Requests.field(request, "pool"))
+                .build();
+        return pools.addTo(headers, LIST_BUSY_NODES, question)
+                .chain(withPool -> services.call(LIST_BUSY_NODES, withPool, question, Services.DEADLINE))
+                .onFailure(PoolVersions::isNotFound)
+                .recoverWithItem(BusyNodes.getDefaultInstance());
+    }
+}

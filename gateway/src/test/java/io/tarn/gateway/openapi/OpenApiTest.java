@@ -1,0 +1,63 @@
+package io.tarn.gateway.openapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tarn.gateway.api.ApiMethod;
+import io.tarn.gateway.rest.Route;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.json.pointer.JsonPointer;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class OpenApiTest {
+    private static final JsonObject DOCUMENT =
+            new JsonObject(OpenApi.of(ApiMethod.PUBLIC).encode());
+    private static final String JOBS = "/paths/~1v1~1projects~1{project}~1pools~1{pool}~1jobs";
+
+    @Test
+    void everyRouteIsThereWithItsPermission() {
+        assertThat(Route.of(ApiMethod.PUBLIC)).isNotEmpty().allSatisfy(route -> assertThat(DOCUMENT.getJsonObject("paths")
+                        .getJsonObject(route.template())
+                        .encode())
+                .contains("\"operationId\":\"" + route.method().descriptor().getName() + "\"")
+                .contains("\"x-permission\":\"" + route.method().permission() + "\""));
+    }
+
+    @Test
+    void everyReferenceLeadsToASchema() {
+        assertThat(Pattern.compile("\"\\$ref\":\"#([^\"]+)\"")
+                        .matcher(DOCUMENT.encode())
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(reference -> assertThat(at(reference.group(1))).isInstanceOf(JsonObject.class));
+    }
+
+    @Test
+    void commentsBecomeDescriptions() {
+        assertThat(at(JOBS + "/get/description")).asString().startsWith("Lists jobs, newest first.");
+        assertThat(at(JOBS + "/post/description")).asString().contains("member, operator, owner, platform-admin");
+        assertThat(at("/components/schemas/Node.Millis/properties/used/description"))
+                .isEqualTo("What jobs hold.");
+    }
+
+    @Test
+    void schemasFollowProto3Json() {
+        assertThat(at("/components/schemas/Pool/properties/version/type")).isEqualTo("string");
+        assertThat(at("/components/schemas/Pool/properties/tags/additionalProperties/type"))
+                .isEqualTo("string");
+        assertThat(((JsonObject) at(JOBS + "/post/requestBody/content/application~1json/schema/properties"))
+                        .fieldNames())
+                .contains("command", "timeLimit")
+                .doesNotContain("project", "pool");
+    }
+
+    @Test
+    void signInNeedsNoToken() {
+        assertThat(at("/paths/~1v1~1signIn/get/security")).isEqualTo(new JsonArray());
+    }
+
+    private static Object at(String pointer) {
+        return JsonPointer.from(pointer).queryJson(DOCUMENT);
+    }
+}

@@ -1,0 +1,129 @@
+package io.tarn.gateway.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.Message;
+import io.tarn.api.v1.CancelJobRequest;
+import io.tarn.api.v1.Job;
+import io.tarn.api.v1.ListJobsRequest;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SetMemberRequest;
+import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.contracts.Refusal;
+import io.tarn.gateway.api.ApiMethod;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BindingTest {
+    private static final String JOBS = "/v1/projects/lab/pools/main/jobs";
+    private static final Routes ROUTES = new Routes(ApiMethod.PUBLIC);
+
+    @Test
+    void aQueryTakesEitherSpellingRepeatsAndAnyCase() {
+        assertThat(bind("GET", JOBS, "page_size=5&pageToken=a;b%2B&state=queued&state=Running&mine=TRUE", ""))
+                .isEqualTo(ListJobsRequest.newBuilder()
+                        .setProject("lab")
+                        .setPool("main")
+                        .setPageSize(5)
+                        .setPageToken("a;b+")
+                        .addState(Job.State.QUEUED)
+                        .addState(Job.State.RUNNING)
+                        .setMine(true)
+                        .build());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "colour=red | unknown parameter 'colour'. This route takes: pageSize, pageToken, state, mine.",
+                "project=other | unknown parameter 'project'",
+                "pageSize=many | pageSize must be a whole number",
+                "pageSize=99999999999 | pageSize must be a whole number",
+                "pageSize=1&page_size=2 | pageSize must be given only once",
+                "mine=yes | mine must be true or false",
+                "state=done | state must be one of QUEUED, STARTING",
+                "pageToken=%zz | malformed percent-escape"
+            })
+    void aBadQueryIsRefusedByName(String query, String message) {
+        assertInvalid(() -> bind("GET", JOBS, query, ""), message);
+    }
+
+    @Test
+    void aBodyIsProto3Json() {
+        SubmitJobRequest request = (SubmitJobRequest) bind(
+                "POST", JOBS, "", "\uFEFF{\"command\": [\"é\"],\r\n\"time_limit\": \"60s\", \"resources\": {\"cpu\": 2}}\r\n");
+
+        assertThat(request.getProject()).isEqualTo("lab");
+        assertThat(request.getCommandList()).containsExactly("é");
+        assertThat(request.getTimeLimit().getSeconds()).isEqualTo(60);
+        assertThat(request.getResources().getCpu()).isEqualTo("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " \n", "{}"})
+    void anEmptyBodyIsAnEmptyObject(String body) {
+        assertThat(bind("POST", JOBS + "/7:cancel", "", body))
+                .isEqualTo(CancelJobRequest.newBuilder()
+                        .setProject("lab")
+                        .setPool("main")
+                        .setJob("7")
+                        .build());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "{\"comand\": []} | comand is not accepted",
+                "{\"resources\": {\"cpus\": 1}} | cpus",
+                "{\"name\": {}} | name is not accepted",
+                "{\"priority\": 1.5} | priority is not accepted",
+                "{\"command\": [null]} | command is not accepted",
+                "{\"timeLimit\": \"soon\"} | timeLimit is not accepted",
+                "{command: []} | not JSON at line 1, column 2",
+                "{\"command\": [ | not JSON",
+                "{\"name\": \"a\", \"name\": \"b\"} | Duplicate field",
+                "{} {} | one JSON object",
+                "[] | one JSON object",
+                "{\"project\": \"other\"} | project in the body differs"
+            })
+    void aBadBodyIsRefusedWithItsCause(String body, String message) {
+        assertInvalid(() -> bind("POST", JOBS, "", body), message);
+    }
+
+    @Test
+    void aDeepBodyIsRefused() {
+        assertInvalid(() -> bind("POST", JOBS, "", "{\"name\":" + "[".repeat(100_000)), "nesting depth");
+    }
+
+    @Test
+    void fieldsInTheWrongPlaceAreNotIgnored() {
+        assertInvalid(() -> bind("DELETE", "/v1/projects/a/pools/b", "", "{\"force\": true}"), "query parameters");
+        assertInvalid(() -> bind("POST", JOBS, "priority=1", "{}"), "This route takes: none");
+    }
+
+    @Test
+    void aPathVariableIsDecodedOnce() {
+        SetMemberRequest request = (SetMemberRequest) bind("PUT", "/v1/projects/lab/members/a+b%2F%2541%3A", "", "");
+
+        assertThat(request.getUser()).isEqualTo("a+b/%41:");
+        assertInvalid(() -> bind("GET", "/v1/projects/%zz", "", ""), "project has a malformed");
+    }
+
+    private static Message bind(String httpMethod, String path, String query, String body) {
+        return Binding.bind((Routes.Found) ROUTES.find(httpMethod, path), query, body.getBytes(UTF_8));
+    }
+
+    private static void assertInvalid(ThrowingCallable binding, String message) {
+        assertThatThrownBy(binding)
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.INVALID_ARGUMENT))
+                .hasMessageContaining(message);
+    }
+}
