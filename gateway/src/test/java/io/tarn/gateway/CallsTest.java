@@ -59,7 +59,9 @@ class CallsTest extends GatewayFixture {
         assertThat(reply.getString("id")).isEqualTo("7");
         assertThat(reply.fieldNames()).contains("nodes", "exclusive").doesNotContain("exitCode");
         assertThat(submit(operator(), job).getId()).isEqualTo("7");
-        assertThat(services.received(SUBMIT)).map(FakeServices.Received::request).containsExactly(job, job);
+        assertThat(services.received(SUBMIT))
+                .map(FakeServices.Received::request)
+                .containsExactly(job, job);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.tarn.gateway;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.smallrye.mutiny.Multi;
@@ -22,6 +24,7 @@ import io.vertx.grpc.server.GrpcServer;
 import io.vertx.grpc.server.GrpcServerOptions;
 import io.vertx.grpc.server.GrpcServiceBridge;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -79,7 +82,12 @@ final class FakeServices {
         OWNERS.forEach(this::start);
     }
 
+    /** A port can stay taken for a moment after its server has closed. */
     void start(Owner owner) {
+        await().pollDelay(Duration.ZERO).ignoreExceptions().untilAsserted(() -> listen(owner));
+    }
+
+    private void listen(Owner owner) {
         String address =
                 config.getValue("tarn." + owner.name().toLowerCase(Locale.ROOT).replace('_', '-'), String.class);
         servers.computeIfAbsent(
@@ -124,7 +132,9 @@ final class FakeServices {
         switch (method.getType()) {
             case UNARY -> builder.unary(method, this::runOnce);
             case SERVER_STREAMING ->
-                builder.serverStream(method, (call, request) -> run(call, request, Multi.createFrom().empty()));
+                builder.serverStream(
+                        method,
+                        (call, request) -> run(call, request, Multi.createFrom().empty()));
             default -> builder.clientStream(method, this::run);
         }
     }

@@ -91,7 +91,8 @@ class IdentityTest extends GatewayFixture {
         String member = projectPath + "/members/" + user;
 
         owner.call("PUT", member, "{'roles': ['VIEWER', 'OPERATOR']}").json();
-        owner.call("PUT", member, "{'roles': ['FINANCE', 'OPERATOR', 'FINANCE']}").json();
+        owner.call("PUT", member, "{'roles': ['FINANCE', 'OPERATOR', 'FINANCE']}")
+                .json();
 
         JsonArray roles = JsonArray.of("OPERATOR", "FINANCE");
         assertThat(new Client(servers.token(user)).get("/v1/identity").json().getJsonArray("memberships"))
@@ -137,7 +138,8 @@ class IdentityTest extends GatewayFixture {
     void anOwnerReachesNoOtherProjectsClientAndNoBuiltInOne() {
         Client owner = new Client(servers.token(uniqueName("owner"), project, "owner"));
         createProject(project + "-a").json();
-        JsonObject theirs = admin().call("POST", projectPath + "-a/serviceAccounts", "{'name': 'ci', 'roles': ['OWNER']}")
+        JsonObject theirs = admin().call(
+                        "POST", projectPath + "-a/serviceAccounts", "{'name': 'ci', 'roles': ['OWNER']}")
                 .json();
 
         JsonObject own = owner.call("POST", accounts, "{'name': 'a-ci', 'roles': ['VIEWER']}")

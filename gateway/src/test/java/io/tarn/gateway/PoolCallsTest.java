@@ -131,7 +131,8 @@ class PoolCallsTest extends GatewayFixture {
                 .isEqualTo("2");
         assertThat(services.received(SeatClosingServiceGrpc.getResizePoolMethod()))
                 .singleElement()
-                .satisfies(command -> assertThat(command.call().idempotencyKey()).contains("once"));
+                .satisfies(
+                        command -> assertThat(command.call().idempotencyKey()).contains("once"));
     }
 
     @Test

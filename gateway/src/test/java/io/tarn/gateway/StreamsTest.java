@@ -112,7 +112,7 @@ class StreamsTest extends GatewayFixture {
     }
 
     @Test
-    void aWatchEndsWhenItsServiceDies() {
+    void aWatchEndsWhenItsServiceStops() {
         watchForEver();
         Iterator<WatchEventsResponse> watch = watchOverGrpc();
         watch.next();
@@ -183,8 +183,8 @@ class StreamsTest extends GatewayFixture {
         new Random(1).nextBytes(archive);
         services.stream(JobServiceGrpc.getUploadFolderMethod(), (call, first, rest) -> digest(rest));
 
-        Client.Reply reply = Client.send(
-                operator().request(UPLOADS).expectContinue(true).POST(BodyPublishers.ofByteArray(archive)));
+        Client.Reply reply =
+                Client.send(operator().request(UPLOADS).expectContinue(true).POST(BodyPublishers.ofByteArray(archive)));
 
         assertThat(reply.json().getString("id"))
                 .isEqualTo(Hashing.sha256().hashBytes(archive).toString());
@@ -277,7 +277,8 @@ class StreamsTest extends GatewayFixture {
                 AgentServiceGrpc.getConnectMethod(),
                 (call, first, rest) ->
                         rest.map(message -> answer).onTermination().invoke(() -> cancelled.set(true)));
-        var session = AgentServiceGrpc.newBlockingV2Stub(Client.ANONYMOUS.grpc()).connect();
+        var session =
+                AgentServiceGrpc.newBlockingV2Stub(Client.ANONYMOUS.grpc()).connect();
         session.write(HEARTBEAT);
 
         for (int i = 0; i < 50; i++) {
@@ -320,8 +321,10 @@ class StreamsTest extends GatewayFixture {
 
     private static Multi<Upload> digest(Multi<UploadFolderRequest> pieces) {
         return pieces.collect()
-                .in(() -> Hashing.sha256().newHasher(), (Hasher hasher, UploadFolderRequest piece) -> hasher.putBytes(
-                        piece.getData().toByteArray()))
+                .in(
+                        () -> Hashing.sha256().newHasher(),
+                        (Hasher hasher, UploadFolderRequest piece) ->
+                                hasher.putBytes(piece.getData().toByteArray()))
                 .map(hasher ->
                         Upload.newBuilder().setId(hasher.hash().toString()).build())
                 .toMulti();

@@ -139,8 +139,10 @@ final class ServiceCall implements Messages {
 
     /** Cancels the call, and fails its replies. */
     void stop(Throwable cause) {
-        body.fail(cause);
-        close();
+        if (!closed) {
+            body.fail(cause);
+            close();
+        }
     }
 
     /** Cancels the call, unless both sides have finished. */

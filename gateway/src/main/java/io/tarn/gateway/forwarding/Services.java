@@ -37,6 +37,7 @@ public final class Services {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+    private static final Duration PARTING = Duration.ofSeconds(1);
     // Far apart, so that thousands of callers who have stopped reading do not hold up the others on the connection.
     private static final int STREAM_WINDOW_BYTES = 256 * 1024;
     private static final int CONNECTION_WINDOW_BYTES = 1 << 30;
@@ -70,8 +71,8 @@ public final class Services {
     public Uni<Message> call(ApiMethod method, CallHeaders headers, Message request, Duration deadline) {
         return Uni.createFrom().deferred(() -> {
             ServiceCall call = new ServiceCall(method);
-            long timer = vertx.setTimer(
-                    deadline.toMillis(), fired -> call.stop(ServiceCall.unavailable(method.owner())));
+            long timer =
+                    vertx.setTimer(deadline.toMillis(), fired -> call.stop(ServiceCall.unavailable(method.owner())));
             call.start(client().request(options(method)), headers, request, null);
             return call.next()
                     .call(call::next)
@@ -85,6 +86,8 @@ public final class Services {
     }
 
     /**
+     * For a method that streams either way. It has no deadline.
+     *
      * @param rest read only if the method's client streams
      * @param interruption ends the call, if it fails
      */
@@ -122,14 +125,16 @@ public final class Services {
                                 .setReadIdleTimeout((int) LONGEST_SILENCE.toSeconds())
                                 .setInitialSettings(new Http2Settings().setInitialWindowSize(STREAM_WINDOW_BYTES))
                                 .setHttp2ConnectionWindowSize(CONNECTION_WINDOW_BYTES))
-                        .withConnectHandler(this::keepPinging)
+                        .withConnectHandler(this::watch)
                         .build());
     }
 
-    /** A service that lives answers pings, so silence means that it hangs or is cut off, and its streams are ended. */
-    private void keepPinging(HttpConnection connection) {
+    private void watch(HttpConnection connection) {
+        // A service that lives answers pings, so silence means that it hangs or is cut off.
         long timer = vertx.setPeriodic(PING_INTERVAL.toMillis(), fired -> connection.ping(Buffer.buffer(new byte[8])));
         connection.closeHandler(closed -> vertx.cancelTimer(timer));
+        // A service that is stopping waits for its streams, which would never end by themselves.
+        connection.goAwayHandler(leaving -> vertx.setTimer(PARTING.toMillis(), fired -> connection.close()));
         // Each call on the connection hears of the failure, and reports it.
         connection.exceptionHandler(broken -> {});
     }

@@ -55,7 +55,9 @@ public final class GatewayToken {
 
     /** A secret that every gateway, and nobody else, can work out from the text. */
     String derive(String text) {
-        return Hashing.hmacSha256(secret.getBytes(UTF_8)).hashString(text, UTF_8).toString();
+        return Hashing.hmacSha256(secret.getBytes(UTF_8))
+                .hashString(text, UTF_8)
+                .toString();
     }
 
     private Held fetch() {
@@ -73,7 +75,9 @@ public final class GatewayToken {
         JsonObject grant = new JsonObject(response.body());
         long seconds = grant.getLong("expires_in");
         return new Held(
-                "Bearer " + grant.getString("access_token"), asked.plusSeconds(seconds / 2), asked.plusSeconds(seconds));
+                "Bearer " + grant.getString("access_token"),
+                asked.plusSeconds(seconds / 2),
+                asked.plusSeconds(seconds));
     }
 
     private record Held(String authorization, Instant renewal, Instant expiry) {}

@@ -20,7 +20,10 @@ public final class KeycloakWork {
 
     private final ExecutorService threads = Executors.newFixedThreadPool(
             THREADS,
-            new ThreadFactoryBuilder().setNameFormat("keycloak-%d").setDaemon(true).build());
+            new ThreadFactoryBuilder()
+                    .setNameFormat("keycloak-%d")
+                    .setDaemon(true)
+                    .build());
 
     /** Answers on the caller's event loop. */
     public <T> Uni<T> run(Supplier<T> work) {

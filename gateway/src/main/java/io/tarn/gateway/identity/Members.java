@@ -63,7 +63,8 @@ final class Members {
     ListMultimap<String, Role> rolesByUser(String project) {
         ListMultimap<String, Role> roles = ArrayListMultimap.create();
         projects.roleGroups(project)
-                .forEach((role, group) -> keycloak.list(path("/groups/%s/members?briefRepresentation=true&" + ALL, group))
+                .forEach((role, group) -> keycloak.list(
+                                path("/groups/%s/members?briefRepresentation=true&" + ALL, group))
                         .forEach(user -> roles.put(user.getString("username"), role)));
         return roles;
     }

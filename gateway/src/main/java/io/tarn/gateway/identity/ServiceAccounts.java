@@ -48,8 +48,8 @@ final class ServiceAccounts {
         }
         Optional<Stamp> stamp = Stamp.of(call, request, clock.instant());
         List<Role> held = members.rolesByUser(project).get(AccountNames.userOf(clientId));
-        boolean made = !isRepeat(stamp) && keycloak.create("/clients", client(clientId, stamp));
-        if (!made && !isRepeat(stamp)) {
+        boolean made = !isRepeat(stamp, project) && keycloak.create("/clients", client(clientId, stamp));
+        if (!made && !isRepeat(stamp, project)) {
             throw new Refusal(
                             Reason.ALREADY_EXISTS,
                             "There is already a service account %s. For a new secret, delete it and create it again."
@@ -71,10 +71,8 @@ final class ServiceAccounts {
         String project = request.getProject();
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "service accounts", project);
         String prefix = AccountNames.clientPrefix(project);
-        List<String> names = keycloak.list(path("/clients?search=true&clientId=%s&" + ALL, prefix)).stream()
-                .map(client -> client.getString("clientId"))
-                .filter(clientId -> clientId.startsWith(prefix))
-                .map(clientId -> clientId.substring(prefix.length()))
+        List<String> names = clientsOf(project).stream()
+                .map(client -> client.getString("clientId").substring(prefix.length()))
                 .toList();
         ListMultimap<String, Role> roles = members.rolesByUser(project);
         Page.Slice<String> slice = Listings.byName(page, names);
@@ -101,8 +99,16 @@ final class ServiceAccounts {
                 .orElseThrow(() -> Refusal.notFound("service account", name));
     }
 
-    private boolean isRepeat(Optional<Stamp> stamp) {
-        return stamp.isPresent() && stamp.get().isRepeat(query -> keycloak.list(path("/clients?q=%s", query)));
+    private List<JsonObject> clientsOf(String project) {
+        String prefix = AccountNames.clientPrefix(project);
+        return keycloak.list(path("/clients?search=true&clientId=%s&" + ALL, prefix)).stream()
+                .filter(client -> client.getString("clientId").startsWith(prefix))
+                .toList();
+    }
+
+    /** Keycloak does not search clients by attribute, so a key is looked for within the project. */
+    private boolean isRepeat(Optional<Stamp> stamp, String project) {
+        return stamp.isPresent() && stamp.get().isRepeat(query -> clientsOf(project));
     }
 
     private static JsonObject client(String clientId, Optional<Stamp> stamp) {

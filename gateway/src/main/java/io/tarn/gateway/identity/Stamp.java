@@ -53,7 +53,7 @@ record Stamp(String key, String request, Instant time) {
     /**
      * Whether this call has been made before. Refuses one whose key was used for another request.
      *
-     * @param search the things that match a Keycloak attribute query
+     * @param search given a Keycloak attribute query, at least the things that match it
      */
     boolean isRepeat(Function<String, List<JsonObject>> search) {
         List<String> earlier = search.apply(KEY_ATTRIBUTE + ":" + key).stream()

@@ -35,7 +35,8 @@ final class Users {
         String name = AccountNames.person(request.getName());
         Optional<Stamp> stamp = Stamp.of(call, request, clock.instant());
         // Keycloak cannot give a password back, so a repeat must be able to work out the same one.
-        String password = stamp.map(own -> gateway.derive(own.key() + own.request()).substring(0, PASSWORD_LENGTH))
+        String password = stamp.map(
+                        own -> gateway.derive(own.key() + own.request()).substring(0, PASSWORD_LENGTH))
                 .orElseGet(() -> Secrets.random(PASSWORD_LENGTH));
         boolean made = !isRepeat(stamp) && keycloak.create("/users", person(name, password, stamp));
         if (!made && !isRepeat(stamp)) {
@@ -73,7 +74,9 @@ final class Users {
         return new JsonObject()
                 .put("username", name)
                 .put("enabled", true)
-                .put("credentials", JsonArray.of(JsonObject.of("type", "password", "value", password, "temporary", true)))
+                .put(
+                        "credentials",
+                        JsonArray.of(JsonObject.of("type", "password", "value", password, "temporary", true)))
                 .put("attributes", stamp.map(Stamp::listedAttributes).orElseGet(JsonObject::new));
     }
 }

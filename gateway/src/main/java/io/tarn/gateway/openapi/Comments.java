@@ -47,7 +47,8 @@ final class Comments {
         for (int i = 0; i < path.size(); i += 2) {
             element = (Message) element.getRepeatedField(
                     element.getDescriptorForType().findFieldByNumber(path.get(i)), path.get(i + 1));
-            name.append('.').append(element.getField(element.getDescriptorForType().findFieldByName("name")));
+            name.append('.')
+                    .append(element.getField(element.getDescriptorForType().findFieldByName("name")));
         }
         return name.toString();
     }

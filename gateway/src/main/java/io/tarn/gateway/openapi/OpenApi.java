@@ -90,8 +90,9 @@ public final class OpenApi {
 
     private JsonArray parameters(Route route) {
         JsonArray parameters = new JsonArray();
-        route.pathFields().forEach(field -> parameters.add(parameter(field.getName(), "path", field)
-                .put("required", true)));
+        route.pathFields()
+                .forEach(field ->
+                        parameters.add(parameter(field.getName(), "path", field).put("required", true)));
         route.queryFields().forEach(field -> parameters.add(parameter(field.getJsonName(), "query", field)));
         if (route.method().changesSomething()) {
             parameters.add(header("Idempotency-Key", "A repeat with the same key takes effect only once."));
@@ -126,16 +127,18 @@ public final class OpenApi {
     }
 
     private JsonObject problem() {
-        JsonObject problem = schemas.reference("Problem", () -> type("object")
-                .put(
-                        "properties",
-                        new JsonObject()
-                                .put("title", type("string"))
-                                .put("status", type("integer"))
-                                .put("reason", schemas.of(Reason.getDescriptor()))
-                                .put("detail", type("string"))
-                                .put("values", type("object").put("additionalProperties", type("string")))
-                                .put("traceId", type("string"))));
+        JsonObject problem = schemas.reference(
+                "Problem",
+                () -> type("object")
+                        .put(
+                                "properties",
+                                new JsonObject()
+                                        .put("title", type("string"))
+                                        .put("status", type("integer"))
+                                        .put("reason", schemas.of(Reason.getDescriptor()))
+                                        .put("detail", type("string"))
+                                        .put("values", type("object").put("additionalProperties", type("string")))
+                                        .put("traceId", type("string"))));
         return described(content("application/problem+json", problem), "A refusal or a failure.");
     }
 

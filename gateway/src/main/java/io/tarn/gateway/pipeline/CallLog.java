@@ -14,7 +14,10 @@ import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Counts every call, and logs those that change something or are refused. A refusal's words can quote a body, so only its reason is logged. */
+/**
+ * Counts every call, and logs those that change something or are refused. A refusal's words can quote a body, so only
+ * its reason is logged.
+ */
 @Singleton
 public final class CallLog {
     private static final Logger LOG = Logger.getLogger(CallLog.class);

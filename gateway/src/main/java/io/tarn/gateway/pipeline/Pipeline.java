@@ -138,7 +138,9 @@ public final class Pipeline {
     private Uni<Void> failAtExpiry(Caller caller) {
         return Uni.createFrom().emitter(emitter -> {
             long timer = vertx.setTimer(
-                    Math.max(1, Duration.between(clock.instant(), caller.expiry()).toMillis()),
+                    Math.max(
+                            1,
+                            Duration.between(clock.instant(), caller.expiry()).toMillis()),
                     fired -> emitter.fail(new Refusal(
                             Reason.UNAUTHENTICATED,
                             "The token has expired. Get a new one, and resume from the last cursor.")));

@@ -52,7 +52,8 @@ final class Binding {
         Set<FieldDescriptor> given = new HashSet<>();
         parameters(query).forEach((name, values) -> {
             FieldDescriptor field = fields.stream()
-                    .filter(each -> each.getJsonName().equals(name) || each.getName().equals(name))
+                    .filter(each ->
+                            each.getJsonName().equals(name) || each.getName().equals(name))
                     .findFirst()
                     .orElseThrow(() -> unknownParameter(name, fields));
             for (String text : values) {
@@ -80,7 +81,8 @@ final class Binding {
                 ? "none"
                 : fields.stream().map(FieldDescriptor::getJsonName).collect(joining(", "));
         return Refusal.invalid(
-                "The query", "has the unknown parameter %s. This route takes: %s.".formatted(Refusal.quote(name), known));
+                "The query",
+                "has the unknown parameter %s. This route takes: %s.".formatted(Refusal.quote(name), known));
     }
 
     private static Object value(FieldDescriptor field, String text) {

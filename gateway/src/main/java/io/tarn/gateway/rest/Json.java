@@ -69,7 +69,8 @@ final class Json {
     /** Protobuf's parser lets unquoted words, repeated keys and trailing text pass. */
     private static void requireOneObject(String text) {
         try (JsonParser parser = STRICT.createParser(text)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT || parser.skipChildren().nextToken() != null) {
+            if (parser.nextToken() != JsonToken.START_OBJECT
+                    || parser.skipChildren().nextToken() != null) {
                 throw Refusal.invalid("The body", "must be one JSON object.");
             }
         } catch (JsonProcessingException e) {

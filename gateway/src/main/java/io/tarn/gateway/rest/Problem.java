@@ -13,17 +13,16 @@ import java.util.Map;
 /** A refusal as RFC 9457 has it. */
 record Problem(int status, Refusal refusal) {
     static Problem of(Refusal refusal) {
-        int status =
-                switch (refusal.code()) {
-                    case INVALID_ARGUMENT, OUT_OF_RANGE -> 400;
-                    case UNAUTHENTICATED -> 401;
-                    case PERMISSION_DENIED -> 403;
-                    case NOT_FOUND -> 404;
-                    case FAILED_PRECONDITION, ALREADY_EXISTS, ABORTED -> 409;
-                    case RESOURCE_EXHAUSTED -> 429;
-                    case UNAVAILABLE -> 503;
-                    default -> 500;
-                };
+        int status = switch (refusal.code()) {
+            case INVALID_ARGUMENT, OUT_OF_RANGE -> 400;
+            case UNAUTHENTICATED -> 401;
+            case PERMISSION_DENIED -> 403;
+            case NOT_FOUND -> 404;
+            case FAILED_PRECONDITION, ALREADY_EXISTS, ABORTED -> 409;
+            case RESOURCE_EXHAUSTED -> 429;
+            case UNAVAILABLE -> 503;
+            default -> 500;
+        };
         return new Problem(status, refusal);
     }
 

@@ -92,7 +92,7 @@ public record Route(ApiMethod method, String httpMethod, String template, Path p
         return segment.substring(1, segment.length() - 1);
     }
 
-    /** @param verb a custom verb with its colon, or empty */
+    /** A path in pieces. Its verb is a custom verb with its colon, or empty. */
     public record Path(List<String> segments, String verb) {
         static Path parse(String path) {
             int colon = path.indexOf(':', path.lastIndexOf('/') + 1);

@@ -21,8 +21,6 @@ public final class Exchange {
     /** How long a caller who has been answered may go on sending. Many read no reply until they have finished. */
     private static final Duration LINGER = Duration.ofSeconds(10);
 
-    private static final Refusal OVER = new Refusal(Reason.UNAVAILABLE, "The request broke off before its end.");
-
     private final HttpServerRequest request;
     private final Vertx vertx = Vertx.currentContext().owner();
     private final ByteReader body = new ByteReader();
@@ -34,7 +32,7 @@ public final class Exchange {
         this.trace = Trace.from(request.getHeader(Headers.TRACEPARENT.name()));
         this.awaitsContinue = request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true);
         request.response().putHeader(TRACE_ID, trace.id());
-        request.exceptionHandler(broken -> body.fail(OVER));
+        // The body of a request that breaks off never ends. Replies hears of the break, and cancels the call.
         body.attach(request);
     }
 
@@ -72,8 +70,13 @@ public final class Exchange {
             // The body may now never come, so the next request could not be told from it.
             response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
-        var unused = last.length() == 0 ? response().end() : response().end(last);
-        body.fail(OVER);
+        if (last.length() == 0) {
+            // With no data frame, so that a gRPC status can be the whole response.
+            response().end();
+        } else {
+            response().end(last);
+        }
+        dropBody();
         if (!body.hasEnded()) {
             vertx.setTimer(LINGER.toMillis(), timer -> {
                 if (!body.hasEnded()) {
@@ -85,8 +88,12 @@ public final class Exchange {
 
     /** Ends the response so that the caller cannot take it for a whole one. */
     public void abort() {
-        body.fail(OVER);
+        dropBody();
         cut(Http2Error.INTERNAL_ERROR);
+    }
+
+    private void dropBody() {
+        body.fail(new Refusal(Reason.UNAVAILABLE, "The call is over."));
     }
 
     private void cut(Http2Error cause) {

@@ -17,11 +17,14 @@ class OpenApiTest {
 
     @Test
     void everyRouteIsThereWithItsPermission() {
-        assertThat(Route.of(ApiMethod.PUBLIC)).isNotEmpty().allSatisfy(route -> assertThat(DOCUMENT.getJsonObject("paths")
-                        .getJsonObject(route.template())
-                        .encode())
-                .contains("\"operationId\":\"" + route.method().descriptor().getName() + "\"")
-                .contains("\"x-permission\":\"" + route.method().permission() + "\""));
+        assertThat(Route.of(ApiMethod.PUBLIC))
+                .isNotEmpty()
+                .allSatisfy(route -> assertThat(DOCUMENT.getJsonObject("paths")
+                                .getJsonObject(route.template())
+                                .encode())
+                        .contains("\"operationId\":\""
+                                + route.method().descriptor().getName() + "\"")
+                        .contains("\"x-permission\":\"" + route.method().permission() + "\""));
     }
 
     @Test

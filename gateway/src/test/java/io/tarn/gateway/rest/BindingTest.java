@@ -57,7 +57,10 @@ class BindingTest {
     @Test
     void aBodyIsProto3Json() {
         SubmitJobRequest request = (SubmitJobRequest) bind(
-                "POST", JOBS, "", "\uFEFF{\"command\": [\"é\"],\r\n\"time_limit\": \"60s\", \"resources\": {\"cpu\": 2}}\r\n");
+                "POST",
+                JOBS,
+                "",
+                "\uFEFF{\"command\": [\"é\"],\r\n\"time_limit\": \"60s\", \"resources\": {\"cpu\": 2}}\r\n");
 
         assertThat(request.getProject()).isEqualTo("lab");
         assertThat(request.getCommandList()).containsExactly("é");

@@ -27,8 +27,9 @@ class RoutesTest {
 
         assertThat(((Routes.Found) result).route()).isEqualTo(route);
         assertThat(route.pathFields()).allMatch(field -> field.getJavaType() == JavaType.STRING);
-        assertThat(route.queryFields()).allSatisfy(field -> assertThat(field.getJavaType())
-                .isIn(JavaType.STRING, JavaType.INT, JavaType.BOOLEAN, JavaType.ENUM));
+        assertThat(route.queryFields())
+                .allSatisfy(field -> assertThat(field.getJavaType())
+                        .isIn(JavaType.STRING, JavaType.INT, JavaType.BOOLEAN, JavaType.ENUM));
     }
 
     @Test
@@ -63,6 +64,7 @@ class RoutesTest {
 
     @Test
     void aKnownPathSaysWhatItAllows() {
-        assertThat(routes.find("PUT", "/v1/projects/a/pools/b")).isEqualTo(new Routes.Missing(List.of("DELETE", "GET")));
+        assertThat(routes.find("PUT", "/v1/projects/a/pools/b"))
+                .isEqualTo(new Routes.Missing(List.of("DELETE", "GET")));
     }
 }
