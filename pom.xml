@@ -17,6 +17,9 @@
     <module>service-kit/core</module>
     <module>service-kit/store</module>
     <module>pool-service</module>
+    <module>node-service</module>
+    <module>job-service</module>
+    <module>event-service</module>
     <module>cli</module>
     <module>gateway</module>
   </modules>
@@ -25,6 +28,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <argLine/>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
@@ -99,7 +103,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>@{argLine} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <tarn.checkout>${maven.multiModuleProjectDirectory}</tarn.checkout>
             </systemPropertyVariables>

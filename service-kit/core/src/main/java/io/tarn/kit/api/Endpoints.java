@@ -81,6 +81,7 @@ public final class Endpoints {
                         ((ServerCallStreamObserver<R>) out).setOnCancelHandler(() -> {});
                         admit(method, headers, trace, request)
                                 .chain(call -> useCase.apply(call, request))
+                                .emitOn(Streams.callThread())
                                 .subscribe()
                                 .with(
                                         reply -> {

@@ -9,6 +9,9 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -21,6 +24,12 @@ final class Streams {
     /** Must be called before the method that gRPC handed {@code out} returns. */
     static <T> void send(Multi<T> replies, ServerCallStreamObserver<T> out, Function<Throwable, Refusal> explain) {
         replies.subscribe(new Sender<>(out, explain));
+    }
+
+    /** The event loop of the call being started. Replies can come from any thread, and must be written on this one. */
+    static Executor callThread() {
+        Context context = Vertx.currentContext();
+        return task -> context.runOnContext(ignored -> task.run());
     }
 
     /** The client's messages, each asked of the transport when the one before it has been taken. */
@@ -59,6 +68,7 @@ final class Streams {
     private static final class Sender<T> implements Flow.Subscriber<T> {
         private final ServerCallStreamObserver<T> out;
         private final Function<Throwable, Refusal> explain;
+        private final Executor callThread = callThread();
         private final AtomicBoolean waitingForRoom = new AtomicBoolean();
         private volatile Flow.@Nullable Subscription subscription;
 
@@ -77,9 +87,11 @@ final class Streams {
 
         @Override
         public void onNext(T reply) {
-            out.onNext(reply);
-            waitingForRoom.set(true);
-            askIfRoom();
+            callThread.execute(() -> {
+                out.onNext(reply);
+                waitingForRoom.set(true);
+                askIfRoom();
+            });
         }
 
         private void askIfRoom() {
@@ -90,12 +102,12 @@ final class Streams {
 
         @Override
         public void onError(Throwable failure) {
-            out.onError(explain.apply(failure).toGrpc());
+            callThread.execute(() -> out.onError(explain.apply(failure).toGrpc()));
         }
 
         @Override
         public void onComplete() {
-            out.onCompleted();
+            callThread.execute(out::onCompleted);
         }
     }
 }

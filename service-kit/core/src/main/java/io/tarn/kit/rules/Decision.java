@@ -1,6 +1,7 @@
 package io.tarn.kit.rules;
 
 import io.tarn.contracts.Refusal;
+import java.util.function.Function;
 
 /** What a rule answers: a plan to carry out, or why not. */
 @Rule
@@ -15,6 +16,10 @@ public sealed interface Decision<T> {
 
     /** The plan. For a use case, whose transaction a refusal should end. */
     T orThrow();
+
+    default <R> Decision<R> map(Function<T, R> next) {
+        return this instanceof Refused<T> refused ? refuse(refused.refusal()) : accept(next.apply(orThrow()));
+    }
 
     record Accepted<T>(T plan) implements Decision<T> {
         @Override

@@ -51,6 +51,13 @@ public final class Database {
         return withSession(queries);
     }
 
+    /** Runs queries that must agree with each other: all see what was committed when the first began. */
+    public <T> Uni<T> snapshot(Function<Mutiny.StatelessSession, Uni<T>> queries) {
+        return transact(transaction -> transaction
+                .execute("set transaction isolation level repeatable read, read only")
+                .chain(() -> queries.apply(transaction.session())));
+    }
+
     private <T> Uni<T> withSession(Function<Mutiny.StatelessSession, Uni<T>> work) {
         Uni<T> result = Uni.createFrom().emitter(emitter -> {
             Context context = VertxContext.createNewDuplicatedContext(vertx.getOrCreateContext());

@@ -1,0 +1,117 @@
+package io.tarn.event.history;
+
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.ListEventsRequest;
+import io.tarn.api.v1.ListEventsResponse;
+import io.tarn.api.v1.WatchEventsRequest;
+import io.tarn.api.v1.WatchEventsResponse;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.pools.KnownPools;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Signals;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+
+@Singleton
+final class EventQueries {
+    private static final int EVENTS_A_READ = 500;
+    private static final Pattern CURSOR = Pattern.compile("\\d{1,18}");
+
+    private final Database database;
+    private final KnownPools pools;
+    private final Signals signals;
+
+    EventQueries(Database database, KnownPools pools, Signals signals) {
+        this.database = database;
+        this.pools = pools;
+        this.signals = signals;
+    }
+
+    Uni<ListEventsResponse> list(Call call, ListEventsRequest request) {
+        EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "events",
+                request.getProject(),
+                request.getPool(),
+                filter.type(),
+                filter.causes());
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .chain(poolId -> database.read(session ->
+                        filter.select(session, poolId, page.afterNumber(0), Long.MAX_VALUE, page.fetchSize())))
+                .map(rows -> page.slice(rows, event -> event.cursor))
+                .map(slice -> ListEventsResponse.newBuilder()
+                        .addAllEvents(slice.map(EventRow::toProto))
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
+    }
+
+    Multi<WatchEventsResponse> watch(Call call, WatchEventsRequest request) {
+        EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .chain(poolId -> database.read(session -> session.get(HistoryRow.class, poolId)))
+                .onItem()
+                .transformToMulti(history -> {
+                    long start = start(request.getCursor(), history.lastCursor);
+                    return Multi.createBy()
+                            .concatenating()
+                            .streams(
+                                    Multi.createFrom()
+                                            .item(WatchEventsResponse.newBuilder()
+                                                    .setCursor(Long.toString(start))
+                                                    .build()),
+                                    follow(history.poolId, filter, start));
+                });
+    }
+
+    private static long start(String cursor, long last) {
+        if (cursor.isEmpty()) {
+            return last;
+        }
+        if (!CURSOR.matcher(cursor).matches() || Long.parseLong(cursor) > last) {
+            throw Refusal.invalid(
+                    "cursor",
+                    "is not one that this pool's events gave: " + Refusal.quote(cursor) + ". Use 0 for the beginning.");
+        }
+        return Long.parseLong(cursor);
+    }
+
+    private Multi<WatchEventsResponse> follow(String poolId, EventFilter filter, long start) {
+        AtomicLong position = new AtomicLong(start);
+        return Multi.createBy()
+                .repeating()
+                .uni(() -> signals.until(HistoryRow.grown(poolId), () -> look(poolId, filter, position.get()))
+                        .invoke(stretch -> position.set(stretch.end())))
+                .whilst(stretch -> !stretch.last())
+                .onItem()
+                .transformToIterable(Stretch::events)
+                .map(row -> WatchEventsResponse.newBuilder()
+                        .setEvent(row.toProto())
+                        .setCursor(Long.toString(row.cursor))
+                        .build());
+    }
+
+    /** Empty while the history goes on and has nothing after the position. */
+    private Uni<Optional<Stretch>> look(String poolId, EventFilter filter, long position) {
+        return database.read(session -> session.get(HistoryRow.class, poolId).chain(history -> {
+            if (history.lastCursor == position && !history.ended) {
+                return Uni.createFrom().item(Optional.empty());
+            }
+            return filter.select(session, poolId, position, history.lastCursor, EVENTS_A_READ)
+                    .map(events -> Optional.of(
+                            events.size() == EVENTS_A_READ
+                                    ? new Stretch(events, events.get(EVENTS_A_READ - 1).cursor, false)
+                                    : new Stretch(events, history.lastCursor, history.ended)));
+        }));
+    }
+
+    /** The wanted events up to the cursor {@code end}. */
+    private record Stretch(List<EventRow> events, long end, boolean last) {}
+}

@@ -1,0 +1,107 @@
+package io.tarn.event.history;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.ProtocolMessageEnum;
+import io.tarn.api.v1.Event;
+import io.tarn.api.v1.Job;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.Pool;
+import io.tarn.events.v1.JobChanged;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.PoolChanged;
+import io.tarn.events.v1.SeatEmptied;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a pool's history says about each of the other services' facts. */
+@Rule
+final class Narration {
+    private static final Set<ProtocolMessageEnum> ALARMING =
+            Set.of(Pool.State.ABNORMAL, Pool.State.FAILED, Node.State.ABNORMAL, Job.State.FAILED, Job.State.TIMED_OUT);
+
+    private Narration() {}
+
+    static List<Event> of(Message fact, Instant time) {
+        return drafts(fact)
+                .map(event -> event.setTime(Times.toProto(time)).build())
+                .toList();
+    }
+
+    private static Stream<Event.Builder> drafts(Message fact) {
+        if (fact instanceof PoolChanged change) {
+            Pool pool = change.getPool();
+            Stream<Event.Builder> state =
+                    stateChange(Cause.POOL_STATUS, "Pool", pool.getName(), change.getOldState(), pool.getState(), "");
+            // A pool's beginning comes before its first counts, and any other change of state follows from them.
+            return change.getOldState() == Pool.State.STATE_UNSPECIFIED
+                    ? Stream.concat(state, countChange(change))
+                    : Stream.concat(countChange(change), state);
+        } else if (fact instanceof NodeChanged node) {
+            return stateChange(
+                    Cause.NODE_STATUS, "Node", node.getName(), node.getOldState(), node.getState(), node.getComment());
+        } else if (fact instanceof SeatEmptied seat && !seat.getNode().isEmpty()) {
+            return Stream.of(
+                    draft(Cause.NODE_STATUS, seat.getNode(), false, "Node " + seat.getNode() + " has left the pool.")
+                            .setOldState(Node.State.DELETING.name())
+                            .setNewState("DELETED"));
+        } else if (fact instanceof JobChanged job) {
+            String exit = job.hasExitCode() ? "Its exit code was " + job.getExitCode() + ". " : "";
+            return stateChange(
+                    Cause.JOB_STATUS,
+                    "Job",
+                    job.getJobId(),
+                    job.getOldState(),
+                    job.getState(),
+                    exit + job.getMessage());
+        }
+        return Stream.empty();
+    }
+
+    private static <S extends Enum<S> & ProtocolMessageEnum> Stream<Event.Builder> stateChange(
+            Cause cause, String kind, String subject, S before, S after, String why) {
+        if (before.equals(after)) {
+            return Stream.empty();
+        }
+        String old = before.name().equals("STATE_UNSPECIFIED") ? "" : before.name();
+        String what = old.isEmpty() ? "is " + after : "went from " + old + " to " + after;
+        String message = (kind + " " + subject + " " + what + ". " + why).strip();
+        return Stream.of(draft(cause, subject, ALARMING.contains(after), message)
+                .setOldState(old)
+                .setNewState(after.name()));
+    }
+
+    private static Stream<Event.Builder> countChange(PoolChanged change) {
+        NodeCounts before = change.getOldCounts();
+        NodeCounts after = change.getPool().getNodeCounts();
+        if (before.equals(after)) {
+            return Stream.empty();
+        }
+        String message = "Available, abnormal, creating and deleting nodes went from " + counts(before) + " to "
+                + counts(after) + ".";
+        return Stream.of(draft(
+                        Cause.POOL_RESOURCES,
+                        change.getPool().getName(),
+                        after.getAbnormal() > before.getAbnormal(),
+                        message)
+                .setOldCounts(before)
+                .setNewCounts(after));
+    }
+
+    private static String counts(NodeCounts counts) {
+        return counts.getAvailable() + "/" + counts.getAbnormal() + "/" + counts.getCreating() + "/"
+                + counts.getDeleting();
+    }
+
+    private static Event.Builder draft(Cause cause, String subject, boolean warning, String message) {
+        return Event.newBuilder()
+                .setCause(cause.label())
+                .setSubject(subject)
+                .setType(warning ? Event.Type.WARNING : Event.Type.NORMAL)
+                .setMessage(message);
+    }
+}

@@ -1,0 +1,127 @@
+package io.tarn.job.jobs;
+
+import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.contracts.Quantities;
+import io.tarn.contracts.Refusal;
+import io.tarn.job.scheduler.Demand;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Checks a request for a job, and reads what it needs of a node. */
+@Rule
+final class JobRequests {
+    private static final int USUAL_CPU_MILLIS = 1000;
+    private static final long USUAL_MEMORY_BYTES = 256L << 20;
+    private static final int LARGEST_REQUEST = 1 << 20;
+    /** Linux starts no program with a longer argument or variable. */
+    private static final int LONGEST_WORD = (128 << 10) - 1;
+
+    private static final int LONGEST_NAME = 128;
+    private static final int LONGEST_PATH = 1024;
+    private static final int MOST_ASKED_NODES = 1_000;
+    private static final Duration LONGEST_TIME_LIMIT = Duration.ofDays(3650);
+    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+    private JobRequests() {}
+
+    static Demand demand(SubmitJobRequest request, boolean trusted) {
+        checkProcess(request);
+        checkRest(request);
+        JobResources resources = request.getResources();
+        int cpu = resources.getCpu().isEmpty()
+                ? USUAL_CPU_MILLIS
+                : Quantities.parseMillis("resources.cpu", resources.getCpu());
+        long memory = resources.getMemory().isEmpty()
+                ? USUAL_MEMORY_BYTES
+                : Quantities.parseBytes("resources.memory", resources.getMemory());
+        int gpu = resources.getGpu().isEmpty() ? 0 : Quantities.parseMillis("resources.gpu", resources.getGpu());
+        if (cpu == 0 || memory == 0) {
+            throw Refusal.invalid(cpu == 0 ? "resources.cpu" : "resources.memory", "must be more than 0.");
+        }
+        if (gpu > 1000 && gpu % 1000 != 0) {
+            throw Refusal.invalid(
+                    "resources.gpu",
+                    "must be a whole number, or a share of one below 1, not " + Refusal.quote(resources.getGpu())
+                            + ".");
+        }
+        return new Demand(
+                cpu,
+                memory,
+                gpu,
+                request.getExclusive(),
+                Set.copyOf(request.getAskedNodesList()),
+                trusted,
+                workdir(request));
+    }
+
+    private static void checkProcess(SubmitJobRequest request) {
+        if (request.getSerializedSize() > LARGEST_REQUEST) {
+            throw Refusal.overLimit("bytes in a job's command and environment", LARGEST_REQUEST);
+        }
+        if (request.getCommandCount() == 0 || request.getCommand(0).isEmpty()) {
+            throw Refusal.invalid("command", "must start with the program to run.");
+        }
+        request.getCommandList().forEach(word -> checkLength(word, "bytes in one word of a command"));
+        request.getEnvironmentMap().forEach((name, value) -> {
+            if (!VARIABLE.matcher(name).matches()) {
+                throw Refusal.invalid(
+                        "environment",
+                        "must have names of letters, digits and underscores that start with no digit, unlike "
+                                + Refusal.quote(name) + ".");
+            }
+            checkLength(name + "=" + value, "bytes in one environment variable");
+        });
+    }
+
+    private static void checkLength(String word, String what) {
+        if (word.getBytes(StandardCharsets.UTF_8).length > LONGEST_WORD) {
+            throw Refusal.overLimit(what, LONGEST_WORD);
+        }
+    }
+
+    private static void checkRest(SubmitJobRequest request) {
+        if (request.getNodeCount() < 0) {
+            throw Refusal.invalid("nodeCount", "must not be negative.");
+        }
+        if (request.getNodeCount() > 1) {
+            throw new Refusal(Reason.NOT_SUPPORTED, "A job runs on one node in this release, so nodeCount must be 1.");
+        }
+        if (request.getName().codePointCount(0, request.getName().length()) > LONGEST_NAME) {
+            throw Refusal.overLimit("characters in a job's name", LONGEST_NAME);
+        }
+        if (request.getAskedNodesCount() > MOST_ASKED_NODES) {
+            throw Refusal.overLimit("asked nodes", MOST_ASKED_NODES);
+        }
+        if (request.hasTimeLimit()) {
+            Times.checked("timeLimit", request.getTimeLimit(), LONGEST_TIME_LIMIT);
+        }
+    }
+
+    private static String workdir(SubmitJobRequest request) {
+        String path = request.getWorkdir();
+        if (path.isEmpty()) {
+            return path;
+        }
+        if (!request.getUpload().isEmpty()) {
+            throw Refusal.invalid("workdir", "and upload each give the job its folder: choose one.");
+        }
+        List<String> parts = Stream.of(path.split("/", -1))
+                .filter(part -> !part.isEmpty() && !part.equals("."))
+                .toList();
+        if (!path.startsWith("/") || parts.contains("..") || path.length() > LONGEST_PATH) {
+            throw Refusal.invalid(
+                    "workdir",
+                    "must be an absolute path of at most " + LONGEST_PATH + " characters, without '..', unlike "
+                            + Refusal.quote(path) + ".");
+        }
+        return "/" + String.join("/", parts);
+    }
+}

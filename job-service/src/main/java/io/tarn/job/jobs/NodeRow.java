@@ -1,0 +1,24 @@
+package io.tarn.job.jobs;
+
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.job.scheduler.Offer;
+import io.tarn.kit.store.Blobs;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+
+@Entity
+@Table(name = "node")
+class NodeRow {
+    @Id
+    String id;
+
+    String poolId;
+    byte[] description;
+
+    NodeRow() {}
+
+    Offer offer() {
+        return Offer.of(Blobs.read(NodeChanged.parser(), description));
+    }
+}

@@ -1,0 +1,88 @@
+package io.tarn.job.jobs;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Job;
+import io.tarn.api.v1.Pool;
+import io.tarn.events.v1.PoolChanged;
+import io.tarn.job.scheduler.Admission;
+import io.tarn.job.scheduler.Offer;
+import io.tarn.job.scheduler.Schedule;
+import io.tarn.kit.store.Blobs;
+import io.tarn.kit.store.Transaction;
+import io.vertx.core.buffer.Buffer;
+import java.util.List;
+import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
+
+/** What a pool's writer keeps in memory between transactions. All of it can be read back from the rows. */
+final class PoolState {
+    final Schedule schedule;
+    long lastSequence;
+
+    private PoolChanged description;
+    private @Nullable Admission admission;
+
+    private PoolState(Schedule schedule, PoolChanged description, long lastSequence) {
+        this.schedule = schedule;
+        this.description = description;
+        this.lastSequence = lastSequence;
+    }
+
+    static Uni<PoolState> load(Transaction transaction, String poolId) {
+        return loadNodes(transaction.session(), poolId)
+                .call(schedule -> JobRow.inStates(transaction.session(), poolId, List.of(Job.State.QUEUED))
+                        .invoke(queued -> queued.forEach(job -> schedule.enqueue(job.waiting()))))
+                .chain(schedule -> transaction
+                        .select(
+                                "select description, (select coalesce(max(sequence), 0) from job where pool_id = $1) from pool where id = $1",
+                                poolId)
+                        .map(rows -> {
+                            Object[] row = rows.get(0);
+                            byte[] description = row[0] instanceof Buffer stored ? stored.getBytes() : new byte[0];
+                            return new PoolState(
+                                    schedule, Blobs.read(PoolChanged.parser(), description), (Long) row[1]);
+                        }));
+    }
+
+    /** The pool's nodes and what is placed on them, without its queue. */
+    static Uni<Schedule> loadNodes(Mutiny.StatelessSession session, String poolId) {
+        Schedule schedule = new Schedule();
+        return session.createSelectionQuery("from NodeRow where poolId = :pool", NodeRow.class)
+                .setParameter("pool", poolId)
+                .getResultList()
+                .invoke(nodes -> nodes.forEach(node -> schedule.putNode(node.offer())))
+                .chain(() -> JobRow.inStates(session, poolId, Lifecycle.PLACED))
+                .invoke(placed -> placed.forEach(job -> schedule.hold(job.placement())))
+                .replaceWith(schedule);
+    }
+
+    Pool pool() {
+        return description.getPool();
+    }
+
+    boolean isDeleting() {
+        return pool().getState() == Pool.State.DELETING || pool().getState() == Pool.State.DELETED;
+    }
+
+    void describe(PoolChanged changed) {
+        description = changed;
+        admission = null;
+    }
+
+    void putNode(Offer offer) {
+        schedule.putNode(offer);
+        admission = null;
+    }
+
+    void removeNode(String nodeId) {
+        schedule.removeNode(nodeId);
+        admission = null;
+    }
+
+    Admission admission() {
+        if (admission == null) {
+            admission = new Admission(description, schedule.offers());
+        }
+        return admission;
+    }
+}

@@ -1,0 +1,96 @@
+package io.tarn.job.logs;
+
+import static java.util.Objects.requireNonNull;
+
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.LogPiece;
+import io.tarn.api.v1.ReadJobLogRequest;
+import io.tarn.job.jobs.JobRow;
+import io.tarn.kit.access.Access;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.pools.KnownPools;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Signals;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+/** Streams a job's log from a cursor, to what is stored now or to the job's end. */
+@Singleton
+public final class LogReader {
+    /** A run's end and its log travel on different topics, so the end can come first. */
+    private static final Duration PATIENCE_FOR_LAST_CHUNKS = Duration.ofSeconds(10);
+
+    private final Database database;
+    private final KnownPools pools;
+    private final Signals signals;
+
+    LogReader(Database database, KnownPools pools, Signals signals) {
+        this.database = database;
+        this.pools = pools;
+        this.signals = signals;
+    }
+
+    public Multi<LogPiece> read(Call call, ReadJobLogRequest request) {
+        AtomicReference<LogPosition> position = new AtomicReference<>(LogPosition.parse(request.getCursor()));
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .call(poolId -> database.read(session -> JobRow.find(session, poolId, request.getJob()))
+                        .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId)))
+                .onItem()
+                .transformToMulti(poolId -> Multi.createBy()
+                        .repeating()
+                        .uni(() -> next(poolId, request, requireNonNull(position.get())))
+                        .until(List::isEmpty))
+                .invoke(pieces -> position.set(
+                        LogPosition.parse(pieces.get(pieces.size() - 1).getCursor())))
+                .onItem()
+                .transformToIterable(pieces -> pieces);
+    }
+
+    /** Gives no pieces at the end of the stream. */
+    private Uni<List<LogPiece>> next(String poolId, ReadJobLogRequest request, LogPosition position) {
+        String subject = JobRow.changed(request.getJob());
+        // The job is read first: whatever it then says is finished cannot have been stored after the chunks were read.
+        Supplier<Uni<Look>> look = () -> database.read(session -> JobRow.find(session, poolId, request.getJob())
+                .chain(job -> LogStore.readAfter(session, job.id, position).map(pieces -> new Look(job, pieces))));
+        return signals.until(
+                        subject,
+                        () -> look.get()
+                                .map(seen -> Optional.of(seen)
+                                        .filter(it -> it.hasPieces() || it.job().isFinal() || !request.getFollow())))
+                .chain(seen -> seen.hasPieces() || seen.missingBytes(position) == 0
+                        ? Uni.createFrom().item(seen.pieces())
+                        : signals.briefly(
+                                        subject,
+                                        PATIENCE_FOR_LAST_CHUNKS,
+                                        () -> look.get()
+                                                .map(again -> Optional.of(again).filter(Look::hasPieces)))
+                                .map(late -> late.map(Look::pieces).orElseGet(() -> List.of(seen.omission(position)))));
+    }
+
+    private record Look(JobRow job, List<LogPiece> pieces) {
+        boolean hasPieces() {
+            return !pieces.isEmpty();
+        }
+
+        /** How much of a finished job's last run the reader has yet to get. */
+        long missingBytes(LogPosition position) {
+            if (!job.isFinal() || position.run() > job.runs) {
+                return 0;
+            }
+            return Math.max(0, job.logBytes - (position.run() == job.runs ? position.offset() : 0));
+        }
+
+        LogPiece omission(LogPosition position) {
+            return LogPiece.newBuilder()
+                    .setRun(job.runs)
+                    .setOmittedBytes(missingBytes(position))
+                    .setCursor(new LogPosition(job.runs, job.logBytes).cursor())
+                    .build();
+        }
+    }
+}

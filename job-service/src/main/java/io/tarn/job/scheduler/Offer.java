@@ -1,0 +1,54 @@
+package io.tarn.job.scheduler;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Size;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.kit.rules.Rule;
+import java.util.List;
+
+/** A node as the scheduler knows it, before anything is placed on it. */
+@Rule
+public record Offer(
+        String nodeId,
+        String name,
+        String flavor,
+        Node.State state,
+        Size capacity,
+        boolean singleUser,
+        List<String> sharedPaths) {
+    public static Offer of(NodeChanged node) {
+        return new Offer(
+                node.getNodeId(),
+                node.getName(),
+                node.getFlavor(),
+                node.getState(),
+                node.getCapacity(),
+                node.getSingleUser(),
+                List.copyOf(node.getSharedPathsList()));
+    }
+
+    /** The most that a machine could bring to an unfilled seat. */
+    static Offer ofUnfilledSeat(Flavor flavor) {
+        return new Offer("", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), false, List.of("/"));
+    }
+
+    /** Whether the job may be here at all, whatever its size. */
+    boolean suits(Demand demand) {
+        return isAskedBy(demand) && trusts(demand) && shares(demand.workdir());
+    }
+
+    boolean isAskedBy(Demand demand) {
+        return demand.askedNodes().isEmpty() || demand.askedNodes().contains(name);
+    }
+
+    boolean trusts(Demand demand) {
+        return demand.trusted() || !singleUser;
+    }
+
+    boolean shares(String workdir) {
+        return workdir.isEmpty()
+                || sharedPaths.stream()
+                        .anyMatch(shared -> (workdir + "/").startsWith(shared.endsWith("/") ? shared : shared + "/"));
+    }
+}

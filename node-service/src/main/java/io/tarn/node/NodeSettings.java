@@ -1,0 +1,24 @@
+package io.tarn.node;
+
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
+@ConfigMapping(prefix = "tarn.nodes")
+public interface NodeSettings {
+    /** Kept from jobs on every node. */
+    @WithDefault("0")
+    int reservedCpuMillis();
+
+    @WithDefault("512M")
+    MemorySize reservedMemory();
+
+    /** A node whose agent has been silent for this long is ABNORMAL, and gets no new runs. */
+    @WithDefault("30s")
+    Duration staleAfter();
+
+    /** A node whose agent has been silent for this long has lost its runs. */
+    @WithDefault("5m")
+    Duration lostAfter();
+}

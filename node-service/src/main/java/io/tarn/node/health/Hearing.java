@@ -1,0 +1,22 @@
+package io.tarn.node.health;
+
+import io.tarn.kit.rules.Rule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** An unbroken stretch of hearing the gateway. An agent's silence counts only within one. */
+@Rule
+record Hearing(Instant since, Instant last) {
+    /** Five missed pulses. */
+    private static final Duration GAP = Duration.ofSeconds(10);
+
+    Hearing pulse(Instant now) {
+        return new Hearing(now.isAfter(last.plus(GAP)) ? now : since, now);
+    }
+
+    /** An agent last heard before this time has been silent for that long. Empty while the stretch is shorter. */
+    Optional<Instant> silentBefore(Duration silence) {
+        return Optional.of(last.minus(silence)).filter(start -> !start.isBefore(since));
+    }
+}

@@ -1,0 +1,34 @@
+package io.tarn.node.machines;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Size;
+import io.tarn.kit.store.Blobs;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+
+@Entity
+@Table(name = "flavor")
+class FlavorRow {
+    @Id
+    String name;
+
+    byte[] size;
+    boolean simulated;
+
+    FlavorRow() {}
+
+    FlavorRow(Flavor flavor) {
+        this.name = flavor.getName();
+        this.size = flavor.getSize().toByteArray();
+        this.simulated = flavor.getSimulated();
+    }
+
+    Flavor toProto() {
+        return Flavor.newBuilder()
+                .setName(name)
+                .setSize(Blobs.read(Size.parser(), size))
+                .setSimulated(simulated)
+                .build();
+    }
+}

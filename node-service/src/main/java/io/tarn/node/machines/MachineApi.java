@@ -1,0 +1,31 @@
+package io.tarn.node.machines;
+
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
+import io.quarkus.grpc.GrpcService;
+import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.kit.api.Endpoints;
+
+@GrpcService
+final class MachineApi implements BindableService {
+    private final Endpoints endpoints;
+    private final Enrolment enrolment;
+    private final MachineQueries queries;
+
+    MachineApi(Endpoints endpoints, Enrolment enrolment, MachineQueries queries) {
+        this.endpoints = endpoints;
+        this.enrolment = enrolment;
+        this.queries = queries;
+    }
+
+    @Override
+    public ServerServiceDefinition bindService() {
+        return endpoints
+                .of(MachineServiceGrpc.getServiceDescriptor())
+                .unary(MachineServiceGrpc.getCreateJoinTokenMethod(), enrolment::createJoinToken)
+                .unary(MachineServiceGrpc.getApproveMachineMethod(), enrolment::approve)
+                .unary(MachineServiceGrpc.getGetMachineMethod(), queries::get)
+                .unary(MachineServiceGrpc.getListMachinesMethod(), queries::list)
+                .build();
+    }
+}

@@ -1,0 +1,98 @@
+package io.tarn.node.machines;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.agent.v1.Host;
+import io.tarn.api.v1.Machine;
+import io.tarn.events.v1.MachineChanged;
+import io.tarn.kit.Secrets;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.rules.Times;
+import io.tarn.kit.store.Blobs;
+import io.tarn.kit.store.Transaction;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.UUID;
+import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "machine")
+public class MachineRow {
+    @Id
+    public String id;
+
+    public String name;
+    String credentialDigest;
+
+    @Enumerated(EnumType.STRING)
+    public Machine.State state;
+
+    public String flavor;
+    byte[] host;
+    public @Nullable String session;
+    public @Nullable String instance;
+    public boolean stale;
+    Instant createTime;
+    public Instant lastSeenTime;
+
+    MachineRow() {}
+
+    MachineRow(String name, String credential, Machine.State state, String flavor, Host host, Instant now) {
+        this.id = UUID.randomUUID().toString();
+        this.name = name;
+        this.credentialDigest = Secrets.digest(credential);
+        this.state = state;
+        this.flavor = flavor;
+        this.host = host.toByteArray();
+        this.createTime = now;
+        this.lastSeenTime = now;
+    }
+
+    /** Gives null for a credential that is nobody's. */
+    public static Uni<MachineRow> withCredential(Mutiny.StatelessSession session, String credential) {
+        return session.createSelectionQuery("from MachineRow where credentialDigest = :digest", MachineRow.class)
+                .setParameter("digest", Secrets.digest(credential))
+                .getSingleResultOrNull();
+    }
+
+    public Host host() {
+        return Blobs.read(Host.parser(), host);
+    }
+
+    public void setHost(Host measured) {
+        host = measured.toByteArray();
+    }
+
+    public Machine toProto() {
+        Host measured = host();
+        return Machine.newBuilder()
+                .setName(name)
+                .setId(id)
+                .setState(state)
+                .setFlavor(flavor)
+                .setSize(measured.getSize())
+                .setSimulated(measured.getSimulated())
+                .setSingleUser(measured.getSingleUser())
+                .setConnected(session != null)
+                .setOperatingSystem(measured.getOperatingSystem())
+                .addAllSharedPaths(measured.getSharedPathsList())
+                .setCreateTime(Times.toProto(createTime))
+                .setLastSeenTime(Times.toProto(lastSeenTime))
+                .build();
+    }
+
+    public void announce(Transaction transaction, Trace trace) {
+        Machine machine = toProto();
+        transaction.raise(
+                id,
+                MachineChanged.newBuilder()
+                        .setMachine(machine)
+                        .setNominalSize(FlavorFit.nominal(machine.getSize()))
+                        .build(),
+                trace);
+    }
+}

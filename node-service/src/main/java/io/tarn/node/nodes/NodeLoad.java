@@ -1,0 +1,73 @@
+package io.tarn.node.nodes;
+
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeOrBuilder;
+import io.tarn.api.v1.Size;
+import io.tarn.kit.rules.Rule;
+import io.tarn.node.runs.Holding;
+import java.util.List;
+
+/** What a node offers, what its runs hold, and the condition that follows. */
+@Rule
+final class NodeLoad {
+    private NodeLoad() {}
+
+    /** What jobs can get of a machine: its measured size less the reserve. */
+    static Size capacity(Size physical, int reservedCpuMillis, long reservedMemoryBytes) {
+        return physical.toBuilder()
+                .setCpuMillis(Math.max(0, physical.getCpuMillis() - reservedCpuMillis))
+                .setMemoryBytes(Math.max(0, physical.getMemoryBytes() - reservedMemoryBytes))
+                .build();
+    }
+
+    /** A node's state, condition, amounts and jobs. */
+    static Node.Builder describe(Node.State state, Size physical, Size capacity, List<Holding> holdings) {
+        boolean exclusive = holdings.stream().anyMatch(Holding::exclusive);
+        boolean open = state == Node.State.AVAILABLE && !exclusive;
+        long memoryUsed = holdings.stream().mapToLong(Holding::memoryBytes).sum();
+        Node.Builder node = Node.newBuilder()
+                .setState(state)
+                .setCpuMillis(millis(
+                        open,
+                        physical.getCpuMillis(),
+                        capacity.getCpuMillis(),
+                        holdings.stream().mapToInt(Holding::cpuMillis).sum()))
+                .setAcceleratorMillis(millis(
+                        open,
+                        physical.getAccelerators() * 1000,
+                        capacity.getAccelerators() * 1000,
+                        holdings.stream().mapToInt(Holding::acceleratorMillis).sum()))
+                .setMemoryBytes(Node.Bytes.newBuilder()
+                        .setPhysical(physical.getMemoryBytes())
+                        .setTotal(capacity.getMemoryBytes())
+                        .setUsed(memoryUsed)
+                        .setAvailable(open ? Math.max(0, capacity.getMemoryBytes() - memoryUsed) : 0))
+                .addAllJobIds(holdings.stream().map(Holding::jobId).toList());
+        return node.setCondition(condition(node));
+    }
+
+    private static Node.Millis millis(boolean open, int physical, int total, int used) {
+        return Node.Millis.newBuilder()
+                .setPhysical(physical)
+                .setTotal(total)
+                .setUsed(used)
+                .setAvailable(open ? Math.max(0, total - used) : 0)
+                .build();
+    }
+
+    private static Node.Condition condition(NodeOrBuilder node) {
+        if (node.getState() == Node.State.ABNORMAL) {
+            return Node.Condition.ATTENTION;
+        }
+        if (node.getState() != Node.State.AVAILABLE) {
+            return Node.Condition.UNAVAILABLE;
+        }
+        Node.Millis accelerators = node.getAcceleratorMillis();
+        if (node.getCpuMillis().getAvailable() == 0
+                || node.getMemoryBytes().getAvailable() == 0
+                || (accelerators.getTotal() > 0 && accelerators.getAvailable() == 0)) {
+            return Node.Condition.IN_USE;
+        }
+        return node.getJobIdsCount() == 0 ? Node.Condition.IDLE : Node.Condition.FREE;
+    }
+}

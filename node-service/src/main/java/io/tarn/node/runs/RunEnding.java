@@ -1,0 +1,55 @@
+package io.tarn.node.runs;
+
+import com.google.protobuf.Timestamp;
+import io.tarn.agent.v1.RunEnd;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** What an agent's report of a run's end means, given what was asked of the run. */
+@Rule
+final class RunEnding {
+    private static final int LONGEST_MESSAGE = 1_000;
+
+    private RunEnding() {}
+
+    /** A run that was stopped ends for the reason that it was stopped, whatever its exit code. */
+    static RunEnded.Builder of(RunEnd report, Optional<RunEnded.Cause> stopAskedFor) {
+        RunEnded.Cause cause = switch (report.getCause()) {
+            case EXITED -> report.hasExitCode() ? RunEnded.Cause.EXITED : RunEnded.Cause.LOST;
+            case STOPPED -> stopAskedFor.orElse(RunEnded.Cause.INTERRUPTED);
+            case TIME_LIMIT -> RunEnded.Cause.TIME_LIMIT;
+            case START_FAILED -> RunEnded.Cause.START_FAILED;
+            case LOST, CAUSE_UNSPECIFIED, UNRECOGNIZED -> RunEnded.Cause.LOST;
+        };
+        RunEnded.Builder ended = RunEnded.newBuilder()
+                .setCause(cause)
+                .setMessage(
+                        cause == RunEnded.Cause.INTERRUPTED
+                                ? "Its node was taken out of the pool."
+                                : storable(report.getMessage()))
+                .setLogBytes(Math.max(0, report.getLogBytes()));
+        return report.hasExitCode() ? ended.setExitCode(report.getExitCode()) : ended;
+    }
+
+    /** When something happened by an agent's clock, kept within what is possible by this service's. */
+    static Instant plausible(Timestamp reported, Instant assigned, Instant now) {
+        if (!com.google.protobuf.util.Timestamps.isValid(reported)
+                || Times.fromProto(reported).isAfter(now)) {
+            return now;
+        }
+        return Collections.max(List.of(Times.fromProto(reported), assigned));
+    }
+
+    private static String storable(String message) {
+        return message.codePoints()
+                .filter(character -> character != 0)
+                .limit(LONGEST_MESSAGE)
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+    }
+}

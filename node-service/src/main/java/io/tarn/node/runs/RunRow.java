@@ -1,0 +1,142 @@
+package io.tarn.node.runs;
+
+import static java.util.Objects.requireNonNull;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.agent.v1.RunSpec;
+import io.tarn.events.v1.RunAssigned;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.events.v1.RunStarted;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.events.Event;
+import io.tarn.kit.store.Blobs;
+import io.tarn.kit.store.Transaction;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
+
+/** A run that is, or was, wanted on a machine. */
+@Entity
+@Table(name = "run")
+public class RunRow {
+    @Id
+    public String id;
+
+    String jobId;
+    int number;
+    String poolId;
+    String nodeId;
+    public String machineId;
+    public String userId;
+    byte @Nullable [] spec;
+    int cpuMillis;
+    long memoryBytes;
+    int acceleratorMillis;
+    boolean exclusive;
+    String trace;
+    public boolean started;
+
+    @Enumerated(EnumType.STRING)
+    public RunEnded.@Nullable Cause stopCause;
+
+    Instant assignTime;
+
+    @Nullable
+    Instant endTime;
+
+    RunRow() {}
+
+    RunRow(Event<RunAssigned> event, String machineId) {
+        RunSpec assigned = event.payload().getSpec();
+        this.id = assigned.getRunId();
+        this.jobId = assigned.getJobId();
+        this.number = assigned.getNumber();
+        this.poolId = event.payload().getPoolId();
+        this.nodeId = event.payload().getNodeId();
+        this.machineId = machineId;
+        this.userId = assigned.getUserId();
+        this.spec = assigned.toByteArray();
+        this.cpuMillis = assigned.getCpuMillis();
+        this.memoryBytes = assigned.getMemoryBytes();
+        this.acceleratorMillis = assigned.getAcceleratorIndexesCount() * assigned.getAcceleratorShare();
+        this.exclusive = event.payload().getExclusive();
+        this.trace = event.trace().id();
+        this.assignTime = event.time();
+    }
+
+    public static Uni<List<RunRow>> unfinishedOn(Mutiny.StatelessSession session, Collection<String> machineIds) {
+        return unfinished(session, "machineId", machineIds);
+    }
+
+    static Uni<List<RunRow>> unfinishedAmong(Mutiny.StatelessSession session, Collection<String> runIds) {
+        return unfinished(session, "id", runIds);
+    }
+
+    private static Uni<List<RunRow>> unfinished(
+            Mutiny.StatelessSession session, String field, Collection<String> values) {
+        if (values.isEmpty()) {
+            return Uni.createFrom().item(List.of());
+        }
+        return session.createSelectionQuery(
+                        "from RunRow where " + field + " in :values and endTime is null order by assignTime, id",
+                        RunRow.class)
+                .setParameter("values", values)
+                .getResultList();
+    }
+
+    /** The runs that the machine's agent has yet to start or to stop. */
+    public static Uni<List<RunRow>> pendingOn(Mutiny.StatelessSession session, String machineId) {
+        return session.createSelectionQuery(
+                        "from RunRow where machineId = :machine and endTime is null and (not started or stopCause is not null) order by assignTime",
+                        RunRow.class)
+                .setParameter("machine", machineId)
+                .getResultList();
+    }
+
+    public static Uni<Optional<RunRow>> latestOfJob(Mutiny.StatelessSession session, String poolId, String jobId) {
+        return session.createSelectionQuery(
+                        "from RunRow where jobId = :job and poolId = :pool order by number desc", RunRow.class)
+                .setParameter("job", jobId)
+                .setParameter("pool", poolId)
+                .getResultList()
+                .map(runs -> runs.stream().findFirst());
+    }
+
+    /** Only for a run that has not started. */
+    public RunSpec spec() {
+        return Blobs.read(RunSpec.parser(), requireNonNull(spec));
+    }
+
+    public Holding holding() {
+        return new Holding(jobId, cpuMillis, memoryBytes, acceleratorMillis, exclusive);
+    }
+
+    void start(Transaction transaction, Instant time) {
+        started = true;
+        spec = null;
+        transaction.raise(
+                poolId,
+                RunStarted.newBuilder()
+                        .setPoolId(poolId)
+                        .setJobId(jobId)
+                        .setRunId(id)
+                        .build(),
+                new Trace(trace),
+                time);
+    }
+
+    void end(Transaction transaction, RunEnded.Builder how, Instant time) {
+        endTime = time;
+        spec = null;
+        transaction.raise(
+                poolId, how.setPoolId(poolId).setJobId(jobId).setRunId(id).build(), new Trace(trace), time);
+    }
+}

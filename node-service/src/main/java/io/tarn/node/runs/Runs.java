@@ -1,0 +1,113 @@
+package io.tarn.node.runs;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Node;
+import io.tarn.events.v1.RunAssigned;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.events.v1.StopAsked;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.events.Event;
+import io.tarn.kit.store.Chores;
+import io.tarn.kit.store.Signals;
+import io.tarn.kit.store.Transaction;
+import io.tarn.node.Inventory;
+import io.tarn.node.nodes.Nodes;
+import io.tarn.node.nodes.SeatedMachine;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Keeps the runs wanted on each machine. Every method needs the {@link Inventory} lock. */
+@Singleton
+public final class Runs {
+    /** Longer than an agent keeps a run's folder, which is all that an ended run's row is for. */
+    private static final Duration KEPT = Duration.ofDays(90);
+
+    private final Nodes nodes;
+    private final Signals signals;
+
+    Runs(Nodes nodes, Signals signals, Chores chores) {
+        this.nodes = nodes;
+        this.signals = signals;
+        chores.forget("run", "end_time", KEPT);
+    }
+
+    /** Signalled when the machine's agent has a run to start or to stop. */
+    public static String wanted(String machineId) {
+        return "runs/" + machineId;
+    }
+
+    /** Takes on the runs whose nodes can still have them. Any other ends at once, and job-service places its job again. */
+    public Uni<Void> assign(Transaction transaction, List<Event<RunAssigned>> events) {
+        Set<String> nodeIds =
+                events.stream().map(event -> event.payload().getNodeId()).collect(toSet());
+        return SeatedMachine.ofNodes(transaction.session(), nodeIds).chain(found -> {
+            Map<String, SeatedMachine> byId =
+                    found.stream().collect(toMap(seated -> seated.node().id, seated -> seated));
+            List<RunRow> accepted = new ArrayList<>();
+            for (Event<RunAssigned> event : events) {
+                SeatedMachine seated = byId.get(event.payload().getNodeId());
+                if (seated != null && canTake(seated, event.payload())) {
+                    accepted.add(new RunRow(event, seated.machine().id));
+                } else {
+                    new RunRow(event, "")
+                            .end(
+                                    transaction,
+                                    RunEnded.newBuilder().setCause(RunEnded.Cause.REFUSED),
+                                    transaction.now());
+                }
+            }
+            tellAgents(transaction, accepted);
+            return transaction.insert(accepted);
+        });
+    }
+
+    public Uni<Void> cancel(Transaction transaction, List<Event<StopAsked>> events) {
+        return RunRow.unfinishedAmong(
+                        transaction.session(),
+                        events.stream().map(event -> event.payload().getRunId()).toList())
+                .chain(runs -> stop(transaction, runs, RunEnded.Cause.CANCELLED));
+    }
+
+    public Uni<Void> interrupt(Transaction transaction, List<String> machineIds) {
+        return RunRow.unfinishedOn(transaction.session(), machineIds)
+                .chain(runs -> stop(
+                        transaction,
+                        runs.stream().filter(run -> run.stopCause == null).toList(),
+                        RunEnded.Cause.INTERRUPTED));
+    }
+
+    /** Ends runs whose end no agent will report. */
+    public Uni<Void> lose(Transaction transaction, List<RunRow> runs, String why, Trace trace) {
+        runs.forEach(run -> run.end(
+                transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.LOST).setMessage(why), transaction.now()));
+        return transaction
+                .update(runs)
+                .chain(() -> nodes.releaseEmptied(
+                        transaction, runs.stream().map(run -> run.machineId).collect(toSet()), trace));
+    }
+
+    private static boolean canTake(SeatedMachine seated, RunAssigned run) {
+        return seated.node().state == Node.State.AVAILABLE
+                && (run.getTrusted() || !seated.machine().host().getSingleUser());
+    }
+
+    private Uni<Void> stop(Transaction transaction, List<RunRow> runs, RunEnded.Cause cause) {
+        runs.forEach(run -> run.stopCause = cause);
+        tellAgents(transaction, runs);
+        return transaction.update(runs);
+    }
+
+    private void tellAgents(Transaction transaction, List<RunRow> runs) {
+        runs.stream()
+                .map(run -> run.machineId)
+                .distinct()
+                .forEach(machineId -> signals.sendAfterCommit(transaction, wanted(machineId)));
+    }
+}

@@ -1,0 +1,132 @@
+package io.tarn.node.sessions;
+
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.MultiEmitter;
+import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.Heartbeat;
+import io.tarn.agent.v1.ReadFiles;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.ReportStored;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Database;
+import io.tarn.node.runs.RunReports;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One agent's open stream. Any failure ends it: the agent connects again, and repeats what was not stored. */
+final class AgentSession {
+    private static final Duration FILE_PATIENCE = Duration.ofSeconds(60);
+
+    final String id;
+    final String machineId;
+    final Dispatch dispatch;
+
+    private final MultiEmitter<? super ServerMessage> out;
+    private final Presence presence;
+    private final RunReports reports;
+    private final Trace trace;
+    private final AtomicBoolean heard = new AtomicBoolean();
+    private final AtomicBoolean storingReport = new AtomicBoolean();
+    private final Map<String, CompletableFuture<FilePiece>> awaitedPieces = new ConcurrentHashMap<>();
+
+    AgentSession(
+            Presence.Arrival arrival,
+            MultiEmitter<? super ServerMessage> out,
+            Database database,
+            Presence presence,
+            RunReports reports,
+            Trace trace) {
+        this.id = arrival.sessionId();
+        this.machineId = arrival.machineId();
+        this.out = out;
+        this.presence = presence;
+        this.reports = reports;
+        this.trace = trace;
+        this.dispatch = new Dispatch(database, machineId, out::emit, out::fail);
+    }
+
+    void receive(AgentMessage message) {
+        heard.set(true);
+        switch (message.getMessageCase()) {
+            case HEARTBEAT ->
+                out.emit(ServerMessage.newBuilder()
+                        .setHeartbeat(Heartbeat.getDefaultInstance())
+                        .build());
+            case PREPARED ->
+                presence.prepared(machineId, message.getPrepared().getNodeId(), trace)
+                        .subscribe()
+                        .with(done -> {}, out::fail);
+            case REPORT -> store(message.getReport());
+            case FILE_PIECE ->
+                Optional.ofNullable(awaitedPieces.remove(message.getFilePiece().getTransferId()))
+                        .ifPresent(awaited -> awaited.complete(message.getFilePiece()));
+            case HELLO -> out.fail(Refusal.invalid("hello", "must come once, at the start of a session."));
+            case MESSAGE_NOT_SET -> {
+                // From a newer agent.
+            }
+        }
+    }
+
+    private void store(Report report) {
+        if (!storingReport.compareAndSet(false, true)) {
+            out.fail(Refusal.invalid("report", "must wait until the one before it is stored."));
+            return;
+        }
+        reports.store(machineId, report)
+                .subscribe()
+                .with(
+                        stored -> {
+                            storingReport.set(false);
+                            out.emit(ServerMessage.newBuilder()
+                                    .setReportStored(ReportStored.getDefaultInstance())
+                                    .build());
+                        },
+                        out::fail);
+    }
+
+    /** Whether the agent has said anything since this was last asked. */
+    boolean takeHeard() {
+        return heard.getAndSet(false);
+    }
+
+    Uni<FilePiece> nextPiece(ReadFiles request) {
+        return Uni.createFrom()
+                .completionStage(() -> {
+                    CompletableFuture<FilePiece> piece = new CompletableFuture<>();
+                    awaitedPieces.put(request.getTransferId(), piece);
+                    out.emit(ServerMessage.newBuilder().setReadFiles(request).build());
+                    return piece;
+                })
+                .ifNoItem()
+                .after(FILE_PATIENCE)
+                .failWith(AgentSession::agentGone);
+    }
+
+    void abandon(ReadFiles request) {
+        awaitedPieces.remove(request.getTransferId());
+        out.emit(ServerMessage.newBuilder()
+                .setReadFiles(request.toBuilder().setCancel(true))
+                .build());
+    }
+
+    void supersede() {
+        out.fail(new Refusal(Reason.UNAVAILABLE, "This session is no longer the machine's. Connect again."));
+    }
+
+    void ended() {
+        awaitedPieces.values().forEach(piece -> piece.completeExceptionally(agentGone()));
+    }
+
+    static Refusal agentGone() {
+        return new Refusal(
+                Reason.UNAVAILABLE, "The agent of the machine that has the files does not answer. Try again.");
+    }
+}

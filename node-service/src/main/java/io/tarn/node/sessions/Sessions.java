@@ -1,0 +1,134 @@
+package io.tarn.node.sessions;
+
+import com.google.protobuf.util.Durations;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import io.smallrye.mutiny.subscription.MultiEmitter;
+import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.agent.v1.Welcome;
+import io.tarn.agent.v1.Work;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Signals;
+import io.tarn.node.nodes.Nodes;
+import io.tarn.node.runs.RunReports;
+import io.tarn.node.runs.Runs;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jboss.logging.Logger;
+
+/** The agents' streams that this replica holds. */
+@Singleton
+final class Sessions {
+    private static final Logger LOG = Logger.getLogger(Sessions.class);
+    private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(4);
+
+    private final Map<String, AgentSession> byMachine = new ConcurrentHashMap<>();
+    private final Database database;
+    private final Presence presence;
+    private final RunReports reports;
+    private final Signals signals;
+
+    Sessions(
+            Database database,
+            Presence presence,
+            RunReports reports,
+            Signals signals,
+            MeterRegistry metrics,
+            Vertx vertx) {
+        this.database = database;
+        this.presence = presence;
+        this.reports = reports;
+        this.signals = signals;
+        metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
+        vertx.setPeriodic(
+                HEARTBEAT_INTERVAL.toMillis(),
+                timer -> noteHeard()
+                        .chain(this::sendOverdueWork)
+                        .subscribe()
+                        .with(
+                                done -> {},
+                                failure -> LOG.warnf("Heartbeats could not be stored: %s", failure.getMessage())));
+    }
+
+    Optional<AgentSession> of(String machineId) {
+        return Optional.ofNullable(byMachine.get(machineId));
+    }
+
+    Multi<ServerMessage> connect(Call call, AgentMessage first, Multi<AgentMessage> rest) {
+        if (!first.hasHello()) {
+            throw Refusal.invalid("hello", "must be a session's first message.");
+        }
+        return presence.arrive(first.getHello(), call.trace())
+                .onItem()
+                .transformToMulti(
+                        arrival -> Multi.createFrom().emitter(out -> serve(arrival, rest, out, call.trace())));
+    }
+
+    private void serve(
+            Presence.Arrival arrival, Multi<AgentMessage> in, MultiEmitter<? super ServerMessage> out, Trace trace) {
+        AgentSession session = new AgentSession(arrival, out, database, presence, reports, trace);
+        Optional.ofNullable(byMachine.put(session.machineId, session)).ifPresent(AgentSession::supersede);
+        out.emit(ServerMessage.newBuilder()
+                .setWelcome(Welcome.newBuilder()
+                        .setMachineName(arrival.machineName())
+                        .setHeartbeatInterval(Durations.fromMillis(HEARTBEAT_INTERVAL.toMillis())))
+                .build());
+        List<Cancellable> subscriptions = List.of(
+                signals.listen(Nodes.seated(session.machineId), session.dispatch::sendPreparation),
+                signals.listen(Runs.wanted(session.machineId), session.dispatch::sendRuns),
+                in.subscribe().with(session::receive, out::fail, out::complete));
+        Runnable end = () -> {
+            subscriptions.forEach(Cancellable::cancel);
+            byMachine.remove(session.machineId, session);
+            session.ended();
+            presence.leave(session.id)
+                    .subscribe()
+                    .with(done -> {}, failure -> LOG.debug("A session's end could not be stored", failure));
+        };
+        out.onTermination(end);
+        session.dispatch.sendWork(
+                Work.newBuilder().addAllStop(arrival.unwantedRuns()).build());
+        session.dispatch.sendPreparation();
+        session.dispatch.sendRuns();
+    }
+
+    /** One write for all of this replica's agents. */
+    private Uni<Void> noteHeard() {
+        List<AgentSession> heard =
+                byMachine.values().stream().filter(AgentSession::takeHeard).toList();
+        if (heard.isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        return presence.heard(heard.stream().map(session -> session.id).toList())
+                .invoke(current -> heard.stream()
+                        .filter(session -> !current.contains(session.id))
+                        .forEach(AgentSession::supersede))
+                .replaceWithVoid();
+    }
+
+    /** The safety net for work that another replica stored, whose signal does not reach this one. */
+    private Uni<Void> sendOverdueWork() {
+        return database.read(session ->
+                        session.createSelectionQuery("""
+                                select machineId from RunRow where endTime is null and (not started or stopCause is not null)
+                                union select machineId from NodeRow where not prepared""", String.class).getResultList())
+                .invoke(machineIds -> machineIds.stream()
+                        .flatMap(id -> of(id).stream())
+                        .forEach(session -> {
+                            session.dispatch.sendPreparation();
+                            session.dispatch.sendRuns();
+                        }))
+                .replaceWithVoid();
+    }
+}

@@ -1,0 +1,48 @@
+package io.tarn.pool.flavors;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Size;
+import io.tarn.kit.store.Blobs;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "flavor")
+class FlavorRow {
+    @Id
+    String name;
+
+    byte[] size;
+    boolean simulated;
+
+    @Nullable
+    BigDecimal hourlyPrice;
+
+    @Nullable
+    BigDecimal monthlyPrice;
+
+    FlavorRow() {}
+
+    FlavorRow(String name, Size size, boolean simulated) {
+        this.name = name;
+        this.size = size.toByteArray();
+        this.simulated = simulated;
+    }
+
+    Flavor toProto() {
+        Flavor.Builder flavor = Flavor.newBuilder()
+                .setName(name)
+                .setSize(Blobs.read(Size.parser(), size))
+                .setSimulated(simulated);
+        if (hourlyPrice != null) {
+            flavor.setHourlyPrice(Prices.format(hourlyPrice));
+        }
+        if (monthlyPrice != null) {
+            flavor.setMonthlyPrice(Prices.format(monthlyPrice));
+        }
+        return flavor.build();
+    }
+}

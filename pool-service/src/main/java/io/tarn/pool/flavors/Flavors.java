@@ -1,0 +1,173 @@
+package io.tarn.pool.flavors;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.CreateFlavorRequest;
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.GetFlavorRequest;
+import io.tarn.api.v1.ListFlavorsRequest;
+import io.tarn.api.v1.ListFlavorsResponse;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.UpdateFlavorRequest;
+import io.tarn.contracts.Refusal;
+import io.tarn.events.v1.FlavorChanged;
+import io.tarn.events.v1.MachineChanged;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.events.Event;
+import io.tarn.kit.rules.Names;
+import io.tarn.kit.rules.Sizes;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Idempotency;
+import io.tarn.kit.store.Signals;
+import io.tarn.kit.store.Transaction;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.hibernate.reactive.mutiny.Mutiny;
+
+/** The price list. */
+@Singleton
+public final class Flavors {
+    private static final String LOCK = "flavors";
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private final Database database;
+    private final Idempotency idempotency;
+    private final Signals signals;
+
+    Flavors(Database database, Idempotency idempotency, Signals signals) {
+        this.database = database;
+        this.idempotency = idempotency;
+        this.signals = signals;
+    }
+
+    Uni<Flavor> create(Call call, CreateFlavorRequest request) {
+        FlavorRow flavor = new FlavorRow(
+                Names.flavor("name", request.getName()),
+                Sizes.checked("size", request.getSize()),
+                request.getSimulated());
+        flavor.hourlyPrice = request.hasHourlyPrice() ? Prices.parse("hourlyPrice", request.getHourlyPrice()) : null;
+        flavor.monthlyPrice =
+                request.hasMonthlyPrice() ? Prices.parse("monthlyPrice", request.getMonthlyPrice()) : null;
+        return idempotency.once(
+                call,
+                request,
+                Flavor.parser(),
+                transaction -> lock(transaction, flavor.name).chain(existing -> {
+                    if (existing.isPresent()) {
+                        throw new Refusal(
+                                        Reason.ALREADY_EXISTS,
+                                        "There is already a flavor " + Refusal.quote(flavor.name) + ".")
+                                .with("flavor", flavor.name);
+                    }
+                    return transaction
+                            .session()
+                            .insert(flavor)
+                            .map(done -> announce(transaction, flavor, call.trace()));
+                }));
+    }
+
+    Uni<Flavor> update(Call call, UpdateFlavorRequest request) {
+        return idempotency.once(
+                call,
+                request,
+                Flavor.parser(),
+                transaction -> lock(transaction, request.getFlavor()).chain(existing -> {
+                    FlavorRow flavor = existing.orElseThrow(() -> Refusal.notFound("flavor", request.getFlavor()));
+                    if (request.hasHourlyPrice()) {
+                        flavor.hourlyPrice = Prices.parse("hourlyPrice", request.getHourlyPrice());
+                    }
+                    if (request.hasMonthlyPrice()) {
+                        flavor.monthlyPrice = Prices.parse("monthlyPrice", request.getMonthlyPrice());
+                    }
+                    return transaction
+                            .session()
+                            .update(flavor)
+                            .map(done -> announce(transaction, flavor, call.trace()));
+                }));
+    }
+
+    Uni<Flavor> get(Call call, GetFlavorRequest request) {
+        return database.read(session -> named(session, List.of(request.getFlavor())))
+                .map(found -> found.values().stream()
+                        .findFirst()
+                        .orElseThrow(() -> Refusal.notFound("flavor", request.getFlavor())));
+    }
+
+    Uni<ListFlavorsResponse> list(Call call, ListFlavorsRequest request) {
+        Page page = Page.of(request.getPageSize(), request.getPageToken(), "flavors");
+        return database.read(session -> session.createSelectionQuery(
+                                "from FlavorRow where name > :after order by name", FlavorRow.class)
+                        .setParameter("after", page.afterText())
+                        .setMaxResults(page.fetchSize())
+                        .getResultList())
+                .map(rows -> page.slice(rows, flavor -> flavor.name))
+                .map(slice -> ListFlavorsResponse.newBuilder()
+                        .addAllFlavors(slice.map(FlavorRow::toProto))
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
+    }
+
+    /** A machine whose flavor is new gives the flavor its nominal size, and no price. */
+    public Uni<Void> learnFrom(Transaction transaction, List<Event<MachineChanged>> events) {
+        Map<String, Event<MachineChanged>> firstOfFlavor = new TreeMap<>();
+        events.forEach(
+                event -> firstOfFlavor.putIfAbsent(event.payload().getMachine().getFlavor(), event));
+        return Transaction.each(firstOfFlavor.values(), event -> {
+            Machine machine = event.payload().getMachine();
+            FlavorRow flavor =
+                    new FlavorRow(machine.getFlavor(), event.payload().getNominalSize(), machine.getSimulated());
+            return lock(transaction, flavor.name)
+                    .chain(existing -> existing.isPresent()
+                            ? Uni.createFrom().voidItem()
+                            : transaction
+                                    .session()
+                                    .insert(flavor)
+                                    .invoke(() -> announce(transaction, flavor, event.trace())));
+        });
+    }
+
+    /** Those of the named flavors that exist. Waits a moment for any other, in case its first machine has just enrolled. */
+    public Uni<Map<String, Flavor>> expect(List<PoolResource> resources) {
+        Set<String> names = resources.stream().map(PoolResource::getFlavor).collect(toSet());
+        Supplier<Uni<Map<String, Flavor>>> look = () -> database.read(session -> named(session, names));
+        return signals.briefly(
+                        LOCK,
+                        PATIENCE,
+                        () -> look.get().map(found -> Optional.of(found).filter(all -> all.size() == names.size())))
+                .chain(all -> all.map(Uni.createFrom()::item).orElseGet(look));
+    }
+
+    public static Uni<Map<String, Flavor>> named(Mutiny.StatelessSession session, Collection<String> names) {
+        return session.createSelectionQuery("from FlavorRow where name in :names", FlavorRow.class)
+                .setParameter("names", names)
+                .getResultList()
+                .map(rows -> rows.stream().collect(toMap(flavor -> flavor.name, FlavorRow::toProto)));
+    }
+
+    private static Uni<Optional<FlavorRow>> lock(Transaction transaction, String name) {
+        return transaction
+                .lock(LOCK)
+                .chain(() -> transaction.session().get(FlavorRow.class, name))
+                .map(Optional::ofNullable);
+    }
+
+    private Flavor announce(Transaction transaction, FlavorRow row, Trace trace) {
+        Flavor flavor = row.toProto();
+        transaction.raise(row.name, FlavorChanged.newBuilder().setFlavor(flavor).build(), trace);
+        signals.sendAfterCommit(transaction, LOCK);
+        return flavor;
+    }
+}

@@ -1,0 +1,62 @@
+package io.tarn.pool.pools;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.GetPoolRequest;
+import io.tarn.api.v1.ListPoolsRequest;
+import io.tarn.api.v1.ListPoolsResponse;
+import io.tarn.api.v1.ListSeatsRequest;
+import io.tarn.api.v1.ListSeatsResponse;
+import io.tarn.api.v1.Pool;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.store.Database;
+import jakarta.inject.Singleton;
+import org.hibernate.reactive.mutiny.Mutiny;
+
+@Singleton
+final class PoolQueries {
+    private final Database database;
+
+    PoolQueries(Database database) {
+        this.database = database;
+    }
+
+    Uni<Pool> get(Call call, GetPoolRequest request) {
+        return database.read(session -> find(session, request.getProject(), request.getPool()))
+                .map(PoolRow::toProto);
+    }
+
+    Uni<ListPoolsResponse> list(Call call, ListPoolsRequest request) {
+        Page page = Page.of(request.getPageSize(), request.getPageToken(), "pools", request.getProject());
+        return database.read(session -> session.createSelectionQuery(
+                                "from PoolRow where project = :project and state <> DELETED and name > :after order by name",
+                                PoolRow.class)
+                        .setParameter("project", request.getProject())
+                        .setParameter("after", page.afterText())
+                        .setMaxResults(page.fetchSize())
+                        .getResultList())
+                .map(rows -> page.slice(rows, pool -> pool.name))
+                .map(slice -> ListPoolsResponse.newBuilder()
+                        .addAllPools(slice.map(PoolRow::toProto))
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
+    }
+
+    Uni<ListSeatsResponse> listSeats(Call call, ListSeatsRequest request) {
+        Page page = Page.of(
+                request.getPageSize(), request.getPageToken(), "seats", request.getProject(), request.getPool());
+        return database.read(session -> find(session, request.getProject(), request.getPool())
+                        .chain(pool -> SeatRow.notClosed(session, pool.id, page.afterNumber(0))
+                                .setMaxResults(page.fetchSize())
+                                .getResultList()))
+                .map(rows -> page.slice(rows, seat -> seat.number))
+                .map(slice -> ListSeatsResponse.newBuilder()
+                        .addAllSeats(slice.map(SeatRow::toProto))
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
+    }
+
+    private static Uni<PoolRow> find(Mutiny.StatelessSession session, String project, String name) {
+        return PoolRow.require(PoolRow.named(session, project, name), name);
+    }
+}

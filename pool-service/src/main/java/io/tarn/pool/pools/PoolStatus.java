@@ -1,0 +1,53 @@
+package io.tarn.pool.pools;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.Pool;
+import io.tarn.kit.rules.Rule;
+import io.tarn.pool.seats.SeatFacts;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a pool's seats add up to.
+ *
+ * @param openSeats by flavor
+ */
+@Rule
+record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> openSeats, int waitingSeats) {
+    static PoolStatus of(Pool.State before, List<SeatFacts> seats) {
+        Map<Node.State, Long> tally = seats.stream().collect(groupingBy(PoolStatus::countedAs, counting()));
+        NodeCounts counts = NodeCounts.newBuilder()
+                .setAvailable(tally.getOrDefault(Node.State.AVAILABLE, 0L).intValue())
+                .setAbnormal(tally.getOrDefault(Node.State.ABNORMAL, 0L).intValue())
+                .setCreating(tally.getOrDefault(Node.State.CREATING, 0L).intValue())
+                .setDeleting(tally.getOrDefault(Node.State.DELETING, 0L).intValue())
+                .build();
+        return new PoolStatus(
+                state(before, counts, seats.isEmpty()),
+                counts,
+                seats.stream().filter(SeatFacts::isOpen).collect(toMap(SeatFacts::flavor, seat -> 1, Integer::sum)),
+                (int) seats.stream().filter(SeatFacts::isWaiting).count());
+    }
+
+    private static Node.State countedAs(SeatFacts seat) {
+        if (seat.closing()) {
+            return Node.State.DELETING;
+        }
+        return seat.isFilled() ? seat.nodeState() : Node.State.CREATING;
+    }
+
+    private static Pool.State state(Pool.State before, NodeCounts counts, boolean empty) {
+        if (before == Pool.State.DELETING || before == Pool.State.DELETED) {
+            return empty ? Pool.State.DELETED : Pool.State.DELETING;
+        }
+        if (counts.getAvailable() > 0) {
+            return Pool.State.RUNNING;
+        }
+        return before == Pool.State.CREATING && counts.getAbnormal() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
+    }
+}

@@ -1,0 +1,93 @@
+package io.tarn.pool.pools;
+
+import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Seat;
+import io.tarn.pool.seats.SeatFacts;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "seat")
+class SeatRow {
+    @Id
+    String id;
+
+    String poolId;
+    /** Orders the pool's seats. */
+    int number;
+
+    String flavor;
+
+    @Enumerated(EnumType.STRING)
+    Billing.Mode billingMode;
+
+    @Enumerated(EnumType.STRING)
+    Seat.State state;
+
+    boolean forced;
+
+    @Nullable
+    String node;
+
+    @Enumerated(EnumType.STRING)
+    Node.@Nullable State nodeState;
+
+    Instant openTime;
+
+    @Nullable
+    Instant closeTime;
+
+    SeatRow() {}
+
+    SeatRow(PoolRow pool, int number, String flavor, Instant now) {
+        this.id = UUID.randomUUID().toString();
+        this.poolId = pool.id;
+        this.number = number;
+        this.flavor = flavor;
+        this.billingMode = pool.billingMode;
+        this.state = Seat.State.WAITING;
+        this.openTime = now;
+    }
+
+    static Mutiny.SelectionQuery<SeatRow> notClosed(Mutiny.StatelessSession session, String poolId, long afterNumber) {
+        return session.createSelectionQuery(
+                        "from SeatRow where poolId = :pool and state <> CLOSED and number > :after order by number",
+                        SeatRow.class)
+                .setParameter("pool", poolId)
+                .setParameter("after", (int) afterNumber);
+    }
+
+    SeatFacts facts() {
+        return new SeatFacts(
+                id,
+                flavor,
+                state == Seat.State.CLOSING,
+                Optional.ofNullable(node),
+                Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED));
+    }
+
+    Seat toProto() {
+        return Seat.newBuilder()
+                .setId(id)
+                .setFlavor(flavor)
+                .setState(state)
+                .setBillingMode(billingMode)
+                .setNode(Objects.requireNonNullElse(node, ""))
+                .setWaitReason(
+                        state == Seat.State.WAITING
+                                ? "It waits for an approved, connected machine of flavor " + flavor
+                                        + " that no pool has."
+                                : "")
+                .build();
+    }
+}

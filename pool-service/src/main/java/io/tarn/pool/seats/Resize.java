@@ -1,0 +1,145 @@
+package io.tarn.pool.seats;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Names;
+import io.tarn.kit.rules.Rule;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * How a pool gets from the seats that it has to the numbers asked for.
+ *
+ * @param opening how many seats to open, by flavor
+ */
+@Rule
+public record Resize(Map<String, Integer> opening, Removal removal) {
+    static final int MOST_FLAVORS = 10;
+    static final int MOST_SEATS = 5_000;
+
+    /** Checks what can be checked without looking anything up. */
+    public static List<PoolResource> checked(List<PoolResource> asked) {
+        if (asked.isEmpty()) {
+            throw Refusal.invalid("resources", "must name at least one flavor and its count.");
+        }
+        if (asked.size() > 2 * MOST_FLAVORS) {
+            throw Refusal.overLimit("flavors a pool", MOST_FLAVORS);
+        }
+        Set<String> named = new HashSet<>();
+        for (PoolResource resource : asked) {
+            if (!named.add(Names.flavor("resources.flavor", resource.getFlavor()))) {
+                throw Refusal.invalid("resources", "names flavor " + Refusal.quote(resource.getFlavor()) + " twice.");
+            }
+            if (resource.getCount() < 0) {
+                throw Refusal.invalid("resources.count", "must not be negative.");
+            }
+        }
+        return asked;
+    }
+
+    /**
+     * Plans a resize, or with no seats a pool's creation.
+     *
+     * @param flavors those of the seats and of the request, as far as they exist
+     * @param mayRentUnpriced whether the caller is a platform-admin
+     */
+    public static Decision<Resize> plan(
+            List<SeatFacts> seats,
+            List<PoolResource> asked,
+            Map<String, Flavor> flavors,
+            boolean mayRentUnpriced,
+            RunningJobs running) {
+        Map<String, List<SeatFacts>> open =
+                seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor));
+        Map<String, Integer> counts = new TreeMap<>();
+        open.forEach((flavor, its) -> counts.put(flavor, its.size()));
+        Map<String, Integer> opening = new LinkedHashMap<>();
+        List<SeatFacts> leaving = new ArrayList<>();
+        for (PoolResource resource : asked) {
+            Flavor flavor = flavors.get(resource.getFlavor());
+            if (flavor == null) {
+                return Decision.refuse(unknown(resource.getFlavor()));
+            }
+            List<SeatFacts> present = open.getOrDefault(flavor.getName(), List.of());
+            int change = resource.getCount() - present.size();
+            if (change > 0 && !flavor.hasHourlyPrice() && !mayRentUnpriced) {
+                return Decision.refuse(unpriced(flavor));
+            }
+            if (change > 0) {
+                opening.put(flavor.getName(), change);
+            } else {
+                present.stream()
+                        .sorted(leastMissedFirst(running))
+                        .limit(-change)
+                        .forEach(leaving::add);
+            }
+            counts.put(flavor.getName(), resource.getCount());
+        }
+        counts.values().removeIf(count -> count == 0);
+        Optional<Refusal> misshapen = checkShape(counts, flavors);
+        if (misshapen.isPresent()) {
+            return Decision.refuse(misshapen.get());
+        }
+        int opened = opening.values().stream().mapToInt(Integer::intValue).sum();
+        return Removal.ofSome(seats, leaving, opened, running).map(removal -> new Resize(opening, removal));
+    }
+
+    private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
+        return Comparator.comparing(SeatFacts::isFilled)
+                .thenComparing(seat -> !running.on(seat).isEmpty())
+                .thenComparing(seat -> seat.nodeState() == Node.State.AVAILABLE)
+                .thenComparing(seat -> running.on(seat).size());
+    }
+
+    private static Optional<Refusal> checkShape(Map<String, Integer> counts, Map<String, Flavor> flavors) {
+        if (counts.isEmpty()) {
+            return Optional.of(Refusal.invalid(
+                    "resources", "must leave the pool at least one node. To give up every node, delete the pool."));
+        }
+        if (counts.size() > MOST_FLAVORS) {
+            return Optional.of(Refusal.overLimit("flavors a pool", MOST_FLAVORS));
+        }
+        if (counts.values().stream().mapToLong(Integer::longValue).sum() > MOST_SEATS) {
+            return Optional.of(Refusal.overLimit("nodes a pool", MOST_SEATS));
+        }
+        List<String> architectures = counts.keySet().stream()
+                .map(name -> requireNonNull(flavors.get(name)).getSize().getArchitecture())
+                .distinct()
+                .toList();
+        return architectures.size() == 1
+                ? Optional.empty()
+                : Optional.of(new Refusal(
+                        Reason.FLAVOR_MISMATCH,
+                        "A pool's flavors must share one CPU architecture; these are "
+                                + String.join(" and ", architectures) + "."));
+    }
+
+    private static Refusal unknown(String flavor) {
+        return new Refusal(
+                        Reason.UNKNOWN_FLAVOR,
+                        "There is no flavor " + Refusal.quote(flavor) + ". 'tarn flavor list' shows them.")
+                .with("flavor", flavor);
+    }
+
+    private static Refusal unpriced(Flavor flavor) {
+        return new Refusal(
+                        Reason.FLAVOR_NOT_PRICED,
+                        "Flavor " + Refusal.quote(flavor.getName())
+                                + " has no hourly price, so only a platform-admin can rent it. Ask one to set its price.")
+                .with("flavor", flavor.getName());
+    }
+}

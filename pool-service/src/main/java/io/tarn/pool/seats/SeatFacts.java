@@ -1,0 +1,31 @@
+package io.tarn.pool.seats;
+
+import io.tarn.api.v1.Node;
+import io.tarn.kit.rules.Rule;
+import java.util.Optional;
+
+/**
+ * What the rules need to know of a seat that has not closed.
+ *
+ * @param node the name of the node that fills it
+ * @param nodeState unspecified while it has no node
+ */
+@Rule
+public record SeatFacts(String id, String flavor, boolean closing, Optional<String> node, Node.State nodeState) {
+    public boolean isOpen() {
+        return !closing;
+    }
+
+    public boolean isFilled() {
+        return node.isPresent();
+    }
+
+    public boolean isWaiting() {
+        return isOpen() && !isFilled();
+    }
+
+    /** What a caller knows it by. */
+    public String label() {
+        return node.orElse(id);
+    }
+}
