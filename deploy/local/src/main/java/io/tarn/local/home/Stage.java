@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * Copies of built programs, so that a rebuild or a move of the checkout cannot touch what is running. A copy is
- * named after its source's file names, sizes and times, is made once and never changes.
+ * named after its source's file names, sizes and times, is made once, never changes, and replaces the copy before it.
  */
 public record Stage(Path folder) {
 
@@ -32,6 +32,10 @@ public record Stage(Path folder) {
             }
             Path copy = folder.resolve(name + "-" + fingerprint(source, files));
             if (!Files.isDirectory(copy)) {
+                PrivateFiles.list(folder).stream()
+                        .filter(old -> String.valueOf(old.getFileName()).matches(name + "-[0-9a-f]{8}"))
+                        .filter(old -> !old.equals(copy))
+                        .forEach(PrivateFiles::delete);
                 make(copy, source, files);
             }
             return copy;

@@ -1,0 +1,69 @@
+package io.tarn.local;
+
+import io.tarn.local.home.Ports;
+import io.tarn.local.home.Settings;
+import io.tarn.local.processes.Jvm;
+import io.tarn.local.processes.Launch;
+import io.tarn.local.processes.Probe;
+import io.tarn.local.processes.Program;
+import io.tarn.local.servers.Database;
+import io.tarn.local.servers.Postgres;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The gateway or one of the four services, run from its folder of jars as it would be in production. */
+record Service(String name, Path application, Servers servers) implements Program {
+    static final String GATEWAY = "gateway";
+    static final List<String> WITH_DATABASE = List.of("pool-service", "node-service", "job-service", "event-service");
+
+    /** Settings that are the command's or the installation's own, some of them secrets that no service should hold. */
+    private static final Pattern NOT_PASSED_ON = Pattern.compile("TARN_(HOME|TOKEN|ADDRESS|PROJECT|NO_BUILD|POSTGRES_.*"
+            + "|KAFKA_(?!PREFIX$).*|OIDC_(CLIENT|ADMIN)_SECRET|JVM_OPTIONS_.*|LOCAL_.*)");
+
+    /** A service waits by itself for Kafka and Keycloak, so it can load while they do. */
+    @Override
+    public List<String> needs() {
+        return name.equals(GATEWAY) ? List.of() : servers.embedded(Postgres.NAME);
+    }
+
+    @Override
+    public Launch launch() {
+        return Jvm.withHeap(256)
+                .with(List.of("-XX:MetaspaceSize=96m", "--enable-native-access=ALL-UNNAMED"))
+                .with(servers.settings().jvmOptions(name))
+                .launch(List.of("-jar", application.resolve("quarkus-run.jar").toString()), environment(), application);
+    }
+
+    @Override
+    public Probe probe() {
+        return Probe.http(servers.ports().of(name), "/q/health/ready");
+    }
+
+    Map<String, String> environment() {
+        Settings settings = servers.settings();
+        Ports ports = servers.ports();
+        Map<String, String> environment = new TreeMap<>(settings.values());
+        environment.keySet().removeIf(NOT_PASSED_ON.asMatchPredicate());
+        environment.put("TARN_HTTP_HOST", Ports.HOST);
+        environment.put("TARN_HTTP_PORT", Integer.toString(ports.of(name)));
+        environment.put("TARN_OIDC_ISSUER", servers.realm().issuer());
+        if (name.equals(GATEWAY)) {
+            environment.put("TARN_OIDC_CLIENT_SECRET", servers.realm().gatewaySecret());
+            for (String service : WITH_DATABASE) {
+                environment.put("TARN_" + service.toUpperCase(Locale.ROOT).replace('-', '_'), ports.address(service));
+            }
+        } else {
+            Database database = servers.database(name);
+            environment.put("TARN_DATABASE_URL", database.url());
+            environment.put("TARN_DATABASE_USER", database.user());
+            environment.put("TARN_DATABASE_PASSWORD", database.password());
+            environment.put("TARN_INSTANCE", "local");
+            environment.putAll(servers.kafkaEnvironment());
+        }
+        return environment;
+    }
+}
