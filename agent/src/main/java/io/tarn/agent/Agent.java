@@ -114,7 +114,9 @@ public final class Agent implements AutoCloseable {
     public static void endRuns(Path stateFolder) throws InterruptedException {
         if (Files.isDirectory(stateFolder.resolve(Enrolment.JOURNAL))) {
             try (StateFolder folder = StateFolder.lock(stateFolder)) {
-                Shutdown.endRuns(Scripts.install(folder.path()), Journal.open(folder.path().resolve(Enrolment.JOURNAL)));
+                Shutdown.endRuns(
+                        Scripts.install(folder.path()),
+                        Journal.open(folder.path().resolve(Enrolment.JOURNAL)));
             } catch (IOException e) {
                 throw Outcome.ofFiles(e);
             }

@@ -123,7 +123,19 @@ public record AgentOptions(
         }
 
         public AgentOptions build() {
-            return new AgentOptions(address, stateFolder, joinTokens, flavor, name, cpuMillis, memoryBytes, sharedPaths, workFolder, users, uidRange, retention);
+            return new AgentOptions(
+                    address,
+                    stateFolder,
+                    joinTokens,
+                    flavor,
+                    name,
+                    cpuMillis,
+                    memoryBytes,
+                    sharedPaths,
+                    workFolder,
+                    users,
+                    uidRange,
+                    retention);
         }
     }
 }

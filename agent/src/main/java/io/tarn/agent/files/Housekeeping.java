@@ -47,7 +47,10 @@ public final class Housekeeping implements AutoCloseable {
         CompletableFuture<Void> wiped = new CompletableFuture<>();
         loop.execute(() -> {
             try {
-                folders.deleteIf(journal, entry -> !entry.project().equals(project) && (entry.stored() || entry.end().isPresent()));
+                folders.deleteIf(
+                        journal,
+                        entry -> !entry.project().equals(project)
+                                && (entry.stored() || entry.end().isPresent()));
                 wiped.complete(null);
             } catch (IOException e) {
                 wiped.completeExceptionally(e);

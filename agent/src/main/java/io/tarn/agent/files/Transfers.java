@@ -106,7 +106,8 @@ public final class Transfers implements AutoCloseable {
             return Optional.of(failure(request, Failure.UNREADABLE, "The transfer was broken off. Start it again."));
         }
         if (open.size() == MOST_OPEN) {
-            return Optional.of(failure(request, Failure.UNREADABLE, "The machine is busy with other transfers. Try again."));
+            return Optional.of(
+                    failure(request, Failure.UNREADABLE, "The machine is busy with other transfers. Try again."));
         }
         if (request.getPath().startsWith("/")
                 || request.getPath().contains("\0")
@@ -116,7 +117,8 @@ public final class Transfers implements AutoCloseable {
         }
         try {
             // Without its start, an entry may not say whose rights to read with.
-            Optional<Entry> entry = journal.find(request.getRunId()).filter(run -> run.start().isPresent());
+            Optional<Entry> entry =
+                    journal.find(request.getRunId()).filter(run -> run.start().isPresent());
             if (entry.isEmpty()) {
                 return Optional.of(failure(request, Failure.UNREADABLE, FOLDER_GONE));
             }
@@ -129,7 +131,8 @@ public final class Transfers implements AutoCloseable {
 
     private Process startTar(Entry run, List<String> steps) throws IOException {
         int last = Math.max(steps.size() - 1, 0);
-        Request request = folders.enter(new Request(), run.runId(), run.value(Entry.WORKDIR).orElse(""))
+        Request request = folders.enter(
+                        new Request(), run.runId(), run.value(Entry.WORKDIR).orElse(""))
                 .as(run.value(Entry.USER).map(UnixUser::parse).orElse(null))
                 .with("parent", "./" + String.join("/", steps.subList(0, last)))
                 .with("name", steps.isEmpty() ? "." : steps.get(last));
@@ -145,11 +148,12 @@ public final class Transfers implements AutoCloseable {
             byte[] data = tar.getInputStream().readNBytes(PIECE_BYTES);
             boolean last = data.length < PIECE_BYTES;
             return switch (last ? tar.waitFor() : 0) {
-                case 0, FILE_CHANGED -> FilePiece.newBuilder()
-                        .setTransferId(request.getTransferId())
-                        .setData(UnsafeByteOperations.unsafeWrap(data))
-                        .setLast(last)
-                        .build();
+                case 0, FILE_CHANGED ->
+                    FilePiece.newBuilder()
+                            .setTransferId(request.getTransferId())
+                            .setData(UnsafeByteOperations.unsafeWrap(data))
+                            .setLast(last)
+                            .build();
                 case NO_SUCH_PATH -> noSuchPath(request);
                 case NO_FOLDER -> failure(request, Failure.UNREADABLE, FOLDER_GONE);
                 default -> failure(request, Failure.UNREADABLE, "The job's Unix user cannot read all of the files.");
@@ -174,7 +178,8 @@ public final class Transfers implements AutoCloseable {
     }
 
     private static FilePiece noSuchPath(ReadFiles request) {
-        return failure(request, Failure.NO_SUCH_PATH, "The job's folder has no " + Refusal.quote(request.getPath()) + ".");
+        return failure(
+                request, Failure.NO_SUCH_PATH, "The job's folder has no " + Refusal.quote(request.getPath()) + ".");
     }
 
     private static FilePiece failure(ReadFiles request, Failure failure, String message) {

@@ -120,8 +120,10 @@ public final class Uploads implements AutoCloseable {
 
         /** False if it is worth trying again. */
         private boolean download(Path archive) throws IOException, InterruptedException {
-            BlockingClientCall<?, DownloadUploadResponse> call = AgentUploadServiceGrpc.newBlockingV2Stub(gateway.channel())
-                    .downloadUpload(DownloadUploadRequest.newBuilder().setUploadKey(key).build());
+            BlockingClientCall<?, DownloadUploadResponse> call = AgentUploadServiceGrpc.newBlockingV2Stub(
+                            gateway.channel())
+                    .downloadUpload(
+                            DownloadUploadRequest.newBuilder().setUploadKey(key).build());
             try (OutputStream file = Files.newOutputStream(archive)) {
                 DownloadUploadResponse piece;
                 while ((piece = call.read(LONGEST_SILENCE.toSeconds(), TimeUnit.SECONDS)) != null) {

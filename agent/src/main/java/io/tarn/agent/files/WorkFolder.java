@@ -34,7 +34,8 @@ public final class WorkFolder {
 
     /** Makes and checks the folder that machines' work folders go in, and returns its real path. */
     public static Path createBase(Path base, boolean singleUser) throws IOException {
-        Path real = Disk.createFolders(base, singleUser ? Disk.PRIVATE : Disk.READABLE).toRealPath();
+        Path real = Disk.createFolders(base, singleUser ? Disk.PRIVATE : Disk.READABLE)
+                .toRealPath();
         if (!Files.isWritable(real)) {
             throw new AgentException("The agent cannot write in the work folder " + base + ".");
         }
@@ -70,7 +71,7 @@ public final class WorkFolder {
                 : request.with("workdir", workdir).withAll("shared", sharedPaths);
     }
 
-    /** @param upload an unpacked upload, which becomes the run's folder */
+    /** Makes a run's folders. An unpacked upload becomes the one that it works in. */
     public void create(String runId, @Nullable UnixUser user, @Nullable Path upload) throws IOException {
         Path run = Files.createDirectory(root.resolve(runId));
         Disk.setMode(run, Disk.PRIVATE);

@@ -44,7 +44,10 @@ public final class Disk {
     public static void replace(Path file, String text) throws IOException {
         Path folder = file.resolveSibling(".");
         Path draft = Files.createTempFile(
-                folder, "draft", "", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                folder,
+                "draft",
+                "",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         sync(Files.writeString(draft, text));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         sync(folder);

@@ -35,7 +35,8 @@ public final class Enrolment {
     private final Outcome outcome;
     private final Consumer<String> log;
 
-    public Enrolment(AgentOptions options, Path state, Gateway gateway, Host host, Outcome outcome, Consumer<String> log) {
+    public Enrolment(
+            AgentOptions options, Path state, Gateway gateway, Host host, Outcome outcome, Consumer<String> log) {
         this.options = options;
         this.state = state;
         this.gateway = gateway;
@@ -56,13 +57,15 @@ public final class Enrolment {
     /** After node-service has rejected the saved identity. With no join token, the state stays as it is. */
     public Optional<Identity> startAfresh(Refusal rejection) throws IOException, InterruptedException {
         if (rejection.reason() == Reason.UNAUTHENTICATED) {
-            throw new AgentException("Tarn at " + gateway.address() + " does not know this machine's credential. Check the"
-                    + " address, or delete " + state + " and enrol again with a join token.");
+            throw new AgentException(
+                    "Tarn at " + gateway.address() + " does not know this machine's credential. Check the"
+                            + " address, or delete " + state + " and enrol again with a join token.");
         }
         String why = rejection.reason() == Reason.MACHINE_CLONED
                 ? "The identity in " + state + " was enrolled on another host or in another folder, so this is a copy."
                 : "Another agent keeps using the identity in " + state + ", so this is a copy.";
-        String token = joinToken(why + " Start the agent with a join token, and it will enrol as a machine of its own.");
+        String token =
+                joinToken(why + " Start the agent with a join token, and it will enrol as a machine of its own.");
         log.accept(why + " Its state is set aside in " + setAside() + ", and it enrols as a machine of its own.");
         return enrol(Identity.create(), token);
     }

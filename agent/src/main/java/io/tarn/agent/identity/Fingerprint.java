@@ -23,7 +23,8 @@ public final class Fingerprint {
         // A URI spells the path's bytes the same in every locale.
         StringBuilder facts = new StringBuilder(stateFolder.toRealPath().toUri().toString());
         for (Path id : hostIds) {
-            facts.append('\n').append(Files.isReadable(id) ? Files.readString(id).strip() : "");
+            facts.append('\n')
+                    .append(Files.isReadable(id) ? Files.readString(id).strip() : "");
         }
         return UUID.nameUUIDFromBytes(facts.toString().getBytes(UTF_8)).toString();
     }

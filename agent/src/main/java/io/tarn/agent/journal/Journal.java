@@ -128,7 +128,8 @@ public final class Journal {
             while (line.find()) {
                 values.put(line.group(1), URLDecoder.decode(line.group(2), UTF_8));
             }
-            return Optional.of(new Entry(runId, values, Files.getLastModifiedTime(file).toInstant(), isStored));
+            return Optional.of(
+                    new Entry(runId, values, Files.getLastModifiedTime(file).toInstant(), isStored));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }

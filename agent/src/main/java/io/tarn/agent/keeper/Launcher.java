@@ -32,8 +32,9 @@ public final class Launcher implements AutoCloseable {
         this.stoppedMessage = stoppedMessage;
     }
 
-    /** @param grace from TERM to KILL, in whole seconds */
-    public static Launcher open(Scripts scripts, Journal journal, Duration grace, Listener listener) throws IOException {
+    /** Starts one whose keepers wait this grace, in whole seconds, from TERM to KILL. */
+    public static Launcher open(Scripts scripts, Journal journal, Duration grace, Listener listener)
+            throws IOException {
         Process process = scripts.start(
                 "keeper.pl",
                 journal.activeFolder().toString(),

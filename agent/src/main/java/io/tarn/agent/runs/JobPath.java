@@ -30,8 +30,9 @@ final class JobPath {
                 .map(Path::of)
                 .distinct()
                 .toList();
-        List<Path> reachable = new ArrayList<>(
-                all.stream().filter(folder -> singleUser || Disk.isOpenToAll(folder)).toList());
+        List<Path> reachable = new ArrayList<>(all.stream()
+                .filter(folder -> singleUser || Disk.isOpenToAll(folder))
+                .toList());
         if (reachable.size() < all.size()) {
             log.accept("Jobs run as unprivileged users, so their PATH leaves out "
                     + join(all.stream().filter(folder -> !reachable.contains(folder))) + ".");

@@ -28,7 +28,8 @@ final class Launches {
     record Launch(String runId, @Nullable UnixUser user, Map<String, String> entry, Request request) {}
 
     Launches(JobUsers users, WorkFolder folders, Consumer<String> log) throws IOException {
-        String path = JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
+        String path =
+                JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
         String language = System.getenv().getOrDefault("LANG", "");
         this.users = users;
         this.folders = folders;
@@ -47,7 +48,8 @@ final class Launches {
         Optional<UnixUser> user = users.of(run);
         Optional<Path> cgroup = cgroups.map(parent -> parent.resolve("tarn-run-" + run.getRunId()));
 
-        Map<String, String> entry = new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
+        Map<String, String> entry =
+                new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
         user.ifPresent(known -> entry.put(Entry.USER, known.format()));
         cgroup.ifPresent(path -> entry.put(Entry.CGROUP, path.toString()));
 

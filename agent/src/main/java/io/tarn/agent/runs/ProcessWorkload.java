@@ -42,9 +42,11 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     /** What it works with. */
     public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings) {}
 
-    private record Working(Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping) {}
+    private record Working(
+            Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping) {}
 
-    public ProcessWorkload(Loop loop, Gateway gateway, Parts parts, Consumer<String> log, Consumer<Throwable> failures) {
+    public ProcessWorkload(
+            Loop loop, Gateway gateway, Parts parts, Consumer<String> log, Consumer<Throwable> failures) {
         this.loop = loop;
         this.gateway = gateway;
         this.parts = parts;
@@ -118,12 +120,14 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         WorkFolder folders = parts.folders();
         Uploads uploads = new Uploads(gateway, folders.open());
         Launches launches = new Launches(parts.users(), folders, log);
-        Launcher launcher = Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());
+        Launcher launcher =
+                Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());
         return new Working(
                 new Runs(loop, journal, folders, launches, launcher, uploads, () -> news.run()),
                 launcher,
                 uploads,
-                new Transfers(loop, parts.scripts(), folders, journal, parts.timings().transferExpiry()),
+                new Transfers(
+                        loop, parts.scripts(), folders, journal, parts.timings().transferExpiry()),
                 new Housekeeping(folders, journal, log, failures));
     }
 

@@ -21,7 +21,8 @@ final class Run {
     boolean stopAsked;
 
     /** When it was handed to a keeper. */
-    @Nullable Instant launched;
+    @Nullable
+    Instant launched;
 
     /** Its process has begun, and node-service has not stored that. */
     boolean startUnreported;

@@ -37,7 +37,14 @@ final class Runs {
     private final Map<String, Run> runs = new LinkedHashMap<>();
     private final Runnable news;
 
-    Runs(Loop loop, Journal journal, WorkFolder folders, Launches launches, Launcher launcher, Uploads uploads, Runnable news) {
+    Runs(
+            Loop loop,
+            Journal journal,
+            WorkFolder folders,
+            Launches launches,
+            Launcher launcher,
+            Uploads uploads,
+            Runnable news) {
         this.loop = loop;
         this.journal = journal;
         this.folders = folders;
@@ -88,7 +95,9 @@ final class Runs {
 
     /** Completes when their processes are gone. */
     CompletableFuture<Void> stopAllBut(String project) {
-        List<Run> others = runs.values().stream().filter(run -> !run.project.equals(project)).toList();
+        List<Run> others = runs.values().stream()
+                .filter(run -> !run.project.equals(project))
+                .toList();
         others.forEach(this::stop);
         return CompletableFuture.allOf(others.stream().map(run -> run.end).toArray(CompletableFuture<?>[]::new));
     }
@@ -231,7 +240,8 @@ final class Runs {
     }
 
     private Run add(String id, String project) {
-        Run run = new Run(id, project, new RunLog(journal.logFolder().resolve(id).toFile()));
+        Run run =
+                new Run(id, project, new RunLog(journal.logFolder().resolve(id).toFile()));
         runs.put(id, run);
         return run;
     }

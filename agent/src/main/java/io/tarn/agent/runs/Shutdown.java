@@ -20,15 +20,18 @@ public final class Shutdown implements Launcher.Listener {
     private Shutdown() {}
 
     public static void endRuns(Scripts scripts, Journal journal) throws IOException, InterruptedException {
-        List<Entry> running = journal.active().stream().filter(entry -> entry.end().isEmpty()).toList();
+        List<Entry> running =
+                journal.active().stream().filter(entry -> entry.end().isEmpty()).toList();
         Shutdown shutdown = new Shutdown();
         try (Launcher launcher = Launcher.open(scripts, journal, Timings.GRACE, shutdown)) {
             for (Entry run : running) {
                 launcher.shutDown(run.runId());
-                launcher.watch(run.runId(), run.value(Entry.CGROUP).orElse(null));
+                // Not by its cgroup: this folder may be a copy, and the cgroup the original's.
+                launcher.watch(run.runId(), null);
             }
             if (!shutdown.ended.tryAcquire(running.size(), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)) {
-                throw new AgentException("Some jobs' processes have not ended after " + LONGEST_WAIT.toSeconds() + " seconds.");
+                throw new AgentException(
+                        "Some jobs' processes have not ended after " + LONGEST_WAIT.toSeconds() + " seconds.");
             }
         }
     }

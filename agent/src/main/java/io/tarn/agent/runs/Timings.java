@@ -3,6 +3,8 @@ package io.tarn.agent.runs;
 import java.time.Duration;
 
 /**
+ * How long an agent waits.
+ *
  * @param grace from TERM to KILL
  * @param retention of a finished run's folder
  * @param transferExpiry how long a transfer waits to be asked for its next piece

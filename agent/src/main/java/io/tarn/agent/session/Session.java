@@ -1,7 +1,7 @@
 package io.tarn.agent.session;
 
-import io.grpc.ClientCall;
 import io.grpc.CallOptions;
+import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.tarn.agent.v1.AgentMessage;
@@ -57,7 +57,13 @@ public final class Session {
     public record Listener(Consumer<String> notices, Consumer<Refusal> rejection) {}
 
     public Session(
-            Gateway gateway, Loop loop, String credential, Host host, Workload workload, Duration patience, Listener listener) {
+            Gateway gateway,
+            Loop loop,
+            String credential,
+            Host host,
+            Workload workload,
+            Duration patience,
+            Listener listener) {
         this.gateway = gateway;
         this.loop = loop;
         this.hello = Hello.newBuilder()
@@ -139,9 +145,12 @@ public final class Session {
         public void onClose(Status status, Metadata trailers) {
             loop.execute(whileCurrent(() -> {
                 retire();
-                closed(status.isOk()
-                        ? Status.UNAVAILABLE.withDescription("It ended the session.").asRuntimeException()
-                        : status.asRuntimeException(trailers));
+                closed(
+                        status.isOk()
+                                ? Status.UNAVAILABLE
+                                        .withDescription("It ended the session.")
+                                        .asRuntimeException()
+                                : status.asRuntimeException(trailers));
             }));
         }
 
@@ -152,9 +161,11 @@ public final class Session {
                 case WORK -> workload.accept(message.getWork());
                 case PREPARE -> prepare(message.getPrepare());
                 case REPORT_STORED -> reportStored();
-                case READ_FILES -> workload.read(
-                        message.getReadFiles(),
-                        piece -> loop.execute(whileCurrent(() -> send(AgentMessage.newBuilder().setFilePiece(piece)))));
+                case READ_FILES ->
+                    workload.read(
+                            message.getReadFiles(),
+                            piece -> loop.execute(whileCurrent(
+                                    () -> send(AgentMessage.newBuilder().setFilePiece(piece)))));
                 case HEARTBEAT, MESSAGE_NOT_SET -> {}
             }
         }

@@ -48,7 +48,8 @@ final class SimulatedEnrolment {
     }
 
     List<EnrolResponse> enrol(SimulatedMachines machines) throws IOException, InterruptedException {
-        int before = Disk.list(Disk.createFolders(folder.resolve(MACHINES), Disk.PRIVATE)).size();
+        int before = Disk.list(Disk.createFolders(folder.resolve(MACHINES), Disk.PRIVATE))
+                .size();
         String prefix = machines.flavor().isEmpty() ? "simulated" : machines.flavor();
         ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Loop.daemons("enrolment"));
         try {

@@ -113,11 +113,17 @@ final class SimulatedWorkload implements Workload {
                 break;
             }
             if (!run.startStored) {
-                run.entry.start().ifPresent(start -> report.addStarted(
-                        RunStart.newBuilder().setRunId(run.entry.runId()).setTime(Entry.timestamp(start))));
+                run.entry
+                        .start()
+                        .ifPresent(start -> report.addStarted(RunStart.newBuilder()
+                                .setRunId(run.entry.runId())
+                                .setTime(Entry.timestamp(start))));
             }
             if (run.ended) {
-                RunEnd lost = RunEnd.newBuilder().setRunId(run.entry.runId()).setCause(Cause.LOST).build();
+                RunEnd lost = RunEnd.newBuilder()
+                        .setRunId(run.entry.runId())
+                        .setCause(Cause.LOST)
+                        .build();
                 report.addEnded(run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due())));
             }
         }
@@ -142,10 +148,14 @@ final class SimulatedWorkload implements Workload {
         SimulatedRun plan = SimulatedRun.of(spec);
         Instant now = Instant.now();
         Map<String, String> values = new HashMap<>(Map.of(
-                Entry.PROJECT, spec.getProject(),
-                Entry.CAUSE, plan.cause().name(),
-                Entry.MESSAGE, plan.message(),
-                DUE, now.plus(plan.length()).toString()));
+                Entry.PROJECT,
+                spec.getProject(),
+                Entry.CAUSE,
+                plan.cause().name(),
+                Entry.MESSAGE,
+                plan.message(),
+                DUE,
+                now.plus(plan.length()).toString()));
         if (plan.cause() != Cause.START_FAILED) {
             values.put(Entry.START, now.toString());
             values.put(Entry.EXIT, Integer.toString(plan.cause() == Cause.EXITED ? 0 : ENDED_BY_TERM));
@@ -156,8 +166,8 @@ final class SimulatedWorkload implements Workload {
     private void stop(String id) throws IOException {
         Run run = runs.get(id);
         if (run == null ? isNew(id) : !run.ended) {
-            Map<String, String> values =
-                    new HashMap<>(Map.of(Entry.CAUSE, Cause.STOPPED.name(), DUE, Instant.now().toString()));
+            Map<String, String> values = new HashMap<>(
+                    Map.of(Entry.CAUSE, Cause.STOPPED.name(), DUE, Instant.now().toString()));
             if (run != null) {
                 run.cancelTimer.run();
                 values.put(Entry.EXIT, Integer.toString(ENDED_BY_TERM));

@@ -25,8 +25,7 @@ import java.util.function.Consumer;
 public final class Simulator implements AutoCloseable {
     private static final int LOOPS = 4;
 
-    /** HTTP/2 servers commonly allow 100 streams on a connection. */
-    private static final int MACHINES_A_CONNECTION = 100;
+    private static final int MACHINES_A_CONNECTION = 1000;
 
     private static final Duration SEARCH_PERIOD = Duration.ofMillis(500);
 

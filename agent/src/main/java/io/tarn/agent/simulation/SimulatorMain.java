@@ -16,7 +16,8 @@ public final class SimulatorMain {
 
     public static void main(String[] arguments) throws InterruptedException {
         Launch.run(arguments, List.of("--address", "--state"), given -> {
-            try (Simulator simulator = new Simulator(given.address(), Path.of(given.required("--state")), Launch::log)) {
+            try (Simulator simulator =
+                    new Simulator(given.address(), Path.of(given.required("--state")), Launch::log)) {
                 simulator.run();
             }
         });

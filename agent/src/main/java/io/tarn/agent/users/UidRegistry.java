@@ -33,7 +33,8 @@ final class UidRegistry {
 
     int uidOf(String userId, UidRange range) throws IOException {
         Disk.createFolders(folder, Disk.READABLE);
-        Path lockFile = Disk.createFolders(folder.resolve("users"), Disk.PRIVATE).resolve("lock");
+        Path lockFile =
+                Disk.createFolders(folder.resolve("users"), Disk.PRIVATE).resolve("lock");
         // A file lock keeps out other processes, but not other threads.
         synchronized (UidRegistry.class) {
             try (FileChannel lock = FileChannel.open(lockFile, CREATE, WRITE)) {

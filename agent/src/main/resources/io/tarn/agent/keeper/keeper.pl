@@ -16,12 +16,10 @@ my $launcher_lock;
 # Signals are blocked except inside sigsuspend, so none is missed, even by a keeper that has just been forked.
 my %received;
 my $NO_SIGNALS = POSIX::SigSet->new;
-my %SIGNALS = map { $_ => signal_number($_) } qw(ALRM CHLD TERM USR1 IO);
-
-sub signal_number {
-    my ($name) = @_;
-    return $name ne 'IO' ? POSIX->can("SIG$name")->() : on_linux() ? 29 : 23;
-}
+my %SIGNALS = (
+    ALRM => POSIX::SIGALRM, CHLD => POSIX::SIGCHLD, TERM => POSIX::SIGTERM, USR1 => POSIX::SIGUSR1,
+    IO => on_linux() ? 29 : 23,
+);
 
 sub tell_agent { syswrite STDOUT, "@_\n" }
 
@@ -83,28 +81,37 @@ sub exec_job {
 
 # ---- The keeper
 
-# Each process as [id, parent, group].
+# Each process as [id, parent].
 sub processes {
-    return map { [split] } `/bin/ps -A -o pid= -o ppid= -o pgid=` unless on_linux();
+    return map { [split] } `/bin/ps -A -o pid= -o ppid=` unless on_linux();
     opendir my $all, '/proc' or return;
     return map {
         my ($pid, $file, $line) = $_;
-        open($file, '<', "/proc/$pid/stat") && sysread($file, $line, 4096) && $line =~ /.*\) \S (\d+) (\d+)/s
-            ? [$pid, $1, $2] : ();
+        open($file, '<', "/proc/$pid/stat") && sysread($file, $line, 4096) && $line =~ /.*\) \S (\d+)/s ? [$pid, $1] : ();
     } grep { /^\d+$/ } readdir $all;
 }
 
-# Once to each process: to the main process's group as a whole, and then to the descendants that have left it.
-sub signal_tree {
-    my ($signal, $main) = @_;
-    my %children;
-    push @{ $children{ $_->[1] } }, $_ for processes();
-    kill $signal, -$main;
-    my @pending = @{ delete $children{$$} // [] };
-    while (my $process = shift @pending) {
-        kill $signal, $process->[0] if $process->[2] != $main;
-        push @pending, @{ delete $children{ $process->[0] } // [] };
+# A cgroup lists its members, which spares a walk over all of the host's processes.
+sub members {
+    my ($run) = @_;
+    if ($run->{cgroup} && open my $list, '<', "$run->{cgroup}/cgroup.procs") {
+        my @members = grep { $_ > 0 } map { 0 + $_ } <$list>;
+        return @members if @members;
     }
+    my %children;
+    push @{ $children{ $_->[1] } }, $_->[0] for processes();
+    my @members = @{ delete $children{$$} // [] };
+    for (my $next = 0; $next < @members; $next++) {
+        push @members, @{ delete $children{ $members[$next] } // [] };
+    }
+    return @members;
+}
+
+# Once to each process: to the main process's group as a whole, and to the members that have left it.
+sub signal_tree {
+    my ($run, @signals) = @_;
+    my @strays = grep { getpgrp($_) != $run->{main} } members($run);
+    kill $_, -$run->{main}, @strays for @signals;
 }
 
 # Notes the main process's exit code, and says whether any process is left. On Linux, orphans are the keeper's children.
@@ -147,7 +154,7 @@ sub supervise {
         } elsif ($cause = $received{USR1} ? 'STOPPED' : $received{TERM} ? 'LOST' : $alarm ? 'TIME_LIMIT' : undef) {
             # Ignoring a signal discards one that is pending, which would cut the grace short.
             { local $SIG{ALRM} = 'IGNORE'; alarm $grace_seconds }
-            signal_tree($_, $run->{main}) for qw(TERM CONT);
+            signal_tree($run, qw(TERM CONT));
         }
     }
 }
@@ -175,7 +182,7 @@ sub keep {
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
     fcntl $run->{output}, F_SETOWN, 0 + $$;
     fcntl $run->{output}, F_SETFL, O_ASYNC | O_NONBLOCK;
-    my ($cgroup) = grep { mkdir $_, 0755 } @{ $request->{cgroup} // [] };
+    my $cgroup = $run->{cgroup} = (grep { mkdir $_, 0755 } @{ $request->{cgroup} // [] })[0];
 
     $run->{main} = fork;
     exec_job($request, $output, $failures_writer, $cgroup) if defined $run->{main} && !$run->{main};
@@ -193,7 +200,7 @@ sub keep {
         my ($cause, $pause) = (supervise($run), 0.001);
         while (reap($run)) {
             write_file("$cgroup/cgroup.kill", '1') if $cgroup;
-            signal_tree('KILL', $run->{main});
+            signal_tree($run, 'KILL');
             pause_longer(\$pause);
         }
         copy_output($run);

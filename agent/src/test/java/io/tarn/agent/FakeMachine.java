@@ -1,0 +1,178 @@
+package io.tarn.agent;
+
+import static io.tarn.agent.FakeNodeService.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.EnrolRequest;
+import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.Heartbeat;
+import io.tarn.agent.v1.Hello;
+import io.tarn.agent.v1.LogChunk;
+import io.tarn.agent.v1.Prepare;
+import io.tarn.agent.v1.ReadFiles;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.ReportStored;
+import io.tarn.agent.v1.RunEnd;
+import io.tarn.agent.v1.RunSpec;
+import io.tarn.agent.v1.RunStart;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.agent.v1.Welcome;
+import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.Reason;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** An enrolled machine, and all that it has said. */
+public final class FakeMachine {
+    public final EnrolRequest enrolment;
+    public final List<Hello> hellos = new CopyOnWriteArrayList<>();
+    public final BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
+    public final Map<String, RunStart> starts = new ConcurrentHashMap<>();
+    public final Map<String, RunEnd> ends = new ConcurrentHashMap<>();
+    public volatile boolean silent;
+    public volatile boolean storing = true;
+    public volatile Reason refusal;
+
+    private final Map<String, byte[]> logs = new ConcurrentHashMap<>();
+    private final Set<String> prepared = ConcurrentHashMap.newKeySet();
+    private final BlockingQueue<FilePiece> pieces = new LinkedBlockingQueue<>();
+    volatile StreamObserver<ServerMessage> stream;
+
+    FakeMachine(EnrolRequest enrolment) {
+        this.enrolment = enrolment;
+    }
+
+    public String start(RunSpec.Builder run) {
+        send(Work.newBuilder().addStart(run));
+        return run.getRunId();
+    }
+
+    public RunEnd runToEnd(RunSpec.Builder run) {
+        return end(start(run));
+    }
+
+    public String output(RunSpec.Builder run) {
+        return log(runToEnd(run).getRunId());
+    }
+
+    public void stop(String runId) {
+        send(Work.newBuilder().addStop(runId));
+    }
+
+    public void send(Work.Builder work) {
+        send(ServerMessage.newBuilder().setWork(work));
+    }
+
+    public RunEnd end(String runId) {
+        return eventually(() -> ends.get(runId));
+    }
+
+    public String log(String runId) {
+        return new String(logs.getOrDefault(runId, new byte[0]), UTF_8);
+    }
+
+    /** Waits for the run to print a whole line. */
+    public String firstLine(String runId) {
+        return soon().until(() -> log(runId), log -> log.contains("\n"))
+                .lines()
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public void prepare(String project) {
+        String node = UUID.randomUUID().toString();
+        send(ServerMessage.newBuilder()
+                .setPrepare(Prepare.newBuilder().setNodeId(node).setProject(project)));
+        soon().until(() -> prepared.contains(node));
+    }
+
+    public FilePiece read(String transferId, String runId, String path) {
+        send(ServerMessage.newBuilder()
+                .setReadFiles(ReadFiles.newBuilder()
+                        .setTransferId(transferId)
+                        .setRunId(runId)
+                        .setPath(path)));
+        return eventually(pieces::poll);
+    }
+
+    public synchronized void disconnect() {
+        stream.onError(Status.UNAVAILABLE.asException());
+        stream = null;
+    }
+
+    public void awaitDisconnected() {
+        soon().until(() -> stream == null);
+    }
+
+    private synchronized void send(ServerMessage.Builder message) {
+        if (stream != null) {
+            stream.onNext(message.build());
+        }
+    }
+
+    synchronized void welcome(Hello hello, StreamObserver<ServerMessage> replies) {
+        hellos.add(hello);
+        stream = replies;
+        send(ServerMessage.newBuilder()
+                .setWelcome(Welcome.newBuilder()
+                        .setMachineName(enrolment.getHost().getName())
+                        .setHeartbeatInterval(com.google.protobuf.Duration.newBuilder()
+                                .setSeconds(silent ? 0 : 5)
+                                .setNanos(20_000_000))));
+    }
+
+    synchronized void left(StreamObserver<ServerMessage> replies) {
+        if (replies.equals(stream)) {
+            stream = null;
+        }
+    }
+
+    void receive(AgentMessage message) {
+        if (message.hasHeartbeat() && !silent) {
+            send(ServerMessage.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()));
+        } else if (message.hasPrepared()) {
+            prepared.add(message.getPrepared().getNodeId());
+        } else if (message.hasFilePiece()) {
+            pieces.add(message.getFilePiece());
+        } else if (message.hasReport()) {
+            if (storing) {
+                store(message.getReport());
+            }
+            reports.add(message.getReport());
+        }
+    }
+
+    private void store(Report report) {
+        send(ServerMessage.newBuilder().setReportStored(ReportStored.getDefaultInstance()));
+        report.getStartedList().forEach(start -> starts.putIfAbsent(start.getRunId(), start));
+        for (LogChunk chunk : report.getLogsList()) {
+            byte[] log = logs.getOrDefault(chunk.getRunId(), new byte[0]);
+            if (chunk.getOffset() <= log.length) {
+                log = Arrays.copyOf(
+                        log,
+                        Math.max(
+                                log.length,
+                                (int) chunk.getOffset() + chunk.getData().size()));
+                chunk.getData().copyTo(log, (int) chunk.getOffset());
+                logs.put(chunk.getRunId(), log);
+            }
+        }
+        report.getEndedList().forEach(end -> ends.putIfAbsent(end.getRunId(), end));
+    }
+
+    private static <T> T eventually(Callable<T> value) {
+        return soon().until(value, Objects::nonNull);
+    }
+}
