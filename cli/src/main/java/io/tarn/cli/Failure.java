@@ -2,6 +2,7 @@ package io.tarn.cli;
 
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.tarn.agent.AgentException;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -70,7 +71,7 @@ public final class Failure extends RuntimeException {
             return Refusal.quote(invalid.getInput()) + " cannot be a file's name here: " + invalid.getReason() + ".";
         }
         String message = thrown.getMessage();
-        return thrown instanceof IOException && message != null ? message : "Unexpected failure: " + thrown;
+        return (thrown instanceof IOException || thrown instanceof AgentException) && message != null ? message : "Unexpected failure: " + thrown;
     }
 
     @Override

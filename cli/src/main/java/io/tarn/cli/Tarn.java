@@ -1,5 +1,22 @@
 package io.tarn.cli;
 
+import io.tarn.cli.agent.AgentCommand;
+import io.tarn.cli.flavors.FlavorCommand;
+import io.tarn.cli.jobs.JobCommand;
+import io.tarn.cli.local.DownCommand;
+import io.tarn.cli.local.StatusCommand;
+import io.tarn.cli.local.UpCommand;
+import io.tarn.cli.machines.MachineCommand;
+import io.tarn.cli.nodes.NodeCommand;
+import io.tarn.cli.pools.PoolCommand;
+import io.tarn.cli.projects.MemberCommand;
+import io.tarn.cli.projects.ProjectCommand;
+import io.tarn.cli.projects.ServiceAccountCommand;
+import io.tarn.cli.projects.UserCommand;
+import io.tarn.cli.signin.LoginCommand;
+import io.tarn.cli.signin.LogoutCommand;
+import io.tarn.cli.signin.TokenCommand;
+import io.tarn.cli.signin.WhoamiCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,7 +40,23 @@ import picocli.CommandLine.ScopeType;
 public final class Tarn {
     /** In the order of the help. Each has a public constructor that takes the {@link Session}. */
     private static final List<Class<?>> SUBCOMMANDS = List.of(
-            // subcommands
+            UpCommand.class,
+            DownCommand.class,
+            StatusCommand.class,
+            JobCommand.class,
+            PoolCommand.class,
+            NodeCommand.class,
+            FlavorCommand.class,
+            MachineCommand.class,
+            AgentCommand.class,
+            ProjectCommand.class,
+            MemberCommand.class,
+            UserCommand.class,
+            ServiceAccountCommand.class,
+            LoginCommand.class,
+            LogoutCommand.class,
+            WhoamiCommand.class,
+            TokenCommand.class
             );
 
     private final Session session;

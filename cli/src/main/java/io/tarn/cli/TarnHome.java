@@ -1,5 +1,6 @@
 package io.tarn.cli;
 
+import io.tarn.cli.api.Address;
 import java.nio.file.Path;
 
 /** The folder that holds the local installation and the command's sign-in. */
@@ -17,7 +18,13 @@ public record TarnHome(Path path) {
         return path.resolve("agents");
     }
 
+    /** The local installation's simulated machines. */
     public Path simulator() {
         return path.resolve("simulator");
+    }
+
+    /** Another installation's simulated machines, whose credentials must not go to the local one. */
+    public Path simulator(Address installation) {
+        return path.resolve("simulator-" + installation.fileName());
     }
 }

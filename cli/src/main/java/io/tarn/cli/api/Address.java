@@ -40,6 +40,15 @@ public record Address(boolean secure, String host, int port) {
         return host.equals("localhost") || host.equals("[::1]") || host.matches("127(\\.\\d+){3}");
     }
 
+    public URI uri() {
+        return URI.create(toString());
+    }
+
+    /** For naming what a home keeps for this installation. */
+    public String fileName() {
+        return host + "_" + port;
+    }
+
     /** What to tell someone whose call to this installation found no one there. */
     public Refusal unreachable(Throwable cause) {
         return new Refusal(

@@ -8,13 +8,17 @@ import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.StatusRuntimeException;
 import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
+import io.tarn.api.v1.Reason;
 import io.tarn.cli.Shell;
 import io.tarn.contracts.Headers;
+import io.tarn.contracts.Refusal;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -103,6 +107,22 @@ public final class Api implements AutoCloseable {
             });
             return true;
         }));
+    }
+
+    /** Empty if the call is refused with NOT_FOUND. */
+    public static <R> Optional<R> ifFound(Supplier<R> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (StatusRuntimeException | Refusal e) {
+            if (isRefusal(e, Reason.NOT_FOUND)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    public static boolean isRefusal(Throwable failure, Reason reason) {
+        return Refusal.in(failure).filter(refusal -> refusal.reason() == reason).isPresent();
     }
 
     public static String newKey() {

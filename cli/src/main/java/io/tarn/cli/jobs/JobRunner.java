@@ -7,7 +7,6 @@ import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
-import io.tarn.contracts.Refusal;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -70,7 +69,7 @@ public final class JobRunner {
             api.change(JobServiceGrpc.getCancelJobMethod(), name.toCancel());
             return true;
         } catch (RuntimeException e) {
-            if (Refusal.in(e).map(Refusal::reason).equals(Optional.of(Reason.JOB_FINISHED))) {
+            if (Api.isRefusal(e, Reason.JOB_FINISHED)) {
                 return true;
             }
             shell.tell("Job " + name.id() + " could not be cancelled: " + Failure.of(e).getMessage());

@@ -94,7 +94,8 @@ record OAuth(Address installation, Clock clock) {
             if (body == null || !(status == 200 || status == 400 || status == 401)) {
                 throw new IOException("HTTP status " + status);
             }
-            return JsonParser.parseString(new String(body.readAllBytes(), UTF_8)).getAsJsonObject();
+            String text = new String(body.readAllBytes(), UTF_8);
+            return text.isEmpty() ? new JsonObject() : JsonParser.parseString(text).getAsJsonObject();
         }
     }
 }

@@ -45,6 +45,19 @@ public final class SignIns {
         return callerOf(local, requireLocal());
     }
 
+    public boolean isLocal(Address address) {
+        return local.read().filter(signIn -> signIn.address().equals(address)).isPresent();
+    }
+
+    /** Makes the project the current sign-in's. */
+    public void useProject(String project) {
+        current.locked(() -> {
+            SignIn changed = current.read().orElseThrow(this::notSignedIn).withProject(project);
+            current.write(changed);
+            return changed;
+        });
+    }
+
     SignIn requireLocal() {
         return local.read()
                 .orElseThrow(() -> new Failure("This home has no local installation. Start one with 'tarn up'."));

@@ -1,0 +1,182 @@
+package io.tarn.cli.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import io.tarn.agent.Agent;
+import io.tarn.agent.AgentOptions;
+import io.tarn.agent.FolderInUseException;
+import io.tarn.agent.UidRange;
+import io.tarn.agent.host.Measurement;
+import io.tarn.api.v1.Size;
+import io.tarn.cli.Failure;
+import io.tarn.cli.Session;
+import io.tarn.cli.Shell;
+import io.tarn.cli.api.Address;
+import io.tarn.cli.options.Converters;
+import io.tarn.cli.output.Details;
+import io.tarn.cli.output.Output;
+import io.tarn.cli.signin.SignIn;
+import io.tarn.cli.signin.SignIns;
+import io.tarn.contracts.Quantities;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "agent",
+        description = {
+            "Run this machine's agent in the foreground.",
+            "It enrols the first time, and afterwards is the same machine. Jobs go on running when it stops."
+        },
+        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [-o json]"})
+public final class AgentCommand implements Callable<Integer> {
+    private final Session session;
+
+    @Option(names = "--flavor", paramLabel = "FLAVOR", description = "The flavor to enrol with; by default the one that its size fits.")
+    private @Nullable String flavor;
+
+    @Option(names = "--cpus", paramLabel = "N", converter = Converters.Millis.class, description = "Cores to offer, in place of those measured.")
+    private @Nullable Integer cpuMillis;
+
+    @Option(names = "--memory", paramLabel = "SIZE", converter = Converters.Memory.class, description = "Memory to offer, in place of that measured.")
+    private @Nullable Long memoryBytes;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The name to enrol with; by default the host's.")
+    private @Nullable String name;
+
+    @Option(names = "--address", paramLabel = "URL", description = "The installation; by default the local one.")
+    private @Nullable String address;
+
+    @Option(
+            names = "--join-token-file",
+            paramLabel = "FILE",
+            description = "Holds the token to enrol with. By default TARN_JOIN_TOKEN, or else one made through your sign-in.")
+    private @Nullable Path joinTokenFile;
+
+    @Option(names = "--state-dir", paramLabel = "DIR", description = "Holds the machine's identity; by default a folder under $TARN_HOME/agents.")
+    private @Nullable Path stateFolder;
+
+    @Option(names = "--jobs-dir", paramLabel = "DIR", description = "Holds jobs' folders; by default /var/lib/tarn as root, else in the state folder.")
+    private @Nullable Path workFolder;
+
+    @Option(names = "--shared-path", paramLabel = "DIR", description = "Shared storage, where jobs may run with --workdir. Repeat it for several.")
+    private List<Path> sharedPaths = new ArrayList<>();
+
+    @Option(names = "--user", paramLabel = "USER=UNIX_USER", description = "As root: run this user's jobs as that Unix user. Repeat it for several.")
+    private Map<String, String> users = new LinkedHashMap<>();
+
+    @Option(names = "--uid-range", paramLabel = "FIRST-LAST", description = "As root: the Unix user ids to allot to everyone else (default 40000-59999).")
+    private @Nullable String uidRange;
+
+    @Option(names = "--retention", paramLabel = "TIME", converter = Converters.Time.class, description = "How long finished jobs' folders are kept (default 7d).")
+    private @Nullable Duration retention;
+
+    public AgentCommand(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Address installation = installation();
+        if (stateFolder != null) {
+            serve(installation, absolute(stateFolder));
+            return 0;
+        }
+        // The first folder that no running agent has: agents side by side are two machines, and a restart is the same one.
+        for (int number = 1; ; number++) {
+            Path folder = session.home().agents().resolve(folderName(installation, number));
+            try {
+                serve(installation, folder);
+                return 0;
+            } catch (FolderInUseException e) {
+                session.shell().tell("Another agent has " + folder + ", so this one is another machine.");
+            }
+        }
+    }
+
+    @Command(name = "inspect", description = "Print what the agent measures on this machine. It needs no server.")
+    void inspect(@Mixin Output output) {
+        Measurement measured = Measurement.take();
+        Size size = measured.size();
+        if (output.isJson()) {
+            JsonObject json = new JsonObject();
+            json.addProperty("hostName", measured.hostName());
+            json.addProperty("operatingSystem", measured.operatingSystem());
+            json.addProperty("architecture", size.getArchitecture());
+            json.addProperty("cpuMillis", size.getCpuMillis());
+            // As text, like every 64-bit number in the API.
+            json.addProperty("memoryBytes", Long.toString(size.getMemoryBytes()));
+            new GsonBuilder().setPrettyPrinting().create().toJson(json).lines().forEach(session.shell()::print);
+            return;
+        }
+        new Details()
+                .field("Host", measured.hostName())
+                .field("System", measured.operatingSystem())
+                .field("Architecture", size.getArchitecture())
+                .field("CPUs", Quantities.formatMillis(size.getCpuMillis()))
+                .field("Memory", Quantities.describeBytes(size.getMemoryBytes()))
+                .field("Accelerators", "not measured")
+                .lines()
+                .forEach(session.shell()::print);
+    }
+
+    private void serve(Address installation, Path folder) throws InterruptedException {
+        Shell shell = session.shell();
+        AgentOptions options = AgentOptions.builder(installation.uri(), folder)
+                .joinTokens(new JoinTokens(session, installation, Optional.ofNullable(joinTokenFile).map(this::absolute)))
+                .flavor(flavor)
+                .name(name)
+                .cpuMillis(cpuMillis)
+                .memoryBytes(memoryBytes)
+                .sharedPaths(sharedPaths.stream().map(this::absolute).toList())
+                .workFolder(workFolder == null ? null : absolute(workFolder))
+                .users(users)
+                .uidRange(uidRange == null ? UidRange.DEFAULT : UidRange.parse(uidRange))
+                .retention(requireNonNullElse(retention, AgentOptions.DEFAULT_RETENTION))
+                .build();
+        try (Agent agent = new Agent(options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
+            shell.signals().beforeExit(agent::close);
+            agent.run();
+        }
+    }
+
+    private Address installation() {
+        SignIns signIns = session.signIns();
+        return Optional.ofNullable(address)
+                .or(() -> session.shell().variable("TARN_ADDRESS"))
+                .map(Address::parse)
+                .or(() -> signIns.local().read().map(SignIn::address))
+                .or(signIns::knownAddress)
+                .orElseThrow(() -> Failure.usage("Say which installation to join with --address URL, or start a local one with 'tarn up'."));
+    }
+
+    /** Tells apart all that enrolment fixes, so that no agent wakes up as a machine of another kind or installation. */
+    private String folderName(Address installation, int number) {
+        return Stream.of(
+                        session.signIns().isLocal(installation) ? "" : installation.fileName(),
+                        name == null ? "" : "name-" + URLEncoder.encode(name, UTF_8),
+                        flavor == null ? "" : "flavor-" + URLEncoder.encode(flavor, UTF_8),
+                        "agent-" + number)
+                .filter(part -> !part.isEmpty())
+                .collect(joining("_"));
+    }
+
+    private Path absolute(Path path) {
+        return session.shell().folder().resolve(path).normalize();
+    }
+}

@@ -1,0 +1,77 @@
+package io.tarn.cli.flavors;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.FlavorServiceGrpc;
+import io.tarn.api.v1.GetFlavorRequest;
+import io.tarn.api.v1.ListFlavorsRequest;
+import io.tarn.api.v1.ListFlavorsResponse;
+import io.tarn.cli.Failure;
+import io.tarn.cli.Session;
+import io.tarn.cli.output.Cells;
+import io.tarn.cli.output.Details;
+import io.tarn.cli.output.Listing;
+import io.tarn.cli.output.Output;
+import io.tarn.cli.output.Table;
+import io.tarn.contracts.Quantities;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "flavor", description = "See and price the classes of machines.")
+public final class FlavorCommand {
+    private final Session session;
+
+    public FlavorCommand(Session session) {
+        this.session = session;
+    }
+
+    @Command(name = "list", description = "List flavors with their sizes and prices.")
+    void list(@Mixin Listing listing) {
+        ListFlavorsResponse reply = session.api().list(FlavorServiceGrpc.getListFlavorsMethod(), ListFlavorsRequest.getDefaultInstance(), listing.limit());
+        Table<Flavor> table = new Table<Flavor>()
+                .column("NAME", Flavor::getName)
+                .column("ARCHITECTURE", flavor -> flavor.getSize().getArchitecture())
+                .column("CPUS", flavor -> Quantities.formatMillis(flavor.getSize().getCpuMillis()))
+                .column("MEMORY", flavor -> Quantities.describeBytes(flavor.getSize().getMemoryBytes()))
+                .column("GPUS", flavor -> flavor.getSize().getAccelerators())
+                .column("HOURLY", Flavor::getHourlyPrice)
+                .column("MONTHLY", Flavor::getMonthlyPrice)
+                .column("NOTES", flavor -> Cells.marks(flavor.getSimulated(), false));
+        listing.print(session.shell(), reply, "flavors", reply.getFlavorsList(), table);
+    }
+
+    @Command(name = "show", description = "Show a flavor.")
+    void show(@Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name, @Mixin Output output) {
+        Flavor flavor = session.api().read(FlavorServiceGrpc.getGetFlavorMethod(), GetFlavorRequest.newBuilder().setFlavor(name).build());
+        output.print(
+                session.shell(),
+                flavor,
+                new Details()
+                        .field("Name", flavor.getName())
+                        .field("Notes", Cells.marks(flavor.getSimulated(), false))
+                        .size(flavor.getSize())
+                        .field("Hourly price", flavor.hasHourlyPrice() ? flavor.getHourlyPrice() : "none")
+                        .field("Monthly price", flavor.hasMonthlyPrice() ? flavor.getMonthlyPrice() : "none"));
+    }
+
+    @Command(name = "create", description = "Create a flavor. Until it has a price, only a platform-admin can rent it.")
+    void create(
+            @Parameters(paramLabel = "FLAVOR", description = "Lowercase letters, digits, dots and hyphens.") String name,
+            @Mixin NominalSize size,
+            @Option(names = "--simulated", description = "For simulated machines.") boolean simulated,
+            @Mixin Prices prices,
+            @Mixin Output output) {
+        Flavor flavor = session.api().change(FlavorServiceGrpc.getCreateFlavorMethod(), prices.toCreate(name, size.size(), simulated));
+        output.print(session.shell(), flavor, "Created flavor " + flavor.getName() + ".");
+    }
+
+    @Command(name = "update", description = "Change a flavor's prices.")
+    void update(@Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name, @Mixin Prices prices, @Mixin Output output) {
+        if (!prices.areGiven()) {
+            throw Failure.usage("Give --hourly-price, --monthly-price or both.");
+        }
+        Flavor flavor = session.api().change(FlavorServiceGrpc.getUpdateFlavorMethod(), prices.toUpdate(name));
+        output.print(session.shell(), flavor, "Updated flavor " + flavor.getName() + ".");
+    }
+}

@@ -1,0 +1,45 @@
+package io.tarn.cli.machines;
+
+import io.tarn.api.v1.Machine;
+import io.tarn.cli.output.Cells;
+import io.tarn.cli.output.Details;
+import io.tarn.cli.output.Table;
+import io.tarn.contracts.Quantities;
+
+/** Machines, for people. */
+final class MachineViews {
+    private MachineViews() {}
+
+    static Table<Machine> table() {
+        return new Table<Machine>()
+                .column("NAME", Machine::getName)
+                .column("STATE", Machine::getState)
+                .column("CONNECTED", machine -> machine.getConnected() ? "yes" : "no")
+                .column("FLAVOR", Machine::getFlavor)
+                .column("CPUS", machine -> Quantities.formatMillis(machine.getSize().getCpuMillis()))
+                .column("MEMORY", machine -> Quantities.describeBytes(machine.getSize().getMemoryBytes()))
+                .column("GPUS", machine -> machine.getSize().getAccelerators())
+                .column("POOL", MachineViews::pool)
+                .column("NOTES", machine -> Cells.marks(machine.getSimulated(), machine.getSingleUser()));
+    }
+
+    static Details details(Machine machine) {
+        return new Details()
+                .field("Name", machine.getName())
+                .field("Id", machine.getId())
+                .field("State", machine.getState())
+                .field("Connected", machine.getConnected() ? "yes" : "no")
+                .field("Notes", Cells.marks(machine.getSimulated(), machine.getSingleUser()))
+                .field("Pool", pool(machine))
+                .field("Flavor", machine.getFlavor())
+                .size(machine.getSize())
+                .field("System", machine.getOperatingSystem())
+                .fields("Shared paths", machine.getSharedPathsList())
+                .field("Enrolled", Cells.time(machine.getCreateTime()))
+                .field("Last seen", Cells.time(machine.getLastSeenTime()));
+    }
+
+    private static String pool(Machine machine) {
+        return machine.getPool().isEmpty() ? "" : machine.getProject() + "/" + machine.getPool();
+    }
+}

@@ -1,0 +1,126 @@
+package io.tarn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.tarn.api.v1.FlavorServiceGrpc;
+import io.tarn.api.v1.ListFlavorsResponse;
+import io.tarn.api.v1.ListPoolsRequest;
+import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Project;
+import io.tarn.api.v1.ProjectServiceGrpc;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TarnTest extends CommandTest {
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "job run", "job submit", "job list", "job show", "job cancel", "job logs", "job wait", "job cp",
+        "pool create", "pool list", "pool show", "pool resize", "pool delete", "pool tag", "pool seats", "pool events",
+        "node list", "node show", "node delete", "flavor list", "flavor show", "flavor create", "flavor update",
+        "machine list", "machine show", "machine approve", "machine join-token", "machine simulate", "agent", "agent inspect",
+        "project create", "project list", "project show", "project use", "member list", "member set", "member remove",
+        "user create", "service-account create", "service-account list", "service-account delete",
+        "login", "logout", "whoami", "token"})
+    void everyCommandHasHelp(String command) {
+        Result help = tarn(command + " --help");
+
+        assertThat(help.exitCode()).isZero();
+        assertThat(help.out()).startsWith("Usage: tarn " + command).contains("--project");
+        assertThat(help.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            jbo list                                  | Unknown command: 'jbo'
+            job run                                   | Missing required parameter: 'COMMAND'
+            job run --cpu 2 -- true                   | --cpus
+            job run --time-limit 30 -- true           | '30' is ambiguous
+            job run --memory 512 -- true              | needs a unit
+            job run --cpus lots -- true               | such as 2, 0.5 or 500m
+            job run --env UNSET -- true               | not set here
+            job list --state done                     | one of queued, starting
+            job list --limit 0                        | from 1
+            job cp 7 .                                | JOB:PATH
+            job cp 7:../x .                           | inside it
+            pool create training                      | Give --flavor
+            pool delete training --drain --force      | not both
+            pool events --cursor 4                    | goes with --watch
+            token --role king                         | --role must be
+            """)
+    void aMistakeInTheCommandLineExitsWithTwoAndCallsNothing(String line, String explanation) {
+        Result result = tarn(line);
+
+        assertThat(result.exitCode()).isEqualTo(2);
+        assertThat(result.err()).contains(explanation).hasLineCount(result.err().contains("--help") ? 2 : 1);
+        assertThat(server.calls).isEmpty();
+    }
+
+    @Test
+    void aRefusalIsOneLineWithItsReason() {
+        server.answer(PoolServiceGrpc.getDeleteNodesMethod(), request -> {
+            throw new Refusal(Reason.LAST_NODE, "It is the last node.");
+        });
+
+        Result result = tarn("node delete alpha");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).isEqualTo("tarn: It is the last node. (LAST_NODE)\n");
+    }
+
+    @Test
+    void aStoppedInstallationSaysHowToStartIt() throws InterruptedException {
+        server.stopGateway();
+
+        assertThat(tarn("pool list").err()).contains("is not running", "tarn up").hasLineCount(1);
+    }
+
+    @Test
+    void aChangeIsRetriedUnderOneKey() {
+        server.answer(ProjectServiceGrpc.getCreateProjectMethod(), request -> {
+            if (server.calls.size() < 3) {
+                throw new Refusal(Reason.UNAVAILABLE, "Later.");
+            }
+            return Project.newBuilder().setName(request.getName()).build();
+        });
+
+        assertThat(tarn("project create vision").out()).isEqualTo("Created project vision.\n");
+        assertThat(server.calls).hasSize(3).extracting(FakeInstallation.Call::idempotencyKey).doesNotContainNull().containsOnly(server.calls.get(0).idempotencyKey());
+    }
+
+    @Test
+    void theProjectComesFromTheOptionThenTheEnvironmentThenTheSignIn() {
+        tarn("pool list");
+        environment.put("TARN_PROJECT", "variable");
+        tarn("pool list");
+        tarn("pool list --project after");
+        tarn("--project before pool list");
+
+        assertThat(server.requests(ListPoolsRequest.class)).extracting(ListPoolsRequest::getProject).containsExactly("default", "variable", "after", "before");
+    }
+
+    @Test
+    void aListFetchesEveryPageUnlessLimited() {
+        server.answer(FlavorServiceGrpc.getListFlavorsMethod(), request -> {
+            int from = request.getPageToken().isEmpty() ? 0 : Integer.parseInt(request.getPageToken());
+            int to = Math.min(2500, from + request.getPageSize());
+            ListFlavorsResponse.Builder page = ListFlavorsResponse.newBuilder().setNextPageToken(to < 2500 ? "" + to : "");
+            IntStream.range(from, to).forEach(number -> page.addFlavorsBuilder().setName("f" + number));
+            return page.build();
+        });
+
+        JsonObject all = JsonParser.parseString(tarn("flavor list -o json").out()).getAsJsonObject();
+        JsonObject some = JsonParser.parseString(tarn("flavor list -o json --limit 1200").out()).getAsJsonObject();
+
+        assertThat(all.getAsJsonArray("flavors")).hasSize(2500).doesNotHaveDuplicates();
+        assertThat(all.get("nextPageToken").getAsString()).isEmpty();
+        assertThat(some.getAsJsonArray("flavors")).hasSize(1200);
+        assertThat(some.get("nextPageToken").getAsString()).isEqualTo("1200");
+    }
+}

@@ -1,0 +1,90 @@
+package io.tarn.cli.pools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tarn.api.v1.CreatePoolRequest;
+import io.tarn.api.v1.Event;
+import io.tarn.api.v1.EventServiceGrpc;
+import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeServiceGrpc;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.ResizePoolRequest;
+import io.tarn.api.v1.WatchEventsResponse;
+import io.tarn.cli.CommandTest;
+import io.tarn.contracts.Refusal;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PoolCommandTest extends CommandTest {
+    private static final Pool POOL = Pool.newBuilder()
+            .setName("local")
+            .addResources(PoolResource.newBuilder().setFlavor("small").setCount(1))
+            .putTags("team", "vision")
+            .putTags("old", "x")
+            .build();
+
+    @BeforeEach
+    void haveOnePool() {
+        server.answer(PoolServiceGrpc.getGetPoolMethod(), request -> POOL);
+    }
+
+    @Test
+    void createTakesACountForEachFlavor() {
+        server.answer(PoolServiceGrpc.getCreatePoolMethod(), request -> Pool.newBuilder().setName(request.getName()).addAllResources(request.getResourcesList()).build());
+
+        assertThat(tarn("pool create mixed --flavor a=3 --flavor b --count 2 --placement spread").out()).contains("mixed with seats a=3,b=2.");
+        assertThat(server.requests(CreatePoolRequest.class).get(0).getPlacement()).isEqualTo(Pool.Placement.SPREAD);
+    }
+
+    @Test
+    void resizeNeedsNoFlavorWhereThereIsOne() {
+        server.answer(PoolServiceGrpc.getResizePoolMethod(), request -> Pool.newBuilder().addAllResources(request.getResourcesList()).build());
+
+        assertThat(tarn("pool resize local --count 5 --drain").out()).contains("small=5");
+        assertThat(server.requests(ResizePoolRequest.class).get(0).getDrain()).isTrue();
+    }
+
+    @Test
+    void taggingKeepsTheOtherTags() {
+        server.answer(PoolServiceGrpc.getSetPoolTagsMethod(), request -> Pool.newBuilder().putAllTags(request.getTagsMap()).build());
+
+        assertThat(tarn("pool tag local new=a=b --remove old").out()).isEqualTo("new=a=b\nteam=vision\n");
+    }
+
+    @Test
+    void aWatchResumesFromTheLastCursorEvenIfNoEventCame() {
+        server.stream(EventServiceGrpc.getWatchEventsMethod(), (request, replies) -> {
+            if (request.getCursor().isEmpty()) {
+                replies.onNext(WatchEventsResponse.newBuilder().setCursor("4").build());
+                throw new Refusal(Reason.UNAVAILABLE, "Restarting.");
+            }
+            server.answer(PoolServiceGrpc.getGetPoolMethod(), get -> {
+                throw Refusal.notFound("pool", "local");
+            });
+            replies.onNext(WatchEventsResponse.newBuilder().setCursor("5").setEvent(Event.newBuilder().setMessage("after " + request.getCursor())).build());
+            replies.onCompleted();
+        });
+
+        Result result = tarn("pool events --watch --type warning -o json");
+
+        assertThat(result.out()).contains("\"message\":\"after 4\"").hasLineCount(1);
+        assertThat(result.exitCode()).isZero();
+    }
+
+    @Test
+    void nodesShowTheirMaximumRunningAndIdleCpus() {
+        Node.Builder node = Node.newBuilder().setName("n1").setState(Node.State.AVAILABLE).setCondition(Node.Condition.FREE).setSimulated(true).addJobIds("7");
+        node.getCpuMillisBuilder().setTotal(12_000).setUsed(2500).setAvailable(9500);
+        node.getMemoryBytesBuilder().setTotal(4L << 30).setAvailable(3L << 30);
+        server.answer(NodeServiceGrpc.getListNodesMethod(), request -> ListNodesResponse.newBuilder().addNodes(node).build());
+
+        assertThat(tarn("node list").out()).isEqualTo("""
+                NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   GPUS-FREE   JOBS   NOTES
+                n1     local   AVAILABLE   FREE        12        2.5           9.5        3Gi/4Gi       -           1      simulated
+                """);
+    }
+}
