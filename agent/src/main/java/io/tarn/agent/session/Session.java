@@ -123,6 +123,7 @@ public final class Session {
                 gateway.channel().newCall(AgentServiceGrpc.getConnectMethod(), CallOptions.DEFAULT);
         private Runnable cancelTimer = () -> {};
         private int unansweredHeartbeats;
+        private boolean welcomed;
         private boolean reportDue;
         private @Nullable Report inFlight;
 
@@ -156,6 +157,11 @@ public final class Session {
 
         private void receive(ServerMessage message) throws IOException {
             unansweredHeartbeats = 0;
+            welcomed |= message.hasWelcome();
+            if (!welcomed) {
+                giveUp("It spoke before its welcome.");
+                return;
+            }
             switch (message.getMessageCase()) {
                 case WELCOME -> welcomed(message.getWelcome());
                 case WORK -> workload.accept(message.getWork());
