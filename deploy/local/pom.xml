@@ -30,6 +30,13 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <!-- The driver's annotations, without which the compiler warns. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.52.1</version>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- Provided, so that they reach no dependent: the broker runs from target/servers/kafka. -->
     <dependency>
@@ -106,7 +113,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeArtifactIds>gson,postgresql,commons-compress,xz</excludeArtifactIds>
+              <excludeArtifactIds>gson,postgresql,checker-qual,commons-compress,xz</excludeArtifactIds>
               <outputFile>${project.build.directory}/archives/kafka.classpath</outputFile>
             </configuration>
           </execution>

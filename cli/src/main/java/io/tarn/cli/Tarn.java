@@ -56,8 +56,7 @@ public final class Tarn {
             LoginCommand.class,
             LogoutCommand.class,
             WhoamiCommand.class,
-            TokenCommand.class
-            );
+            TokenCommand.class);
 
     private final Session session;
 

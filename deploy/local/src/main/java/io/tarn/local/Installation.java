@@ -21,8 +21,9 @@ import java.util.stream.Stream;
 /** The control plane of one home: its servers, services and gateway, and how they find each other. */
 public final class Installation {
     private static final int DEFAULT_PORT = 8080;
-    private static final List<String> SERVICES =
-            Stream.concat(Service.WITH_DATABASE.stream(), Stream.of(Service.GATEWAY)).toList();
+    private static final List<String> SERVICES = Stream.concat(
+                    Service.WITH_DATABASE.stream(), Stream.of(Service.GATEWAY))
+            .toList();
 
     private final Layout home;
     private final Servers servers;
@@ -49,7 +50,9 @@ public final class Installation {
                     .formatted(port, port < 1024 ? "already in use or reserved for root" : "already in use"));
         }
         Ports ports = old.with(Service.GATEWAY, port);
-        for (String name : Stream.concat(Stream.of(Postgres.NAME, Kafka.NAME, Keycloak.NAME), Service.WITH_DATABASE.stream()).toList()) {
+        for (String name : Stream.concat(
+                        Stream.of(Postgres.NAME, Kafka.NAME, Keycloak.NAME), Service.WITH_DATABASE.stream())
+                .toList()) {
             if (table.living(name).isEmpty()) {
                 ports = ports.withFree(name.equals(Kafka.NAME) ? Kafka.PORTS : List.of(name));
             }
@@ -76,7 +79,8 @@ public final class Installation {
 
     /** What an agent talks to, directly or not. */
     public List<String> agentNeeds() {
-        return Stream.concat(Stream.of(Service.GATEWAY, "node-service"), servers.embedded(Keycloak.NAME).stream()).toList();
+        return Stream.concat(Stream.of(Service.GATEWAY, "node-service"), servers.embedded(Keycloak.NAME).stream())
+                .toList();
     }
 
     public void createDatabasesOnExistingServer() {

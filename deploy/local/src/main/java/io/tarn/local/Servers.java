@@ -26,7 +26,8 @@ record Servers(Layout home, Settings settings, Ports ports) {
     private static final String ISSUER = "TARN_OIDC_ISSUER";
 
     boolean embeds(String server) {
-        Map<String, String> existing = Map.of(Postgres.NAME, POSTGRES_URL, Kafka.NAME, KAFKA_SERVERS, Keycloak.NAME, ISSUER);
+        Map<String, String> existing =
+                Map.of(Postgres.NAME, POSTGRES_URL, Kafka.NAME, KAFKA_SERVERS, Keycloak.NAME, ISSUER);
         return !settings.values().containsKey(existing.getOrDefault(server, ""));
     }
 
@@ -45,7 +46,12 @@ record Servers(Layout home, Settings settings, Ports ports) {
         }
         if (embeds(Keycloak.NAME)) {
             programs.add(new Keycloak(
-                    home, ports, built.resolve(Keycloak.NAME), database(Keycloak.NAME), embedded(Postgres.NAME), settings));
+                    home,
+                    ports,
+                    built.resolve(Keycloak.NAME),
+                    database(Keycloak.NAME),
+                    embedded(Postgres.NAME),
+                    settings));
         }
         return programs;
     }
@@ -61,7 +67,8 @@ record Servers(Layout home, Settings settings, Ports ports) {
                 database.connect().close();
             }
         } catch (SQLException e) {
-            throw new LocalFailure("The PostgreSQL server in " + POSTGRES_URL + " cannot be used: " + e.getMessage(), e);
+            throw new LocalFailure(
+                    "The PostgreSQL server in " + POSTGRES_URL + " cannot be used: " + e.getMessage(), e);
         }
     }
 
@@ -72,9 +79,11 @@ record Servers(Layout home, Settings settings, Ports ports) {
     }
 
     Database database(String owner) {
-        String prefix = embeds(Postgres.NAME) ? "tarn_" : settings.get(POSTGRES_PREFIX).orElse("tarn_");
+        String prefix =
+                embeds(Postgres.NAME) ? "tarn_" : settings.get(POSTGRES_PREFIX).orElse("tarn_");
         if (!prefix.matches("[a-z][a-z0-9_]{0,39}")) {
-            throw new LocalFailure(POSTGRES_PREFIX + " must be up to 40 lowercase letters, digits and underscores, from a letter.");
+            throw new LocalFailure(
+                    POSTGRES_PREFIX + " must be up to 40 lowercase letters, digits and underscores, from a letter.");
         }
         return administrator().sibling(prefix + owner.replace('-', '_'), home.secret(owner + "-database-password"));
     }
@@ -85,7 +94,8 @@ record Servers(Layout home, Settings settings, Ports ports) {
         }
         String url = settings.get(POSTGRES_URL).orElseThrow();
         if (!url.matches("postgresql://[\\w.:\\[\\]-]+/[\\w-]+(\\?[\\w=&%./-]+)?")) {
-            throw new LocalFailure(POSTGRES_URL + " must look like postgresql://host:5432/postgres, with no password in it.");
+            throw new LocalFailure(
+                    POSTGRES_URL + " must look like postgresql://host:5432/postgres, with no password in it.");
         }
         return new Database(
                 url,
@@ -98,8 +108,8 @@ record Servers(Layout home, Settings settings, Ports ports) {
         Map<String, String> environment = new TreeMap<>();
         if (embeds(Kafka.NAME)) {
             Kafka.client(home, ports)
-                    .forEach((name, value) ->
-                            environment.put("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
+                    .forEach((name, value) -> environment.put(
+                            "KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
         } else {
             settings.values().forEach((name, value) -> {
                 if (name.startsWith("TARN_KAFKA_") && !name.equals("TARN_KAFKA_PREFIX")) {

@@ -29,7 +29,8 @@ class InstallationTest {
         Ports first = Ports.read(home);
 
         try (ServerSocket stranger = listen(first.of("kafka"))) {
-            assertThat(Installation.plan(home, Map.of(), Optional.empty()).port()).isEqualTo(port);
+            assertThat(Installation.plan(home, Map.of(), Optional.empty()).port())
+                    .isEqualTo(port);
             assertThat(Ports.read(home).of("kafka")).isNotEqualTo(stranger.getLocalPort());
             assertThat(Ports.read(home).of("keycloak")).isEqualTo(first.of("keycloak"));
         }
@@ -38,7 +39,8 @@ class InstallationTest {
     @Test
     void aTakenPortGetsOneSentence() throws IOException {
         try (ServerSocket stranger = listen(port)) {
-            assertThatThrownBy(() -> Installation.plan(new Layout(folder), Map.of(), Optional.of(stranger.getLocalPort())))
+            assertThatThrownBy(
+                            () -> Installation.plan(new Layout(folder), Map.of(), Optional.of(stranger.getLocalPort())))
                     .hasMessage("Port " + port + " is already in use: choose another with 'tarn up --port N'.");
         }
     }

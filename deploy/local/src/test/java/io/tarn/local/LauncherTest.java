@@ -35,8 +35,18 @@ class LauncherTest {
     @BeforeEach
     void makeCheckout() throws IOException {
         checkout = Files.createDirectory(folder.resolve("a checkout")).toRealPath();
-        for (String module : List.of("contracts", "cli", "agent", "deploy/local", "service-kit/core", "service-kit/store",
-                "gateway", "pool-service", "node-service", "job-service", "event-service")) {
+        for (String module : List.of(
+                "contracts",
+                "cli",
+                "agent",
+                "deploy/local",
+                "service-kit/core",
+                "service-kit/store",
+                "gateway",
+                "pool-service",
+                "node-service",
+                "job-service",
+                "event-service")) {
             Files.createDirectories(checkout.resolve(module + "/src/main"));
             Files.createFile(checkout.resolve(module + "/pom.xml"));
         }
@@ -69,7 +79,9 @@ class LauncherTest {
         tarn("up");
         assertThat(builds()).isEqualTo(1);
 
-        Files.setLastModifiedTime(checkout.resolve("job-service/src/main"), FileTime.from(Instant.now().plusSeconds(60)));
+        Files.setLastModifiedTime(
+                checkout.resolve("job-service/src/main"),
+                FileTime.from(Instant.now().plusSeconds(60)));
         tarn("status");
         assertThat(builds()).isEqualTo(1);
         tarn("up");
@@ -103,7 +115,8 @@ class LauncherTest {
     }
 
     private Result tarn(String... arguments) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("/bin/sh", "link"), Stream.of(arguments)).toList())
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("/bin/sh", "link"), Stream.of(arguments))
+                        .toList())
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         builder.environment().clear();

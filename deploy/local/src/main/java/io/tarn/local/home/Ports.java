@@ -1,6 +1,7 @@
 package io.tarn.local.home;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Collection;
@@ -65,12 +66,13 @@ public record Ports(Map<String, Integer> ports) {
                 .ints(1000, FIRST, LAST + 1)
                 .filter(port -> !ports.containsValue(port) && isFree(port))
                 .findFirst()
-                .orElseThrow(() -> new LocalFailure("No port from %d to %d is free on %s.".formatted(FIRST, LAST, HOST)));
+                .orElseThrow(
+                        () -> new LocalFailure("No port from %d to %d is free on %s.".formatted(FIRST, LAST, HOST)));
     }
 
     public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(HOST, port));
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             return true;
         } catch (IOException e) {
             return false;

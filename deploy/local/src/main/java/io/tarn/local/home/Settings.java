@@ -18,12 +18,14 @@ public record Settings(Map<String, String> values) {
     }
 
     public static Settings read(Layout home, Map<String, String> environment) {
-        return parse(PrivateFiles.read(home.settings()).orElse(""), home.settings().toString(), environment);
+        return parse(
+                PrivateFiles.read(home.settings()).orElse(""), home.settings().toString(), environment);
     }
 
     static Settings parse(String text, String source, Map<String, String> environment) {
         Map<String, String> values = new TreeMap<>();
-        List<String> lines = text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
+        List<String> lines =
+                text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             if (line.isEmpty() || line.startsWith("#")) {
@@ -31,7 +33,8 @@ public record Settings(Map<String, String> values) {
             }
             Matcher setting = LINE.matcher(line);
             if (!setting.matches()) {
-                throw new LocalFailure("Line %d of %s is not of the form TARN_NAME=value.".formatted(index + 1, source));
+                throw new LocalFailure(
+                        "Line %d of %s is not of the form TARN_NAME=value.".formatted(index + 1, source));
             }
             Matcher quoted = QUOTED.matcher(setting.group(2));
             values.put(

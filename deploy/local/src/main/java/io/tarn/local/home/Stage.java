@@ -71,6 +71,8 @@ public record Stage(Path folder) {
                 listing.append(file).append(Files.size(original)).append(Files.getLastModifiedTime(original));
             }
         }
-        return UUID.nameUUIDFromBytes(listing.toString().getBytes(UTF_8)).toString().substring(0, 8);
+        return UUID.nameUUIDFromBytes(listing.toString().getBytes(UTF_8))
+                .toString()
+                .substring(0, 8);
     }
 }

@@ -33,6 +33,10 @@ public record Jvm(List<String> options) {
         // glibc otherwise keeps freed memory in eight arenas for each core.
         variables.put("MALLOC_ARENA_MAX", "2");
         return new Launch(
-                Stream.of(List.of(java), options, arguments).flatMap(List::stream).toList(), variables, folder);
+                Stream.of(List.of(java), options, arguments)
+                        .flatMap(List::stream)
+                        .toList(),
+                variables,
+                folder);
     }
 }

@@ -3,6 +3,7 @@ package io.tarn.local.processes;
 import io.tarn.local.home.Ports;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -55,7 +56,7 @@ public record Probe(Protocol protocol, int port, String path) {
 
     private boolean answers(String request) throws IOException {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress(Ports.HOST, port), TIMEOUT_MILLIS);
+            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
             socket.getOutputStream().write(HexFormat.of().parseHex(request));
             return socket.getInputStream().read(new byte[4096]) > 0;

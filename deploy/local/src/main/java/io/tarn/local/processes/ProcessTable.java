@@ -136,8 +136,9 @@ public final class ProcessTable {
         while (!left.isEmpty()) {
             Set<String> needed =
                     left.stream().flatMap(entry -> entry.needs().stream()).collect(Collectors.toSet());
-            List<Entry> unneeded =
-                    left.stream().filter(entry -> !needed.contains(entry.name())).toList();
+            List<Entry> unneeded = left.stream()
+                    .filter(entry -> !needed.contains(entry.name()))
+                    .toList();
             stopTogether(unneeded, GRACE);
             left.removeAll(unneeded);
         }
@@ -155,7 +156,10 @@ public final class ProcessTable {
             processes.forEach(ProcessId::kill);
             if (!Waiting.until(GRACE, () -> processes.stream().noneMatch(ProcessId::isAlive))) {
                 throw new LocalFailure("These processes could not be stopped: %s."
-                        .formatted(processes.stream().filter(ProcessId::isAlive).map(ProcessId::pid).toList()));
+                        .formatted(processes.stream()
+                                .filter(ProcessId::isAlive)
+                                .map(ProcessId::pid)
+                                .toList()));
             }
         }
         entries.forEach(entry -> PrivateFiles.delete(folder.resolve(entry.name() + ENTRY)));

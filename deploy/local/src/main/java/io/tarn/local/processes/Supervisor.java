@@ -93,7 +93,9 @@ public final class Supervisor {
                 served = runOnce(program);
                 // Once may be chance, such as a port that its last process still held.
                 if (served.isZero() && quickEnds > 0) {
-                    report(program, "%s stopped while starting: see %s.".formatted(program.name(), home.log(program.name())));
+                    report(
+                            program,
+                            "%s stopped while starting: see %s.".formatted(program.name(), home.log(program.name())));
                 }
             } catch (LocalFailure e) {
                 report(program, e.getMessage());
@@ -121,7 +123,8 @@ public final class Supervisor {
             return Duration.ZERO;
         }
         ProcessId process = started.get();
-        Waiting.until(Waiting.FOR_EVER, () -> !process.isAlive() || (entry.probe().passes() && program.finishStart()));
+        Waiting.until(
+                Waiting.FOR_EVER, () -> !process.isAlive() || (entry.probe().passes() && program.finishStart()));
         if (!process.isAlive()) {
             return Duration.ZERO;
         }
@@ -138,10 +141,12 @@ public final class Supervisor {
     private Optional<ProcessId> spawn(Program program, Entry entry) throws IOException, InterruptedException {
         int port = entry.probe().port();
         if (port != 0 && !Waiting.until(Duration.ofSeconds(3), () -> Ports.isFree(port))) {
-            throw new LocalFailure("Port %d, which %s needs, is taken by another program.".formatted(port, program.name()));
+            throw new LocalFailure(
+                    "Port %d, which %s needs, is taken by another program.".formatted(port, program.name()));
         }
         program.prepare();
-        Optional<ProcessId> process = ProcessId.of(program.launch().detach(home.log(program.name())).pid());
+        Optional<ProcessId> process =
+                ProcessId.of(program.launch().detach(home.log(program.name())).pid());
         process.ifPresent(id -> table.put(entry.with(id, false)));
         log("Started " + program.name() + ".");
         return process;

@@ -38,10 +38,14 @@ public final class Kafka implements Program {
     /** The properties with which a client reaches this broker. */
     public static Map<String, String> client(Layout home, Ports ports) {
         return Map.of(
-                "bootstrap.servers", ports.address(NAME),
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config", LOGIN.formatted(home.secret("kafka-password")) + ";");
+                "bootstrap.servers",
+                ports.address(NAME),
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                LOGIN.formatted(home.secret("kafka-password")) + ";");
     }
 
     @Override
@@ -65,7 +69,12 @@ public final class Kafka implements Program {
         PrivateFiles.write(folder.resolve("server.properties"), configuration());
         if (!Files.exists(folder.resolve("log/meta.properties"))) {
             String cluster = UUID.randomUUID().toString().replace("-", "").substring(0, 21) + "A";
-            java(Jvm.withHeap(128).quickToStart(), "kafka.tools.StorageTool", "format", "--config=server.properties", "--cluster-id=" + cluster)
+            java(
+                            Jvm.withHeap(128).quickToStart(),
+                            "kafka.tools.StorageTool",
+                            "format",
+                            "--config=server.properties",
+                            "--cluster-id=" + cluster)
                     .complete("Making Kafka's data folder", Path.of("/dev/null"), home.log(NAME));
         }
     }
@@ -127,7 +136,6 @@ public final class Kafka implements Program {
                 num.network.threads=2
                 num.io.threads=4
                 background.threads=2
-                """
-                .formatted(ports.address(NAME), ports.address("kafka-controller"), login);
+                """.formatted(ports.address(NAME), ports.address("kafka-controller"), login);
     }
 }

@@ -43,7 +43,8 @@ public final class Keycloak implements Program {
     }
 
     static void build(Path distribution, Path log) throws InterruptedException {
-        List<String> arguments = Stream.concat(Stream.of("build"), BUILD_OPTIONS.stream()).toList();
+        List<String> arguments =
+                Stream.concat(Stream.of("build"), BUILD_OPTIONS.stream()).toList();
         jvm(distribution, 1024, List.of())
                 .launch(arguments, Map.of(), distribution)
                 .complete("Building Keycloak", Path.of("/dev/null"), log);

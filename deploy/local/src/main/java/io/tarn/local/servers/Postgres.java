@@ -61,7 +61,8 @@ public final class Postgres implements Program {
 
     private static Path publish(Path built) {
         // Nothing here is ever deleted, as another home may be using it: there is one copy for each version.
-        String version = PrivateFiles.read(built.resolve("version")).orElseThrow(() -> new LocalFailure(built + " is missing: build Tarn again."));
+        String version = PrivateFiles.read(built.resolve("version"))
+                .orElseThrow(() -> new LocalFailure(built + " is missing: build Tarn again."));
         Path published = PUBLIC_PROGRAMS.resolve(version);
         if (Files.isDirectory(published)) {
             return published;
@@ -152,7 +153,11 @@ public final class Postgres implements Program {
         Path lock = home.data(NAME).resolve("postmaster.pid");
         Optional<String> text = PrivateFiles.read(lock);
         if (text.isPresent()) {
-            Files.writeString(lock, text.get().replaceFirst("^.*", Long.toString(ProcessHandle.current().pid())));
+            Files.writeString(
+                    lock,
+                    text.get()
+                            .replaceFirst(
+                                    "^.*", Long.toString(ProcessHandle.current().pid())));
         }
     }
 

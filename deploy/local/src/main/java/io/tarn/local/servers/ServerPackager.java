@@ -32,7 +32,8 @@ public final class ServerPackager {
         String kafka = Files.readString(Path.of(arguments[2]));
         make(servers.resolve(Postgres.NAME), arguments[1], draft -> unpackPostgres(Path.of(arguments[1]), draft));
         make(servers.resolve(Kafka.NAME), kafka, draft -> {
-            for (String jar : Pattern.compile(File.pathSeparator).splitAsStream(kafka).toList()) {
+            for (String jar :
+                    Pattern.compile(File.pathSeparator).splitAsStream(kafka).toList()) {
                 Files.copy(Path.of(jar), draft.resolve(Path.of(jar).getFileName()));
             }
         });
@@ -48,7 +49,8 @@ public final class ServerPackager {
 
     private static void make(Path folder, String inputs, Recipe recipe) throws IOException, InterruptedException {
         Path madeFrom = Path.of(folder + ".inputs");
-        if (Files.isDirectory(folder) && PrivateFiles.read(madeFrom).filter(inputs::equals).isPresent()) {
+        if (Files.isDirectory(folder)
+                && PrivateFiles.read(madeFrom).filter(inputs::equals).isPresent()) {
             return;
         }
         Path draft = Path.of(folder + ".draft");
@@ -66,7 +68,8 @@ public final class ServerPackager {
                     .orElseThrow();
             String version = String.valueOf(jar.getFileName()).replace(".jar", "");
             Files.writeString(folder.resolve("version"), version);
-            try (var tar = new TarArchiveInputStream(new XZInputStream(new BufferedInputStream(zip.getInputStream(archive))))) {
+            try (var tar = new TarArchiveInputStream(
+                    new XZInputStream(new BufferedInputStream(zip.getInputStream(archive))))) {
                 for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                     Path file = entry.resolveIn(folder);
                     if (entry.isSymbolicLink()) {

@@ -41,7 +41,8 @@ class HomeTest {
         Files.writeString(jar, "rebuilt");
         assertThat(old.resolve("lib/a.jar")).hasContent("old");
 
-        assertThat(stage.copy("service", folder.resolve("target")).resolve("lib/a.jar")).hasContent("rebuilt");
+        assertThat(stage.copy("service", folder.resolve("target")).resolve("lib/a.jar"))
+                .hasContent("rebuilt");
         assertThat(old).doesNotExist();
     }
 }

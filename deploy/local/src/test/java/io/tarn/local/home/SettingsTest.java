@@ -19,7 +19,8 @@ class SettingsTest {
     void theEnvironmentOverridesTheFileAndCanUnsetIt() {
         Map<String, String> environment = Map.of("TARN_A", "shell", "TARN_B", "", "PATH", "/bin");
 
-        assertThat(Settings.parse("TARN_A=file\nTARN_B=file", "file", environment).values())
+        assertThat(Settings.parse("TARN_A=file\nTARN_B=file", "file", environment)
+                        .values())
                 .isEqualTo(Map.of("TARN_A", "shell"));
     }
 

@@ -61,12 +61,15 @@ class SupervisorTest {
 
         first.kill();
 
-        await().atMost(PATIENCE).until(() -> table.living("a").filter(next -> !next.equals(first)).isPresent());
+        await().atMost(PATIENCE)
+                .until(() ->
+                        table.living("a").filter(next -> !next.equals(first)).isPresent());
     }
 
     @Test
     void aProgramStartsAfterWhatItNeedsAndStopsBefore() throws InterruptedException {
-        String script = "trap 'echo stop N >>order; exit' TERM; echo start N >>order; : >N; while :; do sleep 0.1; done";
+        String script =
+                "trap 'echo stop N >>order; exit' TERM; echo start N >>order; : >N; while :; do sleep 0.1; done";
         Supervisor supervisor = supervise(
                 new Script(home, "client", script.replace("N", "client"), List.of("server")),
                 new Script(home, "server", script.replace("N", "server"), List.of()));
@@ -136,7 +139,9 @@ class SupervisorTest {
     }
 
     private ProcessId orphan(Program program) {
-        ProcessId process = ProcessId.of(program.launch().detach(home.log(program.name())).pid()).orElseThrow();
+        ProcessId process = ProcessId.of(
+                        program.launch().detach(home.log(program.name())).pid())
+                .orElseThrow();
         table.put(Entry.of(program, program.launch()).with(process, false));
         return process;
     }

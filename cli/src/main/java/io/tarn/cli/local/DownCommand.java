@@ -1,0 +1,112 @@
+package io.tarn.cli.local;
+
+import io.tarn.agent.Agent;
+import io.tarn.agent.identity.Enrolment;
+import io.tarn.agent.journal.Journal;
+import io.tarn.api.v1.GetNodeRequest;
+import io.tarn.api.v1.ListMachinesRequest;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeServiceGrpc;
+import io.tarn.api.v1.Reason;
+import io.tarn.cli.Failure;
+import io.tarn.cli.Session;
+import io.tarn.cli.Shell;
+import io.tarn.cli.api.Api;
+import io.tarn.local.home.Layout;
+import io.tarn.local.processes.ProcessTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "down", description = "Stop the installation on this machine, keeping its data.")
+public final class DownCommand implements Callable<Integer> {
+    private final Session session;
+    private final Shell shell;
+    private final Layout home;
+    private final ProcessTable table;
+
+    @Option(names = "--force", description = "Stop even with jobs running, and end this machine's.")
+    boolean force;
+
+    public DownCommand(Session session) {
+        this.session = session;
+        this.shell = session.shell();
+        this.home = new Layout(session.home().path());
+        this.table = new ProcessTable(home);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (!Files.isDirectory(home.run())) {
+            shell.print("Tarn is not running.");
+            return 0;
+        }
+        HomeLock.holding(home, shell, () -> {
+            boolean running = table.entries().stream().anyMatch(entry -> entry.living().isPresent());
+            if (!force) {
+                refuseIfJobsRun();
+            }
+            table.stopAll();
+            Agent.endRuns(home.localAgent());
+            shell.print(running ? "Tarn has stopped. Its data is kept in " + home.root() + "." : "Tarn is not running.");
+        });
+        return 0;
+    }
+
+    private void refuseIfJobsRun() {
+        int jobs = askControlPlane().orElseGet(this::countLocalRuns);
+        if (jobs > 0) {
+            throw new Failure("%s running: wait, or stop anyway with 'tarn down --force'."
+                    .formatted(jobs == 1 ? "1 job is" : jobs + " jobs are"));
+        }
+    }
+
+    private int countLocalRuns() {
+        Path journal = home.localAgent().resolve(Enrolment.JOURNAL);
+        try {
+            return Files.isDirectory(journal)
+                    ? (int) Journal.open(journal).active().stream().filter(run -> run.end().isEmpty()).count()
+                    : 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** How many jobs real machines hold; empty if the control plane cannot say. */
+    private Optional<Integer> askControlPlane() {
+        boolean answering = List.of("gateway", "node-service").stream()
+                .allMatch(name -> table.find(name).filter(entry -> entry.health() == ProcessTable.Health.UP).isPresent());
+        if (!answering) {
+            return Optional.empty();
+        }
+        ListMachinesRequest inPools = ListMachinesRequest.newBuilder().setState(Machine.State.IN_POOL).build();
+        try (Api api = new Api(session.signIns().localAdmin(), shell)) {
+            return Optional.of(api.list(MachineServiceGrpc.getListMachinesMethod(), inPools).getMachinesList().stream()
+                    .filter(machine -> !machine.getSimulated())
+                    .mapToInt(machine -> jobsOn(machine, api))
+                    .sum());
+        } catch (RuntimeException e) {
+            // Whatever is wrong with it, it must still be possible to stop it.
+            return Optional.empty();
+        }
+    }
+
+    private static int jobsOn(Machine machine, Api api) {
+        GetNodeRequest node = GetNodeRequest.newBuilder()
+                .setProject(machine.getProject())
+                .setPool(machine.getPool())
+                .setNode(machine.getName())
+                .build();
+        return Refusals.unless(Reason.NOT_FOUND, () -> api.read(NodeServiceGrpc.getGetNodeMethod(), node))
+                .map(Node::getJobIdsCount)
+                .orElse(0);
+    }
+}

@@ -1,0 +1,101 @@
+package io.tarn.cli.local;
+
+import io.tarn.agent.Agent;
+import io.tarn.agent.AgentException;
+import io.tarn.agent.AgentOptions;
+import io.tarn.local.Installation;
+import io.tarn.local.home.Layout;
+import io.tarn.local.home.LocalFailure;
+import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.home.Settings;
+import io.tarn.local.processes.Jvm;
+import io.tarn.local.processes.Launch;
+import io.tarn.local.processes.Probe;
+import io.tarn.local.processes.Program;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** This machine's agent, which starts once it is enrolled or {@code up} has left it a join token. */
+record LocalAgent(Layout home, Installation installation, Path jar) implements Program {
+    static final String NAME = "agent";
+
+    private static final String SHARED_PATHS = "TARN_LOCAL_SHARED_PATHS";
+    private static final String USERS = "TARN_LOCAL_USERS";
+    private static final String JOBS_FOLDER = "TARN_LOCAL_JOBS_DIR";
+
+    /** The agent's own process. Arguments: the home and the gateway's address. */
+    public static void main(String[] arguments) throws InterruptedException {
+        AgentOptions options = options(new Layout(Path.of(arguments[0])), arguments[1], new Settings(System.getenv()));
+        try (Agent agent = new Agent(options, sentence -> System.out.println(Instant.now() + " " + sentence))) {
+            agent.run();
+        } catch (AgentException e) {
+            System.err.println(e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    static Path joinToken(Layout home) {
+        return home.secretFile("join-token");
+    }
+
+    static AgentOptions options(Layout home, String address, Settings settings) {
+        Map<String, String> users = new TreeMap<>();
+        for (String pair : settings.list(USERS)) {
+            String[] names = pair.split("\\s*=\\s*", -1);
+            if (names.length != 2 || names[0].isEmpty() || names[1].isEmpty()) {
+                throw new LocalFailure(USERS + " lists pairs of the form USER=UNIX_USER, and '" + pair + "' is not one.");
+            }
+            users.put(names[0], names[1]);
+        }
+        return AgentOptions.builder(URI.create(address), home.localAgent())
+                .joinTokens(() -> PrivateFiles.read(joinToken(home)).map(String::strip))
+                .sharedPaths(settings.list(SHARED_PATHS).stream().map(path -> folder(SHARED_PATHS, path)).toList())
+                .workFolder(settings.get(JOBS_FOLDER).map(path -> folder(JOBS_FOLDER, path)).orElse(null))
+                .users(users)
+                .build();
+    }
+
+    private static Path folder(String setting, String path) {
+        if (!Path.of(path).isAbsolute() || !Files.isDirectory(Path.of(path))) {
+            throw new LocalFailure(setting + " names '" + path + "', which is not the absolute path of a folder.");
+        }
+        return Path.of(path);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<String> needs() {
+        return installation.agentNeeds();
+    }
+
+    @Override
+    public boolean isWanted() {
+        return Files.exists(joinToken(home)) || Agent.machineId(home.localAgent()).isPresent();
+    }
+
+    @Override
+    public Launch launch() {
+        Map<String, String> settings = new TreeMap<>(installation.settings().values());
+        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, JOBS_FOLDER));
+        List<String> arguments =
+                List.of("-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
+        return Jvm.withHeap(128)
+                .with(Agent.JVM_FLAGS)
+                .with(installation.settings().jvmOptions(NAME))
+                .launch(arguments, settings, home.root());
+    }
+
+    @Override
+    public Probe probe() {
+        return Probe.NONE;
+    }
+}

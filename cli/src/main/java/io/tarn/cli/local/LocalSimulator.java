@@ -1,0 +1,53 @@
+package io.tarn.cli.local;
+
+import io.tarn.agent.simulation.SimulatorMain;
+import io.tarn.local.Installation;
+import io.tarn.local.home.Layout;
+import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.processes.Jvm;
+import io.tarn.local.processes.Launch;
+import io.tarn.local.processes.Probe;
+import io.tarn.local.processes.Program;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The process behind this home's simulated machines, which starts once there are any. */
+record LocalSimulator(Layout home, Installation installation, Path jar) implements Program {
+    @Override
+    public String name() {
+        return "simulator";
+    }
+
+    @Override
+    public List<String> needs() {
+        return installation.agentNeeds();
+    }
+
+    @Override
+    public boolean isWanted() {
+        return !PrivateFiles.list(home.simulator().resolve("machines")).isEmpty();
+    }
+
+    @Override
+    public Launch launch() {
+        List<String> arguments = List.of(
+                "-cp",
+                jar.toString(),
+                SimulatorMain.class.getName(),
+                "--address",
+                installation.address(),
+                "--state",
+                home.simulator().toString());
+        return Jvm.withHeap(512)
+                .quickToStart()
+                .with(List.of("-Xms16m"))
+                .with(installation.settings().jvmOptions(name()))
+                .launch(arguments, Map.of(), home.root());
+    }
+
+    @Override
+    public Probe probe() {
+        return Probe.NONE;
+    }
+}

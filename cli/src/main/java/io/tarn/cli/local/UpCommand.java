@@ -1,0 +1,135 @@
+package io.tarn.cli.local;
+
+import io.tarn.api.v1.Machine;
+import io.tarn.cli.Failure;
+import io.tarn.cli.Session;
+import io.tarn.cli.Shell;
+import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Api;
+import io.tarn.cli.signin.SignIn;
+import io.tarn.local.Installation;
+import io.tarn.local.home.Layout;
+import io.tarn.local.home.Ports;
+import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.processes.Launch;
+import io.tarn.local.processes.ProcessTable;
+import io.tarn.local.servers.Keycloak;
+import io.tarn.local.servers.Realm;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "up", description = "Start a whole installation on this machine, and run a first job.")
+public final class UpCommand implements Callable<Integer> {
+    private final Session session;
+    private final Shell shell;
+    private final Layout home;
+    private final ProcessTable table;
+    private final Startup startup;
+
+    @Option(names = "--port", paramLabel = "N", description = "The port to serve on, remembered. At first 8080.")
+    @Nullable Integer port;
+
+    public UpCommand(Session session) {
+        this.session = session;
+        this.shell = session.shell();
+        this.home = new Layout(session.home().path());
+        this.table = new ProcessTable(home);
+        this.startup = new Startup(home, shell);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (port != null && (port < 1 || port > 65535)) {
+            throw Failure.usage("--port must be from 1 to 65535, not " + port + ".");
+        }
+        HomeLock.holding(home, shell, () -> {
+            table.forgetFailures();
+            if (table.living(ProcessTable.SUPERVISOR).isPresent()) {
+                rejoin();
+            } else {
+                start();
+            }
+            runFirstJob();
+            welcome();
+        });
+        return 0;
+    }
+
+    private void rejoin() throws InterruptedException {
+        Installation installation = Installation.read(home, shell.environment());
+        if (port != null && port != installation.port()) {
+            throw new Failure("Tarn is already running at %s: run 'tarn down' before moving it to port %d."
+                    .formatted(installation.address(), port));
+        }
+        shell.tell("Tarn is already running. A new build or new settings take effect after 'tarn down'.");
+        startup.awaitProcesses(false);
+        // The sign-in fits the settings that it was started with, which this shell may not have.
+        Optional<SignIn> administrator = session.signIns().local().read();
+        session.signIns().signInLocally(administrator.orElseGet(() -> administrator(installation)));
+    }
+
+    private void start() throws InterruptedException {
+        Path checkout = Optional.ofNullable(System.getProperty("tarn.checkout"))
+                .map(Path::of)
+                .orElseThrow(() -> new Failure("Run 'up' through the tarn script of a checkout."));
+        Installation installation = Installation.plan(home, shell.environment(), Optional.ofNullable(port));
+        shell.tell("Starting Tarn in " + home.root() + ".");
+        Launch supervisor = SupervisorMain.launch(home, installation, checkout);
+        installation.createDatabasesOnExistingServer();
+        session.signIns().signInLocally(administrator(installation));
+        // It may have expired.
+        PrivateFiles.delete(LocalAgent.joinToken(home));
+        table.startSupervisor(supervisor, home.log(ProcessTable.SUPERVISOR));
+        try {
+            startup.awaitProcesses(true);
+        } catch (Failure failure) {
+            table.stopAll();
+            throw failure;
+        }
+    }
+
+    private static SignIn administrator(Installation installation) {
+        Realm realm = installation.realm();
+        return SignIn.ofClient(
+                Address.parse(installation.address()),
+                PoolPlan.PROJECT,
+                URI.create(realm.tokenEndpoint()),
+                Realm.ADMIN_CLIENT,
+                realm.adminSecret());
+    }
+
+    private void runFirstJob() throws InterruptedException {
+        try (Api api = new Api(session.signIns().localAdmin(), shell)) {
+            Optional<Machine> machine = new Setup(home, api, startup).run();
+            if (machine.isPresent()) {
+                new FirstJob(api, shell, startup).runOn(machine.get());
+            } else {
+                shell.tell("No first job was run, as this machine is no longer in pool local: see 'tarn machine list'.");
+            }
+        }
+    }
+
+    private void welcome() {
+        shell.print("");
+        shell.print("Tarn is running at " + session.signIns().localAdmin().address());
+        shell.print("This command is signed in as platform-admin, in project " + PoolPlan.PROJECT + ".");
+        if (table.find(Keycloak.NAME).isPresent()) {
+            shell.print("To sign in as a person, run './tarn login': the user is admin, and the password is in "
+                    + home.secretFile(Realm.ADMIN_PASSWORD));
+            shell.print("Add people at http://" + Ports.read(home).address(Keycloak.NAME) + "/admin/tarn/console");
+        } else {
+            shell.print("To sign in as a person of your Keycloak realm, run './tarn login'.");
+        }
+        shell.print("");
+        shell.print("Try next:");
+        shell.print("  ./tarn job run --pool local -- sh -c 'echo hi; exit 3'");
+        shell.print("  ./tarn node list --pool local");
+        shell.print("  ./tarn machine simulate --flavor sim-gpu --count 4 --gpus 8");
+    }
+}
