@@ -50,9 +50,8 @@ public final class Failure extends RuntimeException {
         }
         if (thrown instanceof StatusRuntimeException call) {
             Status status = call.getStatus();
-            return new Failure(
-                    Objects.requireNonNullElse(status.getDescription(), "The call failed.") + " (" + status.getCode()
-                            + ")");
+            return new Failure(Objects.requireNonNullElse(status.getDescription(), "The call failed.") + " ("
+                    + status.getCode() + ")");
         }
         return new Failure(describe(thrown));
     }
@@ -71,7 +70,9 @@ public final class Failure extends RuntimeException {
             return Refusal.quote(invalid.getInput()) + " cannot be a file's name here: " + invalid.getReason() + ".";
         }
         String message = thrown.getMessage();
-        return (thrown instanceof IOException || thrown instanceof AgentException) && message != null ? message : "Unexpected failure: " + thrown;
+        return (thrown instanceof IOException || thrown instanceof AgentException) && message != null
+                ? message
+                : "Unexpected failure: " + thrown;
     }
 
     @Override

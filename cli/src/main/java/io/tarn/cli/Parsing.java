@@ -60,7 +60,8 @@ final class Parsing {
             }
             List<String> suggestions = unmatched.getSuggestions();
             if (!suggestions.isEmpty()) {
-                problem += ". Did you mean " + suggestions.get(0) + "?";
+                problem += ". Did you mean "
+                        + String.join(" or ", suggestions.stream().limit(3).toList()) + "?";
             }
         }
         err.println("tarn: " + Text.harmless(problem));

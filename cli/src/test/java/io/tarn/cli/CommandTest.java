@@ -52,7 +52,8 @@ public abstract class CommandTest {
         environment.put("TARN_HOME", folder.resolve("home").toString());
         Shell shell = shell(new ByteArrayOutputStream(), new ByteArrayOutputStream());
         signIns = new SignIns(TarnHome.of(shell), shell);
-        signIns.signInLocally(SignIn.ofClient(server.address(), "default", URI.create(server.issuer() + "/token"), "tarn-admin", "s&cret"));
+        signIns.signInLocally(SignIn.ofClient(
+                server.address(), "default", URI.create(server.issuer() + "/token"), "tarn-admin", "s&cret"));
         server.pools("local");
     }
 
@@ -66,7 +67,8 @@ public abstract class CommandTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         lastOut = out;
-        String[] arguments = Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(words)).toArray(String[]::new);
+        String[] arguments =
+                Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(words)).toArray(String[]::new);
         int exitCode = Tarn.run(shell(out, err), arguments);
         return new Result(exitCode, ByteString.copyFrom(out.toByteArray()), err.toString(UTF_8));
     }
@@ -93,6 +95,13 @@ public abstract class CommandTest {
             now.updateAndGet(instant -> instant.plus(time));
             onSleep.run();
         };
-        return new Shell(environment, folder, new PrintStream(out, false, UTF_8), new PrintStream(err, false, UTF_8), clock, sleeper, exitActions::add);
+        return new Shell(
+                environment,
+                folder,
+                new PrintStream(out, false, UTF_8),
+                new PrintStream(err, false, UTF_8),
+                clock,
+                sleeper,
+                exitActions::add);
     }
 }

@@ -40,7 +40,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A gateway and an OpenID provider on loopback, which answer as a test tells them to. */
 public final class FakeInstallation implements AutoCloseable {
-    public record Call(String method, Message request, @Nullable String token, @Nullable String idempotencyKey) {}
+    public record Call(
+            String method,
+            Message request,
+            @Nullable String token,
+            @Nullable String idempotencyKey) {}
 
     public final List<Call> calls = new CopyOnWriteArrayList<>();
     public final List<Map<String, String>> tokenRequests = new CopyOnWriteArrayList<>();
@@ -79,19 +83,22 @@ public final class FakeInstallation implements AutoCloseable {
     }
 
     public <Q extends Message, R> void stream(MethodDescriptor<Q, R> method, BiConsumer<Q, StreamObserver<R>> answer) {
-        handle(method, (call, headers) -> ServerCalls.<Q, R>asyncServerStreamingCall((request, replies) -> {
-                    String token = headers.get(Headers.AUTHORIZATION);
-                    calls.add(new Call(method.getBareMethodName(), request, token, headers.get(Headers.IDEMPOTENCY_KEY)));
-                    try {
-                        if (token != null && rejectedTokens.contains(token)) {
-                            throw new Refusal(Reason.UNAUTHENTICATED, "The token has expired.");
-                        }
-                        answer.accept(request, replies);
-                    } catch (Refusal refusal) {
-                        replies.onError(refusal.toGrpc());
-                    }
-                })
-                .startCall(call, headers));
+        handle(
+                method,
+                (call, headers) -> ServerCalls.<Q, R>asyncServerStreamingCall((request, replies) -> {
+                            String token = headers.get(Headers.AUTHORIZATION);
+                            calls.add(new Call(
+                                    method.getBareMethodName(), request, token, headers.get(Headers.IDEMPOTENCY_KEY)));
+                            try {
+                                if (token != null && rejectedTokens.contains(token)) {
+                                    throw new Refusal(Reason.UNAUTHENTICATED, "The token has expired.");
+                                }
+                                answer.accept(request, replies);
+                            } catch (Refusal refusal) {
+                                replies.onError(refusal.toGrpc());
+                            }
+                        })
+                        .startCall(call, headers));
     }
 
     public <Q, R> void handle(MethodDescriptor<Q, R> method, ServerCallHandler<Q, R> handler) {
@@ -105,7 +112,11 @@ public final class FakeInstallation implements AutoCloseable {
     }
 
     public <Q extends Message> List<Q> requests(Class<Q> type) {
-        return calls.stream().map(Call::request).filter(type::isInstance).map(type::cast).toList();
+        return calls.stream()
+                .map(Call::request)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     /** Cuts every connection. */
@@ -118,7 +129,8 @@ public final class FakeInstallation implements AutoCloseable {
     }
 
     private Server listen(int on) throws IOException {
-        return OkHttpServerBuilder.forPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), on), InsecureServerCredentials.create())
+        return OkHttpServerBuilder.forPort(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), on), InsecureServerCredentials.create())
                 .fallbackHandlerRegistry(new HandlerRegistry() {
                     @Override
                     public ServerMethodDefinition<?, ?> lookupMethod(String name, String authority) {
@@ -135,17 +147,17 @@ public final class FakeInstallation implements AutoCloseable {
             String[] parts = field.split("=", 2);
             form.put(parts[0], URLDecoder.decode(parts[parts.length - 1], UTF_8));
         }
-        String reply =
-                switch (exchange.getRequestURI().getPath()) {
-                    case "/realm/device" ->
-                        "{'device_code':'d','user_code':'ABCD-EFGH','verification_uri':'http://page','interval':2,'expires_in':60}";
-                    case "/realm/token" -> token(form);
-                    case "/realm/revoke" -> {
-                        tokenRequests.add(form);
-                        yield "";
-                    }
-                    default -> "{'device_authorization_endpoint':'%1$s/device','token_endpoint':'%1$s/token'}".formatted(issuer());
-                };
+        String reply = switch (exchange.getRequestURI().getPath()) {
+            case "/realm/device" ->
+                "{'device_code':'d','user_code':'ABCD-EFGH','verification_uri':'http://page','interval':2,'expires_in':60}";
+            case "/realm/token" -> token(form);
+            case "/realm/revoke" -> {
+                tokenRequests.add(form);
+                yield "";
+            }
+            default ->
+                "{'device_authorization_endpoint':'%1$s/device','token_endpoint':'%1$s/token'}".formatted(issuer());
+        };
         exchange.sendResponseHeaders(reply.startsWith("{'error") ? 400 : 200, 0);
         exchange.getResponseBody().write(reply.replace('\'', '"').getBytes(UTF_8));
         exchange.close();
@@ -156,7 +168,8 @@ public final class FakeInstallation implements AutoCloseable {
         String error = tokenErrors.poll();
         return error != null
                 ? "{'error':'" + error + "'}"
-                : "{'access_token':'token-%1$d','refresh_token':'refresh-%1$d','expires_in':300}".formatted(issued.incrementAndGet());
+                : "{'access_token':'token-%1$d','refresh_token':'refresh-%1$d','expires_in':300}"
+                        .formatted(issued.incrementAndGet());
     }
 
     @Override

@@ -20,14 +20,54 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TarnTest extends CommandTest {
     @ParameterizedTest
-    @ValueSource(strings = {
-        "job run", "job submit", "job list", "job show", "job cancel", "job logs", "job wait", "job cp",
-        "pool create", "pool list", "pool show", "pool resize", "pool delete", "pool tag", "pool seats", "pool events",
-        "node list", "node show", "node delete", "flavor list", "flavor show", "flavor create", "flavor update",
-        "machine list", "machine show", "machine approve", "machine join-token", "machine simulate", "agent", "agent inspect",
-        "project create", "project list", "project show", "project use", "member list", "member set", "member remove",
-        "user create", "service-account create", "service-account list", "service-account delete",
-        "login", "logout", "whoami", "token"})
+    @ValueSource(
+            strings = {
+                "job run",
+                "job submit",
+                "job list",
+                "job show",
+                "job cancel",
+                "job logs",
+                "job wait",
+                "job cp",
+                "pool create",
+                "pool list",
+                "pool show",
+                "pool resize",
+                "pool delete",
+                "pool tag",
+                "pool seats",
+                "pool events",
+                "node list",
+                "node show",
+                "node delete",
+                "flavor list",
+                "flavor show",
+                "flavor create",
+                "flavor update",
+                "machine list",
+                "machine show",
+                "machine approve",
+                "machine join-token",
+                "machine simulate",
+                "agent",
+                "agent inspect",
+                "project create",
+                "project list",
+                "project show",
+                "project use",
+                "member list",
+                "member set",
+                "member remove",
+                "user create",
+                "service-account create",
+                "service-account list",
+                "service-account delete",
+                "login",
+                "logout",
+                "whoami",
+                "token"
+            })
     void everyCommandHasHelp(String command) {
         Result help = tarn(command + " --help");
 
@@ -78,7 +118,9 @@ class TarnTest extends CommandTest {
     void aStoppedInstallationSaysHowToStartIt() throws InterruptedException {
         server.stopGateway();
 
-        assertThat(tarn("pool list").err()).contains("is not running", "tarn up").hasLineCount(1);
+        assertThat(tarn("pool list").err())
+                .contains("is not running", "tarn up")
+                .hasLineCount(1);
     }
 
     @Test
@@ -91,7 +133,11 @@ class TarnTest extends CommandTest {
         });
 
         assertThat(tarn("project create vision").out()).isEqualTo("Created project vision.\n");
-        assertThat(server.calls).hasSize(3).extracting(FakeInstallation.Call::idempotencyKey).doesNotContainNull().containsOnly(server.calls.get(0).idempotencyKey());
+        assertThat(server.calls)
+                .hasSize(3)
+                .extracting(FakeInstallation.Call::idempotencyKey)
+                .doesNotContainNull()
+                .containsOnly(server.calls.get(0).idempotencyKey());
     }
 
     @Test
@@ -102,7 +148,9 @@ class TarnTest extends CommandTest {
         tarn("pool list --project after");
         tarn("--project before pool list");
 
-        assertThat(server.requests(ListPoolsRequest.class)).extracting(ListPoolsRequest::getProject).containsExactly("default", "variable", "after", "before");
+        assertThat(server.requests(ListPoolsRequest.class))
+                .extracting(ListPoolsRequest::getProject)
+                .containsExactly("default", "variable", "after", "before");
     }
 
     @Test
@@ -110,13 +158,17 @@ class TarnTest extends CommandTest {
         server.answer(FlavorServiceGrpc.getListFlavorsMethod(), request -> {
             int from = request.getPageToken().isEmpty() ? 0 : Integer.parseInt(request.getPageToken());
             int to = Math.min(2500, from + request.getPageSize());
-            ListFlavorsResponse.Builder page = ListFlavorsResponse.newBuilder().setNextPageToken(to < 2500 ? "" + to : "");
+            ListFlavorsResponse.Builder page =
+                    ListFlavorsResponse.newBuilder().setNextPageToken(to < 2500 ? "" + to : "");
             IntStream.range(from, to).forEach(number -> page.addFlavorsBuilder().setName("f" + number));
             return page.build();
         });
 
-        JsonObject all = JsonParser.parseString(tarn("flavor list -o json").out()).getAsJsonObject();
-        JsonObject some = JsonParser.parseString(tarn("flavor list -o json --limit 1200").out()).getAsJsonObject();
+        JsonObject all =
+                JsonParser.parseString(tarn("flavor list -o json").out()).getAsJsonObject();
+        JsonObject some = JsonParser.parseString(
+                        tarn("flavor list -o json --limit 1200").out())
+                .getAsJsonObject();
 
         assertThat(all.getAsJsonArray("flavors")).hasSize(2500).doesNotHaveDuplicates();
         assertThat(all.get("nextPageToken").getAsString()).isEmpty();

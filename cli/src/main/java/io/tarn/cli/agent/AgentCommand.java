@@ -47,13 +47,24 @@ import picocli.CommandLine.Option;
 public final class AgentCommand implements Callable<Integer> {
     private final Session session;
 
-    @Option(names = "--flavor", paramLabel = "FLAVOR", description = "The flavor to enrol with; by default the one that its size fits.")
+    @Option(
+            names = "--flavor",
+            paramLabel = "FLAVOR",
+            description = "The flavor to enrol with; by default the one that its size fits.")
     private @Nullable String flavor;
 
-    @Option(names = "--cpus", paramLabel = "N", converter = Converters.Millis.class, description = "Cores to offer, in place of those measured.")
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "Cores to offer, in place of those measured.")
     private @Nullable Integer cpuMillis;
 
-    @Option(names = "--memory", paramLabel = "SIZE", converter = Converters.Memory.class, description = "Memory to offer, in place of that measured.")
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Converters.Memory.class,
+            description = "Memory to offer, in place of that measured.")
     private @Nullable Long memoryBytes;
 
     @Option(names = "--name", paramLabel = "NAME", description = "The name to enrol with; by default the host's.")
@@ -65,25 +76,45 @@ public final class AgentCommand implements Callable<Integer> {
     @Option(
             names = "--join-token-file",
             paramLabel = "FILE",
-            description = "Holds the token to enrol with. By default TARN_JOIN_TOKEN, or else one made through your sign-in.")
+            description =
+                    "Holds the token to enrol with. By default TARN_JOIN_TOKEN, or else one made through your sign-in.")
     private @Nullable Path joinTokenFile;
 
-    @Option(names = "--state-dir", paramLabel = "DIR", description = "Holds the machine's identity; by default a folder under $TARN_HOME/agents.")
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "Holds the machine's identity; by default a folder under $TARN_HOME/agents.")
     private @Nullable Path stateFolder;
 
-    @Option(names = "--jobs-dir", paramLabel = "DIR", description = "Holds jobs' folders; by default /var/lib/tarn as root, else in the state folder.")
+    @Option(
+            names = "--jobs-dir",
+            paramLabel = "DIR",
+            description = "Holds jobs' folders; by default /var/lib/tarn as root, else in the state folder.")
     private @Nullable Path workFolder;
 
-    @Option(names = "--shared-path", paramLabel = "DIR", description = "Shared storage, where jobs may run with --workdir. Repeat it for several.")
+    @Option(
+            names = "--shared-path",
+            paramLabel = "DIR",
+            description = "Shared storage, where jobs may run with --workdir. Repeat it for several.")
     private List<Path> sharedPaths = new ArrayList<>();
 
-    @Option(names = "--user", paramLabel = "USER=UNIX_USER", description = "As root: run this user's jobs as that Unix user. Repeat it for several.")
+    @Option(
+            names = "--user",
+            paramLabel = "USER=UNIX_USER",
+            description = "As root: run this user's jobs as that Unix user. Repeat it for several.")
     private Map<String, String> users = new LinkedHashMap<>();
 
-    @Option(names = "--uid-range", paramLabel = "FIRST-LAST", description = "As root: the Unix user ids to allot to everyone else (default 40000-59999).")
+    @Option(
+            names = "--uid-range",
+            paramLabel = "FIRST-LAST",
+            description = "As root: the Unix user ids to allot to everyone else (default 40000-59999).")
     private @Nullable String uidRange;
 
-    @Option(names = "--retention", paramLabel = "TIME", converter = Converters.Time.class, description = "How long finished jobs' folders are kept (default 7d).")
+    @Option(
+            names = "--retention",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "How long finished jobs' folders are kept (default 7d).")
     private @Nullable Duration retention;
 
     public AgentCommand(Session session) {
@@ -97,7 +128,8 @@ public final class AgentCommand implements Callable<Integer> {
             serve(installation, absolute(stateFolder));
             return 0;
         }
-        // The first folder that no running agent has: agents side by side are two machines, and a restart is the same one.
+        // The first folder that no running agent has: agents side by side are two machines, and a restart is the same
+        // one.
         for (int number = 1; ; number++) {
             Path folder = session.home().agents().resolve(folderName(installation, number));
             try {
@@ -138,7 +170,10 @@ public final class AgentCommand implements Callable<Integer> {
     private void serve(Address installation, Path folder) throws InterruptedException {
         Shell shell = session.shell();
         AgentOptions options = AgentOptions.builder(installation.uri(), folder)
-                .joinTokens(new JoinTokens(session, installation, Optional.ofNullable(joinTokenFile).map(this::absolute)))
+                .joinTokens(new JoinTokens(
+                        session,
+                        installation,
+                        Optional.ofNullable(joinTokenFile).map(this::absolute)))
                 .flavor(flavor)
                 .name(name)
                 .cpuMillis(cpuMillis)
@@ -149,7 +184,8 @@ public final class AgentCommand implements Callable<Integer> {
                 .uidRange(uidRange == null ? UidRange.DEFAULT : UidRange.parse(uidRange))
                 .retention(requireNonNullElse(retention, AgentOptions.DEFAULT_RETENTION))
                 .build();
-        try (Agent agent = new Agent(options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
+        try (Agent agent =
+                new Agent(options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
             shell.signals().beforeExit(agent::close);
             agent.run();
         }
@@ -162,7 +198,8 @@ public final class AgentCommand implements Callable<Integer> {
                 .map(Address::parse)
                 .or(() -> signIns.local().read().map(SignIn::address))
                 .or(signIns::knownAddress)
-                .orElseThrow(() -> Failure.usage("Say which installation to join with --address URL, or start a local one with 'tarn up'."));
+                .orElseThrow(() -> Failure.usage(
+                        "Say which installation to join with --address URL, or start a local one with 'tarn up'."));
     }
 
     /** Tells apart all that enrolment fixes, so that no agent wakes up as a machine of another kind or installation. */

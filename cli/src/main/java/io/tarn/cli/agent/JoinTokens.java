@@ -37,9 +37,12 @@ final class JoinTokens implements Supplier<Optional<String>> {
 
     static String read(Path file) {
         try {
-            String token = new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\\x{feff}", "").strip();
+            String token = new String(Files.readAllBytes(file), UTF_8)
+                    .replaceFirst("^\\x{feff}", "")
+                    .strip();
             if (!token.matches("[!-~]+")) {
-                throw new Failure(file + " must hold just the join token, as 'tarn machine join-token' prints it, in UTF-8.");
+                throw new Failure(
+                        file + " must hold just the join token, as 'tarn machine join-token' prints it, in UTF-8.");
             }
             return token;
         } catch (IOException e) {
@@ -50,14 +53,17 @@ final class JoinTokens implements Supplier<Optional<String>> {
     private String create() {
         SignIns signIns = session.signIns();
         boolean local = signIns.isLocal(installation);
-        boolean hasToken = signIns.inUse().isPresent() || session.shell().variable("TARN_TOKEN").isPresent();
+        boolean hasToken = signIns.inUse().isPresent()
+                || session.shell().variable("TARN_TOKEN").isPresent();
         if (!local && !(hasToken && signIns.caller().address().equals(installation))) {
             throw new Failure("This machine needs a join token to enrol at " + installation
                     + ". Get one with 'tarn machine join-token', and give --join-token-file or TARN_JOIN_TOKEN.");
         }
         try (Api api = new Api(local ? signIns.localAdmin() : signIns.caller(), session.shell())) {
-            CreateJoinTokenRequest request = CreateJoinTokenRequest.newBuilder().setApprove(true).build();
-            return api.change(MachineServiceGrpc.getCreateJoinTokenMethod(), request).getToken();
+            CreateJoinTokenRequest request =
+                    CreateJoinTokenRequest.newBuilder().setApprove(true).build();
+            return api.change(MachineServiceGrpc.getCreateJoinTokenMethod(), request)
+                    .getToken();
         }
     }
 }

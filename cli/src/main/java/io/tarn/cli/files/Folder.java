@@ -81,7 +81,11 @@ public final class Folder {
             if (attributes.isOther() || child.equals(secrets) || rules.ignores(child, attributes.isDirectory())) {
                 continue;
             }
-            entries.add(new Entry(root.relativize(child).toString(), child, attributes));
+            String name = root.relativize(child).toString();
+            if (!root.resolve(name).equals(child)) {
+                throw new Failure("The name of " + child + " is not text in this locale. Rename it, or ignore it.");
+            }
+            entries.add(new Entry(name, child, attributes));
             if (attributes.isDirectory()) {
                 add(child, rules, secrets);
             }
@@ -109,13 +113,16 @@ public final class Folder {
     }
 
     long fileCount() {
-        return entries.stream().filter(entry -> !entry.attributes().isDirectory()).count();
+        return entries.stream()
+                .filter(entry -> !entry.attributes().isDirectory())
+                .count();
     }
 
     /** Changes when a file is added, removed or written to. */
     String fingerprint() {
         return entries.stream()
-                .map(entry -> entry.name() + "/" + entry.size() + "/" + entry.attributes().lastModifiedTime() + "/"
+                .map(entry -> entry.name() + "/" + entry.size() + "/"
+                        + entry.attributes().lastModifiedTime() + "/"
                         + Modes.bits(entry.attributes().permissions()))
                 .collect(joining("\n"));
     }

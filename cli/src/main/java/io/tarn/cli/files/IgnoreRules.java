@@ -40,7 +40,8 @@ final class IgnoreRules {
             return true;
         }
         for (Level level : levels) {
-            Boolean ignored = level.rules().checkIgnored(level.folder().relativize(path).toString(), isFolder);
+            Boolean ignored =
+                    level.rules().checkIgnored(level.folder().relativize(path).toString(), isFolder);
             if (ignored != null) {
                 return ignored;
             }
@@ -55,12 +56,14 @@ final class IgnoreRules {
         String text = new String(Files.readAllBytes(file), UTF_8);
         if (text.indexOf(0) >= 0) {
             // Its rules would match nothing, and the files that they keep back would be sent.
-            throw new Failure(file + " is not UTF-8 text (UTF-16, perhaps), so git cannot read it either. Save it as UTF-8.");
+            throw new Failure(
+                    file + " is not UTF-8 text (UTF-16, perhaps), so git cannot read it either. Save it as UTF-8.");
         }
         IgnoreNode rules = new IgnoreNode();
         // Git skips a byte order mark; JGit does not.
         rules.parse(new ByteArrayInputStream(text.replaceFirst("^\\x{feff}", "").getBytes(UTF_8)));
-        return new IgnoreRules(Stream.concat(Stream.of(new Level(folder, rules)), levels.stream()).toList());
+        return new IgnoreRules(Stream.concat(Stream.of(new Level(folder, rules)), levels.stream())
+                .toList());
     }
 
     private static boolean isInRepository(Path folder) {
@@ -72,9 +75,12 @@ final class IgnoreRules {
     private static Path gitFolder(Path root) throws IOException {
         Path git = root.resolve(".git");
         if (Files.isRegularFile(git)) {
-            git = root.resolve(Files.readString(git).replaceFirst("^gitdir:", "").strip());
+            git = root.resolve(
+                    Files.readString(git).replaceFirst("^gitdir:", "").strip());
         }
         Path common = git.resolve("commondir");
-        return Files.isRegularFile(common) ? git.resolve(Files.readString(common).strip()) : git;
+        return Files.isRegularFile(common)
+                ? git.resolve(Files.readString(common).strip())
+                : git;
     }
 }

@@ -11,7 +11,11 @@ final class Modes {
     private Modes() {}
 
     static int bits(Set<PosixFilePermission> permissions) {
-        return Integer.parseInt(PosixFilePermissions.toString(permissions).replaceAll("[rwx]", "1").replace('-', '0'), 2);
+        return Integer.parseInt(
+                PosixFilePermissions.toString(permissions)
+                        .replaceAll("[rwx]", "1")
+                        .replace('-', '0'),
+                2);
     }
 
     static Set<PosixFilePermission> permissions(int bits) {

@@ -43,11 +43,12 @@ public final class Unpacker {
         this.warnings = warnings;
     }
 
-    /** @param path in the job's folder; empty or "." puts all that it holds into the destination */
+    /** A path that is empty or "." puts all that the job's folder holds into the destination. */
     public static Unpacker forCopy(String path, Path workingFolder, String destination, Consumer<String> warnings) {
         Path source = Path.of(path).normalize();
         if (source.isAbsolute() || source.startsWith("..")) {
-            throw Failure.usage("The path must be relative to the job's folder and inside it, which " + Refusal.quote(path) + " is not.");
+            throw Failure.usage("The path must be relative to the job's folder and inside it, which "
+                    + Refusal.quote(path) + " is not.");
         }
         Path named = workingFolder.resolve(destination);
         try {
@@ -115,7 +116,8 @@ public final class Unpacker {
         List<String> parts = parts(name);
         List<String> top = parts(lastPart(source));
         if (name.startsWith("/") || parts.contains("..") || Collections.indexOfSubList(parts, top) != 0) {
-            throw new Failure("The copy was stopped: the job sent " + Refusal.quote(name) + ", which is outside what was asked for.");
+            throw new Failure("The copy was stopped: the job sent " + Refusal.quote(name)
+                    + ", which is outside what was asked for.");
         }
         return parts.subList(top.size(), parts.size());
     }

@@ -34,17 +34,22 @@ public final class Uploader {
         this.shell = shell;
     }
 
-    /** @param jobKey the job's idempotency key: a repeat with it and the same files gets the same upload */
+    /** A repeat with the same job key and the same files gets the same upload. */
     public Upload upload(String project, Folder folder, String jobKey) {
         shell.tell("Uploading " + Cells.count(folder.fileCount(), "file") + " ("
-                + (folder.sizeBytes() < 1024 ? Cells.count(folder.sizeBytes(), "byte") : Quantities.describeBytes(folder.sizeBytes())) + ").");
-        String key = UUID.nameUUIDFromBytes((jobKey + "\n" + folder.fingerprint()).getBytes(UTF_8)).toString();
+                + (folder.sizeBytes() < 1024
+                        ? Cells.count(folder.sizeBytes(), "byte")
+                        : Quantities.describeBytes(folder.sizeBytes()))
+                + ").");
+        String key = UUID.nameUUIDFromBytes((jobKey + "\n" + folder.fingerprint()).getBytes(UTF_8))
+                .toString();
         return api.change(key, channel -> send(channel, project, folder));
     }
 
     private static Upload send(Channel channel, String project, Folder folder) {
         Pieces pieces = new Pieces(
-                ClientCalls.blockingClientStreamingCall(channel, JobServiceGrpc.getUploadFolderMethod(), CallOptions.DEFAULT),
+                ClientCalls.blockingClientStreamingCall(
+                        channel, JobServiceGrpc.getUploadFolderMethod(), CallOptions.DEFAULT),
                 project);
         try {
             folder.pack(new BufferedOutputStream(pieces, PIECE_BYTES));
@@ -74,7 +79,8 @@ public final class Uploader {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
             try {
-                call.write(next.setData(ByteString.copyFrom(bytes, offset, length)).build());
+                call.write(
+                        next.setData(ByteString.copyFrom(bytes, offset, length)).build());
                 next.clearProject();
             } catch (StatusException e) {
                 throw e.getStatus().asRuntimeException(e.getTrailers());

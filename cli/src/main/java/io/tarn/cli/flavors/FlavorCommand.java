@@ -28,12 +28,20 @@ public final class FlavorCommand {
 
     @Command(name = "list", description = "List flavors with their sizes and prices.")
     void list(@Mixin Listing listing) {
-        ListFlavorsResponse reply = session.api().list(FlavorServiceGrpc.getListFlavorsMethod(), ListFlavorsRequest.getDefaultInstance(), listing.limit());
+        ListFlavorsResponse reply = session.api()
+                .list(
+                        FlavorServiceGrpc.getListFlavorsMethod(),
+                        ListFlavorsRequest.getDefaultInstance(),
+                        listing.limit());
         Table<Flavor> table = new Table<Flavor>()
                 .column("NAME", Flavor::getName)
                 .column("ARCHITECTURE", flavor -> flavor.getSize().getArchitecture())
-                .column("CPUS", flavor -> Quantities.formatMillis(flavor.getSize().getCpuMillis()))
-                .column("MEMORY", flavor -> Quantities.describeBytes(flavor.getSize().getMemoryBytes()))
+                .column(
+                        "CPUS",
+                        flavor -> Quantities.formatMillis(flavor.getSize().getCpuMillis()))
+                .column(
+                        "MEMORY",
+                        flavor -> Quantities.describeBytes(flavor.getSize().getMemoryBytes()))
                 .column("GPUS", flavor -> flavor.getSize().getAccelerators())
                 .column("HOURLY", Flavor::getHourlyPrice)
                 .column("MONTHLY", Flavor::getMonthlyPrice)
@@ -43,7 +51,10 @@ public final class FlavorCommand {
 
     @Command(name = "show", description = "Show a flavor.")
     void show(@Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name, @Mixin Output output) {
-        Flavor flavor = session.api().read(FlavorServiceGrpc.getGetFlavorMethod(), GetFlavorRequest.newBuilder().setFlavor(name).build());
+        Flavor flavor = session.api()
+                .read(
+                        FlavorServiceGrpc.getGetFlavorMethod(),
+                        GetFlavorRequest.newBuilder().setFlavor(name).build());
         output.print(
                 session.shell(),
                 flavor,
@@ -57,17 +68,22 @@ public final class FlavorCommand {
 
     @Command(name = "create", description = "Create a flavor. Until it has a price, only a platform-admin can rent it.")
     void create(
-            @Parameters(paramLabel = "FLAVOR", description = "Lowercase letters, digits, dots and hyphens.") String name,
+            @Parameters(paramLabel = "FLAVOR", description = "Lowercase letters, digits, dots and hyphens.")
+                    String name,
             @Mixin NominalSize size,
             @Option(names = "--simulated", description = "For simulated machines.") boolean simulated,
             @Mixin Prices prices,
             @Mixin Output output) {
-        Flavor flavor = session.api().change(FlavorServiceGrpc.getCreateFlavorMethod(), prices.toCreate(name, size.size(), simulated));
+        Flavor flavor = session.api()
+                .change(FlavorServiceGrpc.getCreateFlavorMethod(), prices.toCreate(name, size.size(), simulated));
         output.print(session.shell(), flavor, "Created flavor " + flavor.getName() + ".");
     }
 
     @Command(name = "update", description = "Change a flavor's prices.")
-    void update(@Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name, @Mixin Prices prices, @Mixin Output output) {
+    void update(
+            @Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name,
+            @Mixin Prices prices,
+            @Mixin Output output) {
         if (!prices.areGiven()) {
             throw Failure.usage("Give --hourly-price, --monthly-price or both.");
         }

@@ -6,13 +6,27 @@ import picocli.CommandLine.Option;
 
 /** The options that give a new flavor its size. */
 final class NominalSize {
-    @Option(names = "--cpus", paramLabel = "N", required = true, converter = Converters.Millis.class, description = "Cores. Required.")
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            required = true,
+            converter = Converters.Millis.class,
+            description = "Cores. Required.")
     private int cpuMillis;
 
-    @Option(names = "--memory", paramLabel = "SIZE", required = true, converter = Converters.Memory.class, description = "Memory, such as 64Gi. Required.")
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            required = true,
+            converter = Converters.Memory.class,
+            description = "Memory, such as 64Gi. Required.")
     private long memoryBytes;
 
-    @Option(names = "--gpus", paramLabel = "N", converter = Converters.Count.class, description = "Accelerators (default 0).")
+    @Option(
+            names = "--gpus",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Accelerators (default 0).")
     private int accelerators;
 
     @Option(names = "--gpu-model", paramLabel = "MODEL", description = "The accelerators' model.")

@@ -20,7 +20,8 @@ public final class Prices {
     }
 
     public CreateFlavorRequest toCreate(String name, Size size, boolean simulated) {
-        CreateFlavorRequest.Builder request = CreateFlavorRequest.newBuilder().setName(name).setSize(size).setSimulated(simulated);
+        CreateFlavorRequest.Builder request =
+                CreateFlavorRequest.newBuilder().setName(name).setSize(size).setSimulated(simulated);
         Optional.ofNullable(hourly).ifPresent(request::setHourlyPrice);
         Optional.ofNullable(monthly).ifPresent(request::setMonthlyPrice);
         return request.build();

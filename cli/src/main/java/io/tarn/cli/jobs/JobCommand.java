@@ -78,8 +78,10 @@ public final class JobCommand {
                             paramLabel = "STATE",
                             split = ",",
                             converter = States.class,
-                            description = "Only these: queued, starting, running, stopping, succeeded, failed, cancelled, timed-out.")
-                    @Nullable List<Job.State> states,
+                            description =
+                                    "Only these: queued, starting, running, stopping, succeeded, failed, cancelled, timed-out.")
+                    @Nullable
+                    List<Job.State> states,
             @Option(names = "--mine", description = "Only your own jobs.") boolean mine,
             @Mixin Listing listing) {
         ListJobsRequest.Builder request = ListJobsRequest.newBuilder()
@@ -87,14 +89,26 @@ public final class JobCommand {
                 .addAllState(requireNonNullElse(states, List.of()))
                 .setMine(mine);
         List<ListJobsResponse> replies = pools.all(session).stream()
-                .map(pool -> session.api().list(JobServiceGrpc.getListJobsMethod(), request.setPool(pool).build(), listing.limit()))
+                .map(pool -> session.api()
+                        .list(
+                                JobServiceGrpc.getListJobsMethod(),
+                                request.setPool(pool).build(),
+                                listing.limit()))
                 .toList();
         ListJobsResponse reply = replies.size() == 1 ? replies.get(0) : newestFirst(replies, listing.limit());
-        listing.print(session.shell(), reply, "jobs", reply.getJobsList(), JobViews.table(session.shell().clock()));
+        listing.print(
+                session.shell(),
+                reply,
+                "jobs",
+                reply.getJobsList(),
+                JobViews.table(session.shell().clock()));
     }
 
     @Command(name = "show", description = "Show a job, and why it waits or how it ended.")
-    void show(@Parameters(paramLabel = "JOB", description = JOB_ID) String id, @Mixin PoolChoice pools, @Mixin Output output) {
+    void show(
+            @Parameters(paramLabel = "JOB", description = JOB_ID) String id,
+            @Mixin PoolChoice pools,
+            @Mixin Output output) {
         Job job = find(id, pools).job();
         output.print(session.shell(), job, JobViews.details(job, session.shell().clock()));
     }
@@ -107,10 +121,14 @@ public final class JobCommand {
         int exitCode = 0;
         for (String id : ids) {
             try {
-                Job job = session.api().change(JobServiceGrpc.getCancelJobMethod(), find(id, pools).name().toCancel());
+                Job job = session.api()
+                        .change(
+                                JobServiceGrpc.getCancelJobMethod(),
+                                find(id, pools).name().toCancel());
                 output.print(session.shell(), job, "Job " + job.getId() + " is " + job.getState() + ".");
             } catch (StatusRuntimeException | Refusal e) {
-                if (Stream.of(Reason.NOT_FOUND, Reason.JOB_FINISHED, Reason.PERMISSION_DENIED).noneMatch(reason -> Api.isRefusal(e, reason))) {
+                if (Stream.of(Reason.NOT_FOUND, Reason.JOB_FINISHED, Reason.PERMISSION_DENIED)
+                        .noneMatch(reason -> Api.isRefusal(e, reason))) {
                     throw e;
                 }
                 session.shell().tell("tarn: " + Failure.of(e).getMessage());
@@ -123,7 +141,10 @@ public final class JobCommand {
     @Command(name = "logs", description = "Print a job's standard output and error.")
     void logs(
             @Parameters(paramLabel = "JOB", description = JOB_ID) String id,
-            @Option(names = {"-f", "--follow"}, description = "Go on until the job has finished.") boolean follow,
+            @Option(
+                            names = {"-f", "--follow"},
+                            description = "Go on until the job has finished.")
+                    boolean follow,
             @Mixin PoolChoice pools) {
         Found found = find(id, pools);
         if (follow) {
@@ -150,12 +171,18 @@ public final class JobCommand {
             description = "Copy a file or folder out of a running or finished job's folder.",
             footer = {"%nExamples:", "  tarn job cp $id:out/model.pt .", "  tarn job cp $id: results"})
     void copy(
-            @Parameters(index = "0", paramLabel = "JOB:PATH", description = "The path is relative to the job's folder; with none, all of it.") String source,
-            @Parameters(index = "1", paramLabel = "DEST", description = "A folder to copy into, or the copy's name.") String destination,
+            @Parameters(
+                            index = "0",
+                            paramLabel = "JOB:PATH",
+                            description = "The path is relative to the job's folder; with none, all of it.")
+                    String source,
+            @Parameters(index = "1", paramLabel = "DEST", description = "A folder to copy into, or the copy's name.")
+                    String destination,
             @Mixin PoolChoice pools) {
         String[] parts = source.split(":", 2);
         if (parts.length < 2 || parts[0].isEmpty()) {
-            throw Failure.usage("The source is written JOB:PATH, or JOB: for the whole folder, not " + Refusal.quote(source) + ".");
+            throw Failure.usage(
+                    "The source is written JOB:PATH, or JOB: for the whole folder, not " + Refusal.quote(source) + ".");
         }
         Unpacker unpacker = Unpacker.forCopy(parts[1], session.shell().folder(), destination, session.shell()::tell);
         JobName name = find(parts[0], pools).name();
@@ -165,14 +192,19 @@ public final class JobCommand {
                 .setJob(name.id())
                 .setPath(unpacker.source())
                 .build();
-        session.api().download(JobFileServiceGrpc.getReadJobFilesMethod(), request, pieces -> unpacker.unpack(new PieceStream(pieces)));
+        session.api()
+                .download(
+                        JobFileServiceGrpc.getReadJobFilesMethod(),
+                        request,
+                        pieces -> unpacker.unpack(new PieceStream(pieces)));
     }
 
     private static ListJobsResponse newestFirst(List<ListJobsResponse> replies, int limit) {
         return ListJobsResponse.newBuilder()
                 .addAllJobs(replies.stream()
                         .flatMap(reply -> reply.getJobsList().stream())
-                        .sorted(Comparator.comparing((Job job) -> Cells.instant(job.getCreateTime())).reversed())
+                        .sorted(Comparator.comparing((Job job) -> Cells.instant(job.getCreateTime()))
+                                .reversed())
                         .limit(limit)
                         .toList())
                 .build();

@@ -28,19 +28,38 @@ final class JobOptions {
     @Mixin
     private PoolChoice pools = new PoolChoice();
 
-    @Option(names = "--cpus", paramLabel = "N", converter = Converters.Millis.class, description = "Cores, such as 4 or 0.5 (default 1).")
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "Cores, such as 4 or 0.5 (default 1).")
     private @Nullable Integer cpuMillis;
 
-    @Option(names = "--memory", paramLabel = "SIZE", converter = Converters.Memory.class, description = "Memory, such as 512Mi or 16Gi (default 256Mi).")
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Converters.Memory.class,
+            description = "Memory, such as 512Mi or 16Gi (default 256Mi).")
     private @Nullable Long memoryBytes;
 
-    @Option(names = "--gpus", paramLabel = "N", converter = Converters.Millis.class, description = "Accelerators (default 0).")
+    @Option(
+            names = "--gpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "Accelerators (default 0).")
     private @Nullable Integer gpuMillis;
 
-    @Option(names = "--time-limit", paramLabel = "TIME", converter = Converters.Time.class, description = "Stop it after running this long: 90s, 10m, 1h30m, 2d.")
+    @Option(
+            names = "--time-limit",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "Stop it after running this long: 90s, 10m, 1h30m, 2d.")
     private @Nullable Duration timeLimit;
 
-    @Option(names = "--env", paramLabel = "NAME[=VALUE]", description = "Set a variable; with no value, to what it is here. Repeat it for several.")
+    @Option(
+            names = "--env",
+            paramLabel = "NAME[=VALUE]",
+            description = "Set a variable; with no value, to what it is here. Repeat it for several.")
     private List<String> variables = new ArrayList<>();
 
     @Option(names = "--priority", paramLabel = "N", description = "Higher goes first (default 0).")
@@ -55,16 +74,28 @@ final class JobOptions {
     @Option(names = "--name", paramLabel = "NAME", description = "A name to show in lists.")
     private String name = "";
 
-    @Option(names = "--upload", paramLabel = "DIR", description = "Start in a copy of this folder, less what .gitignore leaves out.")
+    @Option(
+            names = "--upload",
+            paramLabel = "DIR",
+            description = "Start in a copy of this folder, less what .gitignore leaves out.")
     private @Nullable Path upload;
 
-    @Option(names = "--workdir", paramLabel = "DIR", description = "Run in this folder, on storage that the node shares.")
+    @Option(
+            names = "--workdir",
+            paramLabel = "DIR",
+            description = "Run in this folder, on storage that the node shares.")
     private @Nullable Path workdir;
 
-    @Option(names = "--idempotency-key", paramLabel = "KEY", description = "Make one job, however often the command is repeated with this key.")
+    @Option(
+            names = "--idempotency-key",
+            paramLabel = "KEY",
+            description = "Make one job, however often the command is repeated with this key.")
     private @Nullable String key;
 
-    @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The program and its arguments. No shell reads them.")
+    @Parameters(
+            paramLabel = "COMMAND",
+            arity = "1..*",
+            description = "The program and its arguments. No shell reads them.")
     private List<String> command = new ArrayList<>();
 
     String idempotencyKey() {
@@ -99,8 +130,11 @@ final class JobOptions {
         }
         request.setProject(session.project()).setPool(pools.one(session));
         if (upload != null) {
-            Folder folder = Folder.scan(shell.folder().resolve(upload), session.home().path());
-            request.setUpload(new Uploader(session.api(), shell).upload(request.getProject(), folder, idempotencyKey).getId());
+            Folder folder =
+                    Folder.scan(shell.folder().resolve(upload), session.home().path());
+            request.setUpload(new Uploader(session.api(), shell)
+                    .upload(request.getProject(), folder, idempotencyKey)
+                    .getId());
         }
         return request.build();
     }

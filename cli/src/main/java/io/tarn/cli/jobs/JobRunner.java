@@ -72,7 +72,8 @@ public final class JobRunner {
             if (Api.isRefusal(e, Reason.JOB_FINISHED)) {
                 return true;
             }
-            shell.tell("Job " + name.id() + " could not be cancelled: " + Failure.of(e).getMessage());
+            shell.tell("Job " + name.id() + " could not be cancelled: "
+                    + Failure.of(e).getMessage());
             return false;
         }
     }

@@ -48,7 +48,9 @@ final class JobViews {
                 .field("GPUs", job.getResources().getGpu())
                 .field("Exclusive", job.getExclusive() ? "yes" : "")
                 .field("Priority", job.getPriority())
-                .field("Time limit", job.hasTimeLimit() ? Cells.duration(job.getTimeLimit().getSeconds()) : "")
+                .field(
+                        "Time limit",
+                        job.hasTimeLimit() ? Cells.duration(job.getTimeLimit().getSeconds()) : "")
                 .field("Runs", job.getRuns())
                 .field("Submitted", Cells.time(job.getCreateTime()))
                 .field("Started", Cells.time(job.getStartTime()))
@@ -61,6 +63,7 @@ final class JobViews {
             return "";
         }
         Instant end = job.hasEndTime() ? Cells.instant(job.getEndTime()) : clock.instant();
-        return Cells.duration(Math.max(0, Duration.between(Cells.instant(job.getStartTime()), end).toSeconds()));
+        return Cells.duration(Math.max(
+                0, Duration.between(Cells.instant(job.getStartTime()), end).toSeconds()));
     }
 }

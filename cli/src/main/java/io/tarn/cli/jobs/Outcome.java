@@ -30,12 +30,12 @@ public final class Outcome {
         if (job.getState() == Job.State.SUCCEEDED || ownFailure) {
             return Optional.empty();
         }
-        String ending =
-                switch (job.getState()) {
-                    case CANCELLED -> " was cancelled";
-                    case TIMED_OUT -> " timed out";
-                    default -> " failed";
-                };
-        return Optional.of("Job " + job.getId() + ending + (job.getMessage().isEmpty() ? "." : ": " + job.getMessage()));
+        String ending = switch (job.getState()) {
+            case CANCELLED -> " was cancelled";
+            case TIMED_OUT -> " timed out";
+            default -> " failed";
+        };
+        return Optional.of(
+                "Job " + job.getId() + ending + (job.getMessage().isEmpty() ? "." : ": " + job.getMessage()));
     }
 }

@@ -39,45 +39,80 @@ public final class MachineCommand {
 
     @Command(name = "list", description = "List machines.")
     void list(
-            @Option(names = "--state", paramLabel = "STATE", converter = States.class, description = "Only pending, spare, in-pool, quarantined or retired.")
+            @Option(
+                            names = "--state",
+                            paramLabel = "STATE",
+                            converter = States.class,
+                            description = "Only pending, spare, in-pool, quarantined or retired.")
                     Machine.@Nullable State state,
-            @Option(names = "--flavor", paramLabel = "FLAVOR", defaultValue = "", description = "Only this flavor.") String flavor,
+            @Option(names = "--flavor", paramLabel = "FLAVOR", defaultValue = "", description = "Only this flavor.")
+                    String flavor,
             @Mixin Listing listing) {
         ListMachinesRequest request = ListMachinesRequest.newBuilder()
                 .setState(requireNonNullElse(state, Machine.State.STATE_UNSPECIFIED))
                 .setFlavor(flavor)
                 .build();
-        ListMachinesResponse reply = session.api().list(MachineServiceGrpc.getListMachinesMethod(), request, listing.limit());
+        ListMachinesResponse reply =
+                session.api().list(MachineServiceGrpc.getListMachinesMethod(), request, listing.limit());
         listing.print(session.shell(), reply, "machines", reply.getMachinesList(), MachineViews.table());
     }
 
     @Command(name = "show", description = "Show a machine.")
     void show(@Parameters(paramLabel = "MACHINE", description = MACHINE) String name, @Mixin Output output) {
-        Machine machine = session.api().read(MachineServiceGrpc.getGetMachineMethod(), GetMachineRequest.newBuilder().setMachine(name).build());
+        Machine machine = session.api()
+                .read(
+                        MachineServiceGrpc.getGetMachineMethod(),
+                        GetMachineRequest.newBuilder().setMachine(name).build());
         output.print(session.shell(), machine, MachineViews.details(machine));
     }
 
     @Command(name = "approve", description = "Let a pending machine fill seats.")
     void approve(
             @Parameters(paramLabel = "MACHINE", description = MACHINE) String name,
-            @Option(names = "--flavor", paramLabel = "FLAVOR", defaultValue = "", description = "In place of the flavor that it got when it enrolled.") String flavor,
+            @Option(
+                            names = "--flavor",
+                            paramLabel = "FLAVOR",
+                            defaultValue = "",
+                            description = "In place of the flavor that it got when it enrolled.")
+                    String flavor,
             @Mixin Output output) {
-        ApproveMachineRequest request = ApproveMachineRequest.newBuilder().setMachine(name).setFlavor(flavor).build();
+        ApproveMachineRequest request = ApproveMachineRequest.newBuilder()
+                .setMachine(name)
+                .setFlavor(flavor)
+                .build();
         Machine machine = session.api().change(MachineServiceGrpc.getApproveMachineMethod(), request);
-        output.print(session.shell(), machine, "Approved machine " + machine.getName() + ", of flavor " + machine.getFlavor() + ".");
+        output.print(
+                session.shell(),
+                machine,
+                "Approved machine " + machine.getName() + ", of flavor " + machine.getFlavor() + ".");
     }
 
     @Command(
             name = "join-token",
             description = "Print a secret with which agents enrol.",
-            footer = {"%nExample:", "  (umask 077; tarn machine join-token --approve > token)", "  tarn agent --address https://tarn.example.com --join-token-file token"})
+            footer = {
+                "%nExample:",
+                "  (umask 077; tarn machine join-token --approve > token)",
+                "  tarn agent --address https://tarn.example.com --join-token-file token"
+            })
     void joinToken(
-            @Option(names = "--ttl", paramLabel = "TIME", converter = Converters.Time.class, description = "How long it is good for (default 1h, at most 30d).")
-                    @Nullable Duration ttl,
+            @Option(
+                            names = "--ttl",
+                            paramLabel = "TIME",
+                            converter = Converters.Time.class,
+                            description = "How long it is good for (default 1h, at most 30d).")
+                    @Nullable
+                    Duration ttl,
             @Option(names = "--approve", description = "Its machines need no approval.") boolean approve,
-            @Option(names = "--flavor", paramLabel = "FLAVOR", defaultValue = "", description = "The flavor that its machines get, whatever they ask for.") String flavor,
+            @Option(
+                            names = "--flavor",
+                            paramLabel = "FLAVOR",
+                            defaultValue = "",
+                            description = "The flavor that its machines get, whatever they ask for.")
+                    String flavor,
             @Mixin Output output) {
-        CreateJoinTokenRequest.Builder request = CreateJoinTokenRequest.newBuilder().setApprove(approve).setFlavor(flavor);
+        CreateJoinTokenRequest.Builder request =
+                CreateJoinTokenRequest.newBuilder().setApprove(approve).setFlavor(flavor);
         if (ttl != null) {
             request.getTtlBuilder().setSeconds(ttl.toSeconds());
         }
@@ -91,7 +126,8 @@ public final class MachineCommand {
                 "Add approved, simulated machines.",
                 "They start no process: a job whose command is 'sleep N' lasts N seconds, and any other fails."
             },
-            footer = {"%nExample:", "  tarn machine simulate --flavor a100 --count 4 --cpus 64 --memory 512Gi --gpus 8"})
+            footer = {"%nExample:", "  tarn machine simulate --flavor a100 --count 4 --cpus 64 --memory 512Gi --gpus 8"
+            })
     void simulate(@Mixin Simulation simulation, @Mixin Output output) throws InterruptedException {
         simulation.run(session, output);
     }

@@ -16,8 +16,12 @@ final class MachineViews {
                 .column("STATE", Machine::getState)
                 .column("CONNECTED", machine -> machine.getConnected() ? "yes" : "no")
                 .column("FLAVOR", Machine::getFlavor)
-                .column("CPUS", machine -> Quantities.formatMillis(machine.getSize().getCpuMillis()))
-                .column("MEMORY", machine -> Quantities.describeBytes(machine.getSize().getMemoryBytes()))
+                .column(
+                        "CPUS",
+                        machine -> Quantities.formatMillis(machine.getSize().getCpuMillis()))
+                .column(
+                        "MEMORY",
+                        machine -> Quantities.describeBytes(machine.getSize().getMemoryBytes()))
                 .column("GPUS", machine -> machine.getSize().getAccelerators())
                 .column("POOL", MachineViews::pool)
                 .column("NOTES", machine -> Cells.marks(machine.getSimulated(), machine.getSingleUser()));

@@ -39,19 +39,39 @@ final class Simulation {
     private static final Duration TIME_TO_CONNECT = Duration.ofMinutes(2);
     private static final Duration POLL = Duration.ofMillis(200);
 
-    @Option(names = "--flavor", paramLabel = "FLAVOR", required = true, description = "Their flavor, which is created if need be. Required.")
+    @Option(
+            names = "--flavor",
+            paramLabel = "FLAVOR",
+            required = true,
+            description = "Their flavor, which is created if need be. Required.")
     private String flavor = "";
 
-    @Option(names = "--count", paramLabel = "N", converter = Converters.Positive.class, description = "How many (default 1).")
+    @Option(
+            names = "--count",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "How many (default 1).")
     private int count = 1;
 
-    @Option(names = "--cpus", paramLabel = "N", converter = Converters.Millis.class, description = "Cores of each; by default the flavor's, or 4.")
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "Cores of each; by default the flavor's, or 4.")
     private @Nullable Integer cpuMillis;
 
-    @Option(names = "--memory", paramLabel = "SIZE", converter = Converters.Memory.class, description = "Memory of each; by default the flavor's, or 16Gi.")
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Converters.Memory.class,
+            description = "Memory of each; by default the flavor's, or 16Gi.")
     private @Nullable Long memoryBytes;
 
-    @Option(names = "--gpus", paramLabel = "N", converter = Converters.Count.class, description = "Accelerators of each; by default the flavor's, or 0.")
+    @Option(
+            names = "--gpus",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Accelerators of each; by default the flavor's, or 0.")
     private @Nullable Integer gpus;
 
     @Mixin
@@ -63,7 +83,10 @@ final class Simulation {
         SimulatedMachines machines = prepareFlavor(api);
         String joinToken = api.change(
                         MachineServiceGrpc.getCreateJoinTokenMethod(),
-                        CreateJoinTokenRequest.newBuilder().setApprove(true).setFlavor(flavor).build())
+                        CreateJoinTokenRequest.newBuilder()
+                                .setApprove(true)
+                                .setFlavor(flavor)
+                                .build())
                 .getToken();
         boolean supervised = session.signIns().isLocal(api.address());
         Path folder = supervised ? session.home().simulator() : session.home().simulator(api.address());
@@ -75,8 +98,9 @@ final class Simulation {
             output.print(shell, added, MachineViews.table().lines(added.getMachinesList()));
             return;
         }
-        shell.tell("Added " + Cells.count(ids.size(), "simulated machine") + ". " + api.address()
-                + " is not this home's local installation, so the simulator runs here, in the foreground, until Ctrl-C.");
+        shell.tell(
+                "Added " + Cells.count(ids.size(), "simulated machine") + ". " + api.address()
+                        + " is not this home's local installation, so the simulator runs here, in the foreground, until Ctrl-C.");
         try (Simulator simulator = new Simulator(api.address().uri(), folder, shell::tell)) {
             simulator.run();
         }
@@ -84,9 +108,13 @@ final class Simulation {
 
     /** Creates or reprices the flavor, and returns the machines to add to it. */
     private SimulatedMachines prepareFlavor(Api api) {
-        Optional<Flavor> existing = Api.ifFound(() -> api.read(FlavorServiceGrpc.getGetFlavorMethod(), GetFlavorRequest.newBuilder().setFlavor(flavor).build()));
+        Optional<Flavor> existing = Api.ifFound(() -> api.read(
+                FlavorServiceGrpc.getGetFlavorMethod(),
+                GetFlavorRequest.newBuilder().setFlavor(flavor).build()));
         if (existing.isPresent() && !existing.get().getSimulated()) {
-            throw new Refusal(Reason.FLAVOR_MISMATCH, "Flavor " + flavor + " is of real machines. Choose another name for simulated ones.");
+            throw new Refusal(
+                    Reason.FLAVOR_MISMATCH,
+                    "Flavor " + flavor + " is of real machines. Choose another name for simulated ones.");
         }
         Size usual = existing.map(Flavor::getSize).orElseGet(() -> SimulatedMachines.size(4000, 16L << 30, 0));
         SimulatedMachines machines = new SimulatedMachines(flavor, count, sizeFrom(usual));
@@ -113,17 +141,21 @@ final class Simulation {
 
     private ListMachinesResponse awaitConnected(Api api, Shell shell, Set<String> ids) {
         Instant deadline = shell.clock().instant().plus(TIME_TO_CONNECT);
-        ListMachinesRequest request = ListMachinesRequest.newBuilder().setFlavor(flavor).build();
+        ListMachinesRequest request =
+                ListMachinesRequest.newBuilder().setFlavor(flavor).build();
         while (true) {
-            List<Machine> connected = api.list(MachineServiceGrpc.getListMachinesMethod(), request).getMachinesList().stream()
-                    .filter(machine -> machine.getConnected() && ids.contains(machine.getId()))
-                    .toList();
+            List<Machine> connected =
+                    api.list(MachineServiceGrpc.getListMachinesMethod(), request).getMachinesList().stream()
+                            .filter(machine -> machine.getConnected() && ids.contains(machine.getId()))
+                            .toList();
             if (connected.size() == ids.size()) {
-                return ListMachinesResponse.newBuilder().addAllMachines(connected).build();
+                return ListMachinesResponse.newBuilder()
+                        .addAllMachines(connected)
+                        .build();
             }
             if (shell.clock().instant().isAfter(deadline)) {
-                throw new Failure("The machines are in the inventory, but only " + connected.size() + " of " + ids.size()
-                        + " have connected. See whether the simulator is running with 'tarn status'.");
+                throw new Failure("The machines are in the inventory, but only " + connected.size() + " of "
+                        + ids.size() + " have connected. See whether the simulator is running with 'tarn status'.");
             }
             shell.sleep(POLL);
         }

@@ -39,8 +39,12 @@ public final class NodeCommand {
             if (rows.size() == listing.limit()) {
                 break;
             }
-            ListNodesRequest request = ListNodesRequest.newBuilder().setProject(session.project()).setPool(pool).build();
-            ListNodesResponse reply = session.api().list(NodeServiceGrpc.getListNodesMethod(), request, listing.limit() - rows.size());
+            ListNodesRequest request = ListNodesRequest.newBuilder()
+                    .setProject(session.project())
+                    .setPool(pool)
+                    .build();
+            ListNodesResponse reply =
+                    session.api().list(NodeServiceGrpc.getListNodesMethod(), request, listing.limit() - rows.size());
             reply.getNodesList().forEach(node -> rows.add(new NodeViews.Row(pool, node)));
             all.mergeFrom(reply);
         }
@@ -70,7 +74,8 @@ public final class NodeCommand {
                     List<String> names,
             @Mixin PoolChoice pools,
             @Mixin RunningJobs jobs,
-            @Option(names = "--dry-run", order = 52, description = "Say what would happen, and change nothing.") boolean dryRun,
+            @Option(names = "--dry-run", order = 52, description = "Say what would happen, and change nothing.")
+                    boolean dryRun,
             @Mixin Output output) {
         DeleteNodesRequest request = DeleteNodesRequest.newBuilder()
                 .setDrain(jobs.drain())
@@ -97,9 +102,13 @@ public final class NodeCommand {
             return names.get(0);
         }
         return pools.find(session, "node", nodeOrSeat, pool -> {
-            ListSeatsRequest request = ListSeatsRequest.newBuilder().setProject(session.project()).setPool(pool).build();
+            ListSeatsRequest request = ListSeatsRequest.newBuilder()
+                    .setProject(session.project())
+                    .setPool(pool)
+                    .build();
             if (session.api().list(PoolServiceGrpc.getListSeatsMethod(), request).getSeatsList().stream()
-                    .noneMatch(seat -> seat.getNode().equals(nodeOrSeat) || seat.getId().equals(nodeOrSeat))) {
+                    .noneMatch(seat ->
+                            seat.getNode().equals(nodeOrSeat) || seat.getId().equals(nodeOrSeat))) {
                 throw Refusal.notFound("node", nodeOrSeat);
             }
             return pool;

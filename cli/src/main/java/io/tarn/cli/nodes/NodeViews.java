@@ -19,13 +19,21 @@ final class NodeViews {
                 .column("POOL", Row::pool)
                 .column("STATE", row -> row.node().getState())
                 .column("CONDITION", row -> row.node().getCondition())
-                .column("CPU-MAX", row -> Quantities.formatMillis(row.node().getCpuMillis().getTotal()))
-                .column("CPU-RUNNING", row -> Quantities.formatMillis(row.node().getCpuMillis().getUsed()))
-                .column("CPU-IDLE", row -> Quantities.formatMillis(row.node().getCpuMillis().getAvailable()))
+                .column(
+                        "CPU-MAX",
+                        row -> Quantities.formatMillis(row.node().getCpuMillis().getTotal()))
+                .column(
+                        "CPU-RUNNING",
+                        row -> Quantities.formatMillis(row.node().getCpuMillis().getUsed()))
+                .column(
+                        "CPU-IDLE",
+                        row -> Quantities.formatMillis(row.node().getCpuMillis().getAvailable()))
                 .column("MEMORY-FREE", row -> freeOfTotal(row.node().getMemoryBytes()))
                 .column("GPUS-FREE", row -> freeOfTotal(row.node().getAcceleratorMillis()))
                 .column("JOBS", row -> row.node().getJobIdsCount())
-                .column("NOTES", row -> Cells.marks(row.node().getSimulated(), row.node().getSingleUser()));
+                .column(
+                        "NOTES",
+                        row -> Cells.marks(row.node().getSimulated(), row.node().getSingleUser()));
     }
 
     static Details details(Row row) {
@@ -40,8 +48,17 @@ final class NodeViews {
                 .field("Notes", Cells.marks(node.getSimulated(), node.getSingleUser()))
                 .field("Flavor", node.getFlavor())
                 .field("CPUs", amounts(node.getCpuMillis()))
-                .field("Memory", amounts(Quantities::describeBytes, memory.getAvailable(), memory.getUsed(), memory.getTotal(), memory.getPhysical()))
-                .field("Accelerators", node.getAcceleratorMillis().getPhysical() == 0 ? "" : amounts(node.getAcceleratorMillis()))
+                .field(
+                        "Memory",
+                        amounts(
+                                Quantities::describeBytes,
+                                memory.getAvailable(),
+                                memory.getUsed(),
+                                memory.getTotal(),
+                                memory.getPhysical()))
+                .field(
+                        "Accelerators",
+                        node.getAcceleratorMillis().getPhysical() == 0 ? "" : amounts(node.getAcceleratorMillis()))
                 .fields("Jobs", node.getJobIdsList())
                 .field("Seat", node.getSeat())
                 .field("Billing", node.getBillingMode())
@@ -60,7 +77,12 @@ final class NodeViews {
     }
 
     private static String amounts(Node.Millis millis) {
-        return amounts(Quantities::formatMillis, millis.getAvailable(), millis.getUsed(), millis.getTotal(), millis.getPhysical());
+        return amounts(
+                Quantities::formatMillis,
+                millis.getAvailable(),
+                millis.getUsed(),
+                millis.getTotal(),
+                millis.getPhysical());
     }
 
     private static String amounts(Function<Long, String> format, long available, long used, long total, long physical) {

@@ -105,8 +105,8 @@ public final class Converters {
         public E convert(String text) {
             E value = choices.get(spelling(text));
             if (value == null) {
-                throw new TypeConversionException(
-                        "it must be one of " + String.join(", ", choices.keySet()) + ", not " + Refusal.quote(text) + ".");
+                throw new TypeConversionException("it must be one of " + String.join(", ", choices.keySet()) + ", not "
+                        + Refusal.quote(text) + ".");
             }
             return value;
         }

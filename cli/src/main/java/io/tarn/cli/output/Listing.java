@@ -20,7 +20,7 @@ public final class Listing extends Output {
         return limit;
     }
 
-    /** @param plural names the items, for saying that there are none */
+    /** The plural names the items, for saying that there are none. */
     public <T> void print(Shell shell, Message reply, String plural, List<T> items, Table<T> table) {
         if (isJson()) {
             print(shell, reply, List.of());

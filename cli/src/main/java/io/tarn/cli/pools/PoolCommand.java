@@ -50,7 +50,8 @@ public final class PoolCommand {
             description = "Create a pay-per-use pool. Spare machines then fill its seats.",
             footer = {"%nExample:", "  tarn pool create training --flavor a100 --count 4"})
     void create(
-            @Parameters(paramLabel = "POOL", description = "4 to 32 lowercase letters, digits and hyphens.") String name,
+            @Parameters(paramLabel = "POOL", description = "4 to 32 lowercase letters, digits and hyphens.")
+                    String name,
             @Mixin SeatCounts seats,
             @Option(
                             names = "--placement",
@@ -58,8 +59,8 @@ public final class PoolCommand {
                             converter = Placements.class,
                             description = "pack (the default) fills one node before the next; spread takes the idlest.")
                     Pool.@Nullable Placement placement,
-            @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A tag. Repeat it for several.")
-                    @Nullable Map<String, String> tags,
+            @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A tag. Repeat it for several.") @Nullable
+                    Map<String, String> tags,
             @Mixin Output output) {
         CreatePoolRequest request = CreatePoolRequest.newBuilder()
                 .addAllResources(seats.forNewPool())
@@ -69,14 +70,21 @@ public final class PoolCommand {
                 .putAllTags(requireNonNullElse(tags, Map.of()))
                 .build();
         Pool pool = session.api().change(PoolServiceGrpc.getCreatePoolMethod(), request);
-        output.print(session.shell(), pool, "Created pool " + pool.getName() + " with seats " + PoolViews.seats(pool) + ".");
+        output.print(
+                session.shell(), pool, "Created pool " + pool.getName() + " with seats " + PoolViews.seats(pool) + ".");
     }
 
     @Command(name = "list", description = "List the project's pools.")
     void list(@Mixin Listing listing) {
-        ListPoolsRequest request = ListPoolsRequest.newBuilder().setProject(session.project()).build();
+        ListPoolsRequest request =
+                ListPoolsRequest.newBuilder().setProject(session.project()).build();
         ListPoolsResponse reply = session.api().list(PoolServiceGrpc.getListPoolsMethod(), request, listing.limit());
-        listing.print(session.shell(), reply, "pools", reply.getPoolsList(), PoolViews.table(session.shell().clock()));
+        listing.print(
+                session.shell(),
+                reply,
+                "pools",
+                reply.getPoolsList(),
+                PoolViews.table(session.shell().clock()));
     }
 
     @Command(name = "show", description = "Show a pool.")
@@ -127,10 +135,11 @@ public final class PoolCommand {
     @Command(name = "tag", description = "Set or remove tags, keeping the others, and print them all.")
     void tag(
             @Parameters(index = "0", paramLabel = "POOL", description = "The pool.") String name,
-            @Parameters(index = "1..*", paramLabel = "KEY=VALUE", description = "The tags to set.")
-                    @Nullable Map<String, String> set,
+            @Parameters(index = "1..*", paramLabel = "KEY=VALUE", description = "The tags to set.") @Nullable
+                    Map<String, String> set,
             @Option(names = "--remove", paramLabel = "KEY", description = "A tag to remove. Repeat it for several.")
-                    @Nullable List<String> remove,
+                    @Nullable
+                    List<String> remove,
             @Mixin Output output) {
         Pool pool = get(name);
         Map<String, String> tags = new TreeMap<>(pool.getTagsMap());
@@ -177,7 +186,10 @@ public final class PoolCommand {
     }
 
     private Pool get(String name) {
-        GetPoolRequest request = GetPoolRequest.newBuilder().setProject(session.project()).setPool(name).build();
+        GetPoolRequest request = GetPoolRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(name)
+                .build();
         return session.api().read(PoolServiceGrpc.getGetPoolMethod(), request);
     }
 }

@@ -27,7 +27,11 @@ final class PoolEvents {
     /** A stream's columns cannot be sized by their contents. */
     private static final String WATCH_ROW = "%-20s   %-7s   %-25s   %-6s   %s";
 
-    @Option(names = "--type", paramLabel = "TYPE", converter = Types.class, description = "Only normal, or only warning.")
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            converter = Types.class,
+            description = "Only normal, or only warning.")
     private Event.Type type = Event.Type.TYPE_UNSPECIFIED;
 
     @Option(
@@ -38,7 +42,9 @@ final class PoolEvents {
                     + " JobStatusChange.")
     private List<String> causes = new ArrayList<>();
 
-    @Option(names = {"-w", "--watch"}, description = "Print events as they happen, until the pool is gone.")
+    @Option(
+            names = {"-w", "--watch"},
+            description = "Print events as they happen, until the pool is gone.")
     private boolean watch;
 
     @Option(
@@ -87,7 +93,10 @@ final class PoolEvents {
     private void watch(Session session, String pool, boolean json) {
         Api api = session.api();
         Shell shell = session.shell();
-        GetPoolRequest get = GetPoolRequest.newBuilder().setProject(session.project()).setPool(pool).build();
+        GetPoolRequest get = GetPoolRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(pool)
+                .build();
         String id = api.read(PoolServiceGrpc.getGetPoolMethod(), get).getId();
         WatchEventsRequest.Builder request = WatchEventsRequest.newBuilder()
                 .setProject(session.project())

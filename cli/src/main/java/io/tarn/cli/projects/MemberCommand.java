@@ -26,8 +26,10 @@ public final class MemberCommand {
 
     @Command(name = "list", description = "List the project's members and their roles.")
     void list(@Mixin Listing listing) {
-        ListMembersRequest request = ListMembersRequest.newBuilder().setProject(session.project()).build();
-        ListMembersResponse reply = session.api().list(ProjectServiceGrpc.getListMembersMethod(), request, listing.limit());
+        ListMembersRequest request =
+                ListMembersRequest.newBuilder().setProject(session.project()).build();
+        ListMembersResponse reply =
+                session.api().list(ProjectServiceGrpc.getListMembersMethod(), request, listing.limit());
         Table<Member> table = new Table<Member>()
                 .column("USER", Member::getUser)
                 .column("ROLES", member -> Cells.roles(member.getRolesList()));
@@ -35,19 +37,31 @@ public final class MemberCommand {
     }
 
     @Command(name = "set", description = "Give a user these roles, in place of any that they have.")
-    void set(@Parameters(paramLabel = "USER", description = "The user's name.") String user, @Mixin RoleOptions roles, @Mixin Output output) {
+    void set(
+            @Parameters(paramLabel = "USER", description = "The user's name.") String user,
+            @Mixin RoleOptions roles,
+            @Mixin Output output) {
         Member member = setRoles(user, roles.roles());
-        output.print(session.shell(), member, member.getUser() + " is " + Cells.roles(member.getRolesList()) + " in project " + session.project() + ".");
+        output.print(
+                session.shell(),
+                member,
+                member.getUser() + " is " + Cells.roles(member.getRolesList()) + " in project " + session.project()
+                        + ".");
     }
 
     @Command(name = "remove", description = "Take away all of a user's roles.")
     void remove(@Parameters(paramLabel = "USER", description = "The user's name.") String user, @Mixin Output output) {
         Member member = setRoles(user, List.of());
-        output.print(session.shell(), member, "Removed " + member.getUser() + " from project " + session.project() + ".");
+        output.print(
+                session.shell(), member, "Removed " + member.getUser() + " from project " + session.project() + ".");
     }
 
     private Member setRoles(String user, List<Role> roles) {
-        SetMemberRequest request = SetMemberRequest.newBuilder().setProject(session.project()).setUser(user).addAllRoles(roles).build();
+        SetMemberRequest request = SetMemberRequest.newBuilder()
+                .setProject(session.project())
+                .setUser(user)
+                .addAllRoles(roles)
+                .build();
         return session.api().change(ProjectServiceGrpc.getSetMemberMethod(), request);
     }
 }

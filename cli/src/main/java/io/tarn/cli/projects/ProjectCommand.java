@@ -27,15 +27,23 @@ public final class ProjectCommand {
 
     @Command(name = "create", description = "Create a project.")
     void create(
-            @Parameters(paramLabel = "NAME", description = "2 to 32 lowercase letters, digits and hyphens.") String name,
+            @Parameters(paramLabel = "NAME", description = "2 to 32 lowercase letters, digits and hyphens.")
+                    String name,
             @Mixin Output output) {
-        Project project = session.api().change(ProjectServiceGrpc.getCreateProjectMethod(), CreateProjectRequest.newBuilder().setName(name).build());
+        Project project = session.api()
+                .change(
+                        ProjectServiceGrpc.getCreateProjectMethod(),
+                        CreateProjectRequest.newBuilder().setName(name).build());
         output.print(session.shell(), project, "Created project " + project.getName() + ".");
     }
 
     @Command(name = "list", description = "List the projects in which you have a role.")
     void list(@Mixin Listing listing) {
-        ListProjectsResponse reply = session.api().list(ProjectServiceGrpc.getListProjectsMethod(), ListProjectsRequest.getDefaultInstance(), listing.limit());
+        ListProjectsResponse reply = session.api()
+                .list(
+                        ProjectServiceGrpc.getListProjectsMethod(),
+                        ListProjectsRequest.getDefaultInstance(),
+                        listing.limit());
         String current = session.chosenProject().orElse("");
         Table<Project> table = new Table<Project>()
                 .column("NAME", Project::getName)
@@ -45,7 +53,9 @@ public final class ProjectCommand {
 
     @Command(name = "show", description = "Show a project.")
     void show(
-            @Parameters(paramLabel = "NAME", arity = "0..1", description = "By default the one that you work in.") @Nullable String name,
+            @Parameters(paramLabel = "NAME", arity = "0..1", description = "By default the one that you work in.")
+                    @Nullable
+                    String name,
             @Mixin Output output) {
         Project project = get(name != null ? name : session.project());
         output.print(session.shell(), project, new Details().field("Name", project.getName()));
@@ -53,19 +63,25 @@ public final class ProjectCommand {
 
     @Command(name = "use", description = "Work in this project from now on.")
     void use(@Parameters(paramLabel = "NAME", description = "The project.") String name) {
-        if (session.signIns().inUse().isEmpty() && session.shell().variable("TARN_TOKEN").isPresent()) {
+        if (session.signIns().inUse().isEmpty()
+                && session.shell().variable("TARN_TOKEN").isPresent()) {
             throw new Failure("The project is kept with a sign-in. With TARN_TOKEN, set TARN_PROJECT instead.");
         }
         // The role may have been granted since the last token.
         session.signIns().caller().renew();
         session.signIns().useProject(get(name).getName());
         session.shell().print("Working in project " + name + ".");
-        session.shell().variable("TARN_PROJECT")
+        session.shell()
+                .variable("TARN_PROJECT")
                 .filter(other -> !other.equals(name))
-                .ifPresent(other -> session.shell().tell("TARN_PROJECT is set to " + other + ", and counts until you unset it."));
+                .ifPresent(other ->
+                        session.shell().tell("TARN_PROJECT is set to " + other + ", and counts until you unset it."));
     }
 
     private Project get(String name) {
-        return session.api().read(ProjectServiceGrpc.getGetProjectMethod(), GetProjectRequest.newBuilder().setProject(name).build());
+        return session.api()
+                .read(
+                        ProjectServiceGrpc.getGetProjectMethod(),
+                        GetProjectRequest.newBuilder().setProject(name).build());
     }
 }

@@ -25,7 +25,10 @@ public final class ServiceAccountCommand {
     }
 
     @Command(name = "create", description = "Create a service account, and print its secret this once.")
-    void create(@Parameters(paramLabel = "NAME", description = "Its name in the project.") String name, @Mixin RoleOptions roles, @Mixin Output output) {
+    void create(
+            @Parameters(paramLabel = "NAME", description = "Its name in the project.") String name,
+            @Mixin RoleOptions roles,
+            @Mixin Output output) {
         CreateServiceAccountRequest request = CreateServiceAccountRequest.newBuilder()
                 .setProject(session.project())
                 .setName(name)
@@ -45,8 +48,11 @@ public final class ServiceAccountCommand {
 
     @Command(name = "list", description = "List the project's service accounts.")
     void list(@Mixin Listing listing) {
-        ListServiceAccountsRequest request = ListServiceAccountsRequest.newBuilder().setProject(session.project()).build();
-        ListServiceAccountsResponse reply = session.api().list(ProjectServiceGrpc.getListServiceAccountsMethod(), request, listing.limit());
+        ListServiceAccountsRequest request = ListServiceAccountsRequest.newBuilder()
+                .setProject(session.project())
+                .build();
+        ListServiceAccountsResponse reply =
+                session.api().list(ProjectServiceGrpc.getListServiceAccountsMethod(), request, listing.limit());
         Table<ServiceAccount> table = new Table<ServiceAccount>()
                 .column("NAME", ServiceAccount::getName)
                 .column("ROLES", account -> Cells.roles(account.getRolesList()))
@@ -55,8 +61,13 @@ public final class ServiceAccountCommand {
     }
 
     @Command(name = "delete", description = "Delete a service account.")
-    void delete(@Parameters(paramLabel = "NAME", description = "Its name in the project.") String name, @Mixin Output output) {
-        DeleteServiceAccountRequest request = DeleteServiceAccountRequest.newBuilder().setProject(session.project()).setName(name).build();
+    void delete(
+            @Parameters(paramLabel = "NAME", description = "Its name in the project.") String name,
+            @Mixin Output output) {
+        DeleteServiceAccountRequest request = DeleteServiceAccountRequest.newBuilder()
+                .setProject(session.project())
+                .setName(name)
+                .build();
         ServiceAccount account = session.api().change(ProjectServiceGrpc.getDeleteServiceAccountMethod(), request);
         output.print(session.shell(), account, "Deleted service account " + name + ".");
     }

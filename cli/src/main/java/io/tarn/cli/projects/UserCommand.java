@@ -24,7 +24,10 @@ public final class UserCommand {
             @Parameters(paramLabel = "NAME", description = "The name that they sign in with.") String name,
             @Option(names = "--platform-admin", description = "Let them run the installation.") boolean platformAdmin,
             @Mixin Output output) {
-        CreateUserRequest request = CreateUserRequest.newBuilder().setName(name).setPlatformAdmin(platformAdmin).build();
+        CreateUserRequest request = CreateUserRequest.newBuilder()
+                .setName(name)
+                .setPlatformAdmin(platformAdmin)
+                .build();
         User user = session.api().change(IdentityServiceGrpc.getCreateUserMethod(), request);
         output.print(
                 session.shell(),
@@ -33,6 +36,8 @@ public final class UserCommand {
                         .field("User", user.getName())
                         .field("Roles", user.getPlatformAdmin() ? "platform-admin" : "")
                         .field("Temporary password", user.getTemporaryPassword())
-                        .field("Sign in with", "tarn login --address " + session.api().address()));
+                        .field(
+                                "Sign in with",
+                                "tarn login --address " + session.api().address()));
     }
 }

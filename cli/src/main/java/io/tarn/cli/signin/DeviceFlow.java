@@ -36,7 +36,8 @@ final class DeviceFlow {
                 json -> new Endpoints(
                         URI.create(Json.required(json, "device_authorization_endpoint")),
                         URI.create(Json.required(json, "token_endpoint"))));
-        Code code = oauth.post(endpoints.device(), Map.of("client_id", clientId, "scope", "openid offline_access"), this::code);
+        Code code = oauth.post(
+                endpoints.device(), Map.of("client_id", clientId, "scope", "openid offline_access"), this::code);
         shell.tell("To sign in, open " + code.page());
         shell.tell("and confirm the code " + code.user() + ". Waiting...");
         OAuth.Granted granted = poll(endpoints.token(), clientId, code);
@@ -50,13 +51,16 @@ final class DeviceFlow {
         return new Code(
                 Json.required(json, "device_code"),
                 Json.required(json, "user_code"),
-                requireNonNullElse(Json.optional(json, "verification_uri_complete"), Json.required(json, "verification_uri")),
-                Duration.ofSeconds(Math.max(1, Long.parseLong(requireNonNullElse(Json.optional(json, "interval"), "5")))),
+                requireNonNullElse(
+                        Json.optional(json, "verification_uri_complete"), Json.required(json, "verification_uri")),
+                Duration.ofSeconds(
+                        Math.max(1, Long.parseLong(requireNonNullElse(Json.optional(json, "interval"), "5")))),
                 shell.clock().instant().plusSeconds(Long.parseLong(Json.required(json, "expires_in"))));
     }
 
     private OAuth.Granted poll(URI endpoint, String clientId, Code code) {
-        Map<String, String> form = Map.of("grant_type", GRANT_TYPE, "client_id", clientId, "device_code", code.device());
+        Map<String, String> form =
+                Map.of("grant_type", GRANT_TYPE, "client_id", clientId, "device_code", code.device());
         Duration interval = code.interval();
         while (shell.clock().instant().plus(interval).isBefore(code.expireTime())) {
             shell.sleep(interval);

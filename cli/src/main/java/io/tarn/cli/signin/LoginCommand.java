@@ -41,11 +41,14 @@ public final class LoginCommand implements Runnable {
         SignIn signIn = local ? signIns.requireLocal() : byDeviceFlow(address());
         signIns.current().write(signIn);
         try (Api api = new Api(signIns.callerOf(signIns.current(), signIn), session.shell())) {
-            Identity identity = api.read(IdentityServiceGrpc.getGetIdentityMethod(), GetIdentityRequest.getDefaultInstance());
+            Identity identity =
+                    api.read(IdentityServiceGrpc.getGetIdentityMethod(), GetIdentityRequest.getDefaultInstance());
             Optional<String> project = session.chosenProject().or(() -> obviousProject(api));
             project.ifPresent(signIns::useProject);
-            session.shell().print("Signed in to " + signIn.address() + " as " + identity.getUser()
-                    + project.map(name -> ", in project " + name + ".").orElse(". Choose a project with 'tarn project use NAME'."));
+            session.shell()
+                    .print("Signed in to " + signIn.address() + " as " + identity.getUser()
+                            + project.map(name -> ", in project " + name + ".")
+                                    .orElse(". Choose a project with 'tarn project use NAME'."));
         }
         if (session.shell().variable("TARN_TOKEN").isPresent()) {
             session.shell().tell("TARN_TOKEN is set, and commands use it until you unset it.");
@@ -56,19 +59,27 @@ public final class LoginCommand implements Runnable {
         return Optional.ofNullable(address)
                 .map(Address::parse)
                 .or(session.signIns()::knownAddress)
-                .orElseThrow(() -> Failure.usage("Say where to sign in with --address URL, or start a local installation with 'tarn up'."));
+                .orElseThrow(() -> Failure.usage(
+                        "Say where to sign in with --address URL, or start a local installation with 'tarn up'."));
     }
 
     private SignIn byDeviceFlow(Address installation) {
         try (Api api = new Api(Caller.anonymous(installation), session.shell())) {
             var provider = api.read(IdentityServiceGrpc.getGetSignInMethod(), GetSignInRequest.getDefaultInstance());
-            return new DeviceFlow(installation, session.shell()).signIn(provider.getIssuer(), provider.getDeviceClientId());
+            return new DeviceFlow(installation, session.shell())
+                    .signIn(provider.getIssuer(), provider.getDeviceClientId());
         }
     }
 
     private static Optional<String> obviousProject(Api api) {
-        List<String> names = api.list(ProjectServiceGrpc.getListProjectsMethod(), ListProjectsRequest.getDefaultInstance())
-                .getProjectsList().stream().map(Project::getName).toList();
-        return names.stream().filter(name -> names.size() == 1 || name.equals("default")).findFirst();
+        List<String> names = api
+                .list(ProjectServiceGrpc.getListProjectsMethod(), ListProjectsRequest.getDefaultInstance())
+                .getProjectsList()
+                .stream()
+                .map(Project::getName)
+                .toList();
+        return names.stream()
+                .filter(name -> names.size() == 1 || name.equals("default"))
+                .findFirst();
     }
 }

@@ -35,11 +35,15 @@ public final class LogoutCommand implements Runnable {
         if (token == null) {
             return;
         }
-        Map<String, String> form = Map.of("client_id", signIn.clientId(), "token", token, "token_type_hint", "refresh_token");
+        Map<String, String> form =
+                Map.of("client_id", signIn.clientId(), "token", token, "token_type_hint", "refresh_token");
         try {
             // Keycloak's revocation endpoint lies beside its token endpoint.
             new OAuth(signIn.address(), session.shell().clock())
-                    .post(signIn.tokenEndpoint().resolve("revoke"), form, json -> Optional.ofNullable(Json.optional(json, "error")))
+                    .post(
+                            signIn.tokenEndpoint().resolve("revoke"),
+                            form,
+                            json -> Optional.ofNullable(Json.optional(json, "error")))
                     .ifPresent(this::tellNotRevoked);
         } catch (Refusal unreachable) {
             tellNotRevoked(unreachable.getMessage());

@@ -36,13 +36,16 @@ record OAuth(Address installation, Clock clock) {
 
     Answer requestToken(URI endpoint, Map<String, String> form) {
         Instant asked = clock.instant();
-        return post(endpoint, form, json -> json.has("error")
-                ? denied(json)
-                : new Granted(
-                        new AccessToken(
-                                Json.required(json, "access_token"),
-                                asked.plusSeconds(Long.parseLong(Json.required(json, "expires_in")))),
-                        Json.optional(json, "refresh_token")));
+        return post(
+                endpoint,
+                form,
+                json -> json.has("error")
+                        ? denied(json)
+                        : new Granted(
+                                new AccessToken(
+                                        Json.required(json, "access_token"),
+                                        asked.plusSeconds(Long.parseLong(Json.required(json, "expires_in")))),
+                                Json.optional(json, "refresh_token")));
     }
 
     static Denied denied(JsonObject json) {
@@ -84,7 +87,8 @@ record OAuth(Address installation, Clock clock) {
             throw installation.unreachable(e);
         } catch (IOException | JsonParseException | IllegalStateException | IllegalArgumentException e) {
             throw new Refusal(
-                    Reason.UNAVAILABLE, "The sign-in server at " + uri + " gave no usable answer: " + e.getMessage() + ".");
+                    Reason.UNAVAILABLE,
+                    "The sign-in server at " + uri + " gave no usable answer: " + e.getMessage() + ".");
         }
     }
 
@@ -95,7 +99,9 @@ record OAuth(Address installation, Clock clock) {
                 throw new IOException("HTTP status " + status);
             }
             String text = new String(body.readAllBytes(), UTF_8);
-            return text.isEmpty() ? new JsonObject() : JsonParser.parseString(text).getAsJsonObject();
+            return text.isEmpty()
+                    ? new JsonObject()
+                    : JsonParser.parseString(text).getAsJsonObject();
         }
     }
 }

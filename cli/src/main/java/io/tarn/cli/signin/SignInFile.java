@@ -75,7 +75,8 @@ public record SignInFile(Path path) {
             if (!LOCKED.add(path)) {
                 return change.get();
             }
-            try (FileChannel lock = FileChannel.open(folder().resolve("." + path.getFileName() + ".lock"), CREATE, WRITE)) {
+            try (FileChannel lock =
+                    FileChannel.open(folder().resolve("." + path.getFileName() + ".lock"), CREATE, WRITE)) {
                 lock.lock();
                 return change.get();
             } catch (IOException e) {
@@ -109,7 +110,8 @@ public record SignInFile(Path path) {
                 token == null
                         ? null
                         : new AccessToken(
-                                token, Instant.ofEpochSecond(Long.parseLong(Json.required(json, "accessTokenExpiresAt")))));
+                                token,
+                                Instant.ofEpochSecond(Long.parseLong(Json.required(json, "accessTokenExpiresAt")))));
     }
 
     private static JsonObject encode(SignIn signIn) {

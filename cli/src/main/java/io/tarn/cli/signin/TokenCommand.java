@@ -55,9 +55,11 @@ public final class TokenCommand implements Runnable {
                 throw new Refusal(
                         Reason.NOT_SUPPORTED,
                         "The API cannot grant billing-reader, and there is no billing to read yet. It is a realm role in Keycloak.");
-            case "viewer", "member", "operator", "finance", "owner" -> serviceAccount(new Converters.Roles().convert(name));
+            case "viewer", "member", "operator", "finance", "owner" ->
+                serviceAccount(new Converters.Roles().convert(name));
             default ->
-                throw Failure.usage("--role must be viewer, member, operator, finance, owner or platform-admin, not " + Refusal.quote(name) + ".");
+                throw Failure.usage("--role must be viewer, member, operator, finance, owner or platform-admin, not "
+                        + Refusal.quote(name) + ".");
         };
     }
 
@@ -66,9 +68,13 @@ public final class TokenCommand implements Runnable {
         Caller admin = localAdmin();
         String project = session.chosenProject().orElse("default");
         String name = "token-" + held.name().toLowerCase(Locale.ROOT);
-        SignInFile file = new SignInFile(session.home().path().resolve("service-accounts").resolve(URLEncoder.encode(project, UTF_8) + "." + name + ".json"));
+        SignInFile file = new SignInFile(session.home()
+                .path()
+                .resolve("service-accounts")
+                .resolve(URLEncoder.encode(project, UTF_8) + "." + name + ".json"));
         return file.locked(() -> {
-            Optional<SignIn> kept = file.read().map(signIn -> movedTo(session.signIns().requireLocal(), signIn));
+            Optional<SignIn> kept =
+                    file.read().map(signIn -> movedTo(session.signIns().requireLocal(), signIn));
             if (kept.isPresent()) {
                 try {
                     return renewed(file, kept.get());
@@ -83,7 +89,11 @@ public final class TokenCommand implements Runnable {
     }
 
     private SignIn create(Caller admin, String project, String name, Role held) {
-        CreateServiceAccountRequest request = CreateServiceAccountRequest.newBuilder().setProject(project).setName(name).addRoles(held).build();
+        CreateServiceAccountRequest request = CreateServiceAccountRequest.newBuilder()
+                .setProject(project)
+                .setName(name)
+                .addRoles(held)
+                .build();
         try (Api api = new Api(admin, session.shell())) {
             ServiceAccount account;
             try {
@@ -95,23 +105,39 @@ public final class TokenCommand implements Runnable {
                 // A secret is shown only once.
                 api.change(
                         ProjectServiceGrpc.getDeleteServiceAccountMethod(),
-                        DeleteServiceAccountRequest.newBuilder().setProject(project).setName(name).build());
+                        DeleteServiceAccountRequest.newBuilder()
+                                .setProject(project)
+                                .setName(name)
+                                .build());
                 account = api.change(ProjectServiceGrpc.getCreateServiceAccountMethod(), request);
             }
-            return SignIn.ofClient(admin.address(), project, URI.create(account.getTokenEndpoint()), account.getClientId(), account.getClientSecret());
+            return SignIn.ofClient(
+                    admin.address(),
+                    project,
+                    URI.create(account.getTokenEndpoint()),
+                    account.getClientId(),
+                    account.getClientSecret());
         }
     }
 
     /** A local installation may come up on other ports than last time. */
     private static SignIn movedTo(SignIn local, SignIn account) {
-        return new SignIn(local.address(), account.project(), local.tokenEndpoint(), account.clientId(), account.clientSecret(), null, null);
+        return new SignIn(
+                local.address(),
+                account.project(),
+                local.tokenEndpoint(),
+                account.clientId(),
+                account.clientSecret(),
+                null,
+                null);
     }
 
     private Caller localAdmin() {
         Caller admin = session.signIns().localAdmin();
         Address inUse = session.signIns().knownAddress().orElseThrow();
         if (!inUse.equals(admin.address())) {
-            throw new Failure("--role is for the local installation, and you are working with " + inUse + ". There, use 'tarn service-account create'.");
+            throw new Failure("--role is for the local installation, and you are working with " + inUse
+                    + ". There, use 'tarn service-account create'.");
         }
         return admin;
     }

@@ -27,10 +27,12 @@ public final class WhoamiCommand implements Runnable {
     public void run() {
         // Roles are written in the token.
         session.signIns().caller().renew();
-        Identity identity = session.api().read(IdentityServiceGrpc.getGetIdentityMethod(), GetIdentityRequest.getDefaultInstance());
+        Identity identity =
+                session.api().read(IdentityServiceGrpc.getGetIdentityMethod(), GetIdentityRequest.getDefaultInstance());
         List<String> roles = Stream.concat(
                         identity.getPlatformAdmin() ? Stream.of("platform-admin") : Stream.empty(),
-                        identity.getMembershipsList().stream().map(held -> Cells.roles(held.getRolesList()) + " in " + held.getProject()))
+                        identity.getMembershipsList().stream()
+                                .map(held -> Cells.roles(held.getRolesList()) + " in " + held.getProject()))
                 .toList();
         output.print(
                 session.shell(),

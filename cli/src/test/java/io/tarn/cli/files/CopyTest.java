@@ -59,7 +59,15 @@ class CopyTest extends CommandTest {
 
     @Test
     void onlyLinksThatStayInsideAreMade() throws IOException {
-        serve(archive("out/a", "out/sub/good>../a", "out/here>.", "out/up>..", "out/root>" + folder, "out/sly>here/.."), Status.OK);
+        serve(
+                archive(
+                        "out/a",
+                        "out/sub/good>../a",
+                        "out/here>.",
+                        "out/up>..",
+                        "out/root>" + folder,
+                        "out/sly>here/.."),
+                Status.OK);
 
         assertThat(tarn("job cp 7:out .").err()).hasLineCount(3);
         assertThat(folder.resolve("out/sub/good")).isSymbolicLink().hasContent("data");
@@ -94,7 +102,9 @@ class CopyTest extends CommandTest {
 
     private void serve(byte[] archive, Status ending) {
         server.stream(JobFileServiceGrpc.getReadJobFilesMethod(), (request, pieces) -> {
-            pieces.onNext(ArchivePiece.newBuilder().setData(ByteString.copyFrom(archive)).build());
+            pieces.onNext(ArchivePiece.newBuilder()
+                    .setData(ByteString.copyFrom(archive))
+                    .build());
             if (ending.isOk()) {
                 pieces.onCompleted();
             } else {
@@ -111,7 +121,8 @@ class CopyTest extends CommandTest {
             for (String text : entries) {
                 String[] parts = text.split(">", 2);
                 boolean link = parts.length == 2;
-                TarArchiveEntry entry = new TarArchiveEntry(parts[0], link ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+                TarArchiveEntry entry =
+                        new TarArchiveEntry(parts[0], link ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
                 byte[] data = (link ? "" : "data").getBytes(UTF_8);
                 entry.setLinkName(link ? parts[1] : "");
                 entry.setModTime(0);

@@ -40,7 +40,9 @@ class UploadTest extends CommandTest {
 
     @BeforeEach
     void acceptUploads() {
-        server.answer(JobServiceGrpc.getSubmitJobMethod(), request -> Job.newBuilder().setId("7").build());
+        server.answer(
+                JobServiceGrpc.getSubmitJobMethod(),
+                request -> Job.newBuilder().setId("7").build());
         server.handle(JobServiceGrpc.getUploadFolderMethod(), (call, headers) -> {
             keys.add(headers.get(Headers.IDEMPOTENCY_KEY));
             received.reset();
@@ -54,7 +56,16 @@ class UploadTest extends CommandTest {
         write("repository/.git/info/exclude", "private\n");
         write("repository/.gitignore", "\ufeff*.log\r\n\r\n/app/top  \r\nbuild/\r\n");
         write("repository/app/deep/.gitignore", "!keep.log\n");
-        for (String name : List.of("a.py", "a.log", "private", "top", "build/x", "deep/top", "deep/keep.log", "deep/b.log", "deep/.git/HEAD")) {
+        for (String name : List.of(
+                "a.py",
+                "a.log",
+                "private",
+                "top",
+                "build/x",
+                "deep/top",
+                "deep/keep.log",
+                "deep/b.log",
+                "deep/.git/HEAD")) {
             write("repository/app/" + name, "");
         }
 
@@ -95,11 +106,13 @@ class UploadTest extends CommandTest {
     @Test
     void aFolderPastTheLimitIsRefusedBeforeAnythingIsSent() throws IOException {
         write("app/small", "1");
-        try (RandomAccessFile sparse = new RandomAccessFile(folder.resolve("app/weights.bin").toFile(), "rw")) {
+        try (RandomAccessFile sparse =
+                new RandomAccessFile(folder.resolve("app/weights.bin").toFile(), "rw")) {
             sparse.setLength(Folder.LIMIT_BYTES);
         }
 
-        assertThat(tarn("job submit --upload app -- true").err()).contains("largest files are weights.bin (256Mi), small", "LIMIT_EXCEEDED");
+        assertThat(tarn("job submit --upload app -- true").err())
+                .contains("largest files are weights.bin (256Mi), small", "LIMIT_EXCEEDED");
         assertThat(keys).isEmpty();
     }
 
@@ -152,7 +165,8 @@ class UploadTest extends CommandTest {
 
     private Map<String, TarArchiveEntry> entries() throws IOException {
         Map<String, TarArchiveEntry> entries = new LinkedHashMap<>();
-        try (var tar = new TarArchiveInputStream(new GZIPInputStream(new ByteArrayInputStream(received.toByteArray())))) {
+        try (var tar =
+                new TarArchiveInputStream(new GZIPInputStream(new ByteArrayInputStream(received.toByteArray())))) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 entries.put(entry.getName(), entry);
             }

@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobCommandTest extends CommandTest {
-    private static final Job RUNNING = Job.newBuilder().setId("7").setState(Job.State.RUNNING).setRuns(1).build();
+    private static final Job RUNNING =
+            Job.newBuilder().setId("7").setState(Job.State.RUNNING).setRuns(1).build();
 
     private volatile Job job = ended(Job.State.SUCCEEDED, 0, "");
 
@@ -47,25 +48,38 @@ class JobCommandTest extends CommandTest {
 
         assertThat(result.out()).isEqualTo("7\n");
         SubmitJobRequest.Builder expected = SubmitJobRequest.newBuilder()
-                .setProject("default").setPool("local").addCommand("true")
-                .putEnvironment("A", "b=c").putEnvironment("HERE", "there")
-                .setPriority(-3).addAskedNodes("a").addAskedNodes("b").setExclusive(true).setName("fit")
+                .setProject("default")
+                .setPool("local")
+                .addCommand("true")
+                .putEnvironment("A", "b=c")
+                .putEnvironment("HERE", "there")
+                .setPriority(-3)
+                .addAskedNodes("a")
+                .addAskedNodes("b")
+                .setExclusive(true)
+                .setName("fit")
                 .setWorkdir(folder.resolve("data").toString());
         expected.getResourcesBuilder().setCpu("0.5").setMemory("1536Mi").setGpu("2");
         expected.getTimeLimitBuilder().setSeconds(5400);
         assertThat(server.requests(SubmitJobRequest.class)).containsExactly(expected.build());
-        assertThat(server.calls).last().extracting(FakeInstallation.Call::idempotencyKey).isEqualTo("once");
+        assertThat(server.calls)
+                .last()
+                .extracting(FakeInstallation.Call::idempotencyKey)
+                .isEqualTo("once");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"job submit --", "job submit"})
     void theCommandsWordsAreUntouched(String line) throws IOException {
         Path file = Files.writeString(folder.resolve("words"), "expanded");
-        String[] words = {"echo", "@" + file, "@@x", "${user.home}", "--", "--help", "--pool", "\"quoted\"", "", "a,b", "_NULL_", "é"};
+        String[] words = {
+            "echo", "@" + file, "@@x", "${user.home}", "--", "--help", "--pool", "\"quoted\"", "", "a,b", "_NULL_", "é"
+        };
 
         tarn(line, words);
 
-        assertThat(server.requests(SubmitJobRequest.class).get(0).getCommandList()).containsExactly(words);
+        assertThat(server.requests(SubmitJobRequest.class).get(0).getCommandList())
+                .containsExactly(words);
     }
 
     @Test
@@ -91,7 +105,9 @@ class JobCommandTest extends CommandTest {
 
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.err()).contains("no job '6' in project default");
-        assertThat(server.requests(CancelJobRequest.class)).extracting(CancelJobRequest::getPool).containsExactly("beta");
+        assertThat(server.requests(CancelJobRequest.class))
+                .extracting(CancelJobRequest::getPool)
+                .containsExactly("beta");
     }
 
     @Test
@@ -105,7 +121,8 @@ class JobCommandTest extends CommandTest {
             return reply.build();
         });
 
-        assertThat(tarn("job list --limit 3").out().lines().map(line -> line.substring(0, 2))).containsExactly("ID", "4 ", "3 ", "2 ");
+        assertThat(tarn("job list --limit 3").out().lines().map(line -> line.substring(0, 2)))
+                .containsExactly("ID", "4 ", "3 ", "2 ");
     }
 
     @Test
@@ -113,7 +130,10 @@ class JobCommandTest extends CommandTest {
         byte[] bytes = {0, (byte) 0xff, '\r', 0x1b};
         job = ended(Job.State.FAILED, 3, "");
         server.stream(JobServiceGrpc.getReadJobLogMethod(), (request, pieces) -> {
-            pieces.onNext(LogPiece.newBuilder().setData(ByteString.copyFrom(bytes)).setOmittedBytes(2048).build());
+            pieces.onNext(LogPiece.newBuilder()
+                    .setData(ByteString.copyFrom(bytes))
+                    .setOmittedBytes(2048)
+                    .build());
             pieces.onCompleted();
         });
 
@@ -137,7 +157,12 @@ class JobCommandTest extends CommandTest {
 
     @Test
     void runSaysOnceWhyTheJobWaits() {
-        Job queued = Job.newBuilder().setId("7").setState(Job.State.QUEUED).setQueuePosition(2).setWaitReason("No free CPU.").build();
+        Job queued = Job.newBuilder()
+                .setId("7")
+                .setState(Job.State.QUEUED)
+                .setQueuePosition(2)
+                .setWaitReason("No free CPU.")
+                .build();
         Instant start = now.get().plusSeconds(10);
         server.answer(JobServiceGrpc.getSubmitJobMethod(), request -> queued);
         server.answer(JobServiceGrpc.getGetJobMethod(), request -> now.get().isBefore(start) ? queued : job);
@@ -213,10 +238,18 @@ class JobCommandTest extends CommandTest {
     }
 
     private static Job ended(Job.State state, int exitCode, String message) {
-        return RUNNING.toBuilder().setState(state).setExitCode(exitCode).setMessage(message).build();
+        return RUNNING.toBuilder()
+                .setState(state)
+                .setExitCode(exitCode)
+                .setMessage(message)
+                .build();
     }
 
     private static LogPiece piece(String text, String cursor) {
-        return LogPiece.newBuilder().setData(ByteString.copyFromUtf8(text)).setRun(1).setCursor(cursor).build();
+        return LogPiece.newBuilder()
+                .setData(ByteString.copyFromUtf8(text))
+                .setRun(1)
+                .setCursor(cursor)
+                .build();
     }
 }

@@ -34,15 +34,27 @@ class PoolCommandTest extends CommandTest {
 
     @Test
     void createTakesACountForEachFlavor() {
-        server.answer(PoolServiceGrpc.getCreatePoolMethod(), request -> Pool.newBuilder().setName(request.getName()).addAllResources(request.getResourcesList()).build());
+        server.answer(
+                PoolServiceGrpc.getCreatePoolMethod(),
+                request -> Pool.newBuilder()
+                        .setName(request.getName())
+                        .addAllResources(request.getResourcesList())
+                        .build());
 
-        assertThat(tarn("pool create mixed --flavor a=3 --flavor b --count 2 --placement spread").out()).contains("mixed with seats a=3,b=2.");
-        assertThat(server.requests(CreatePoolRequest.class).get(0).getPlacement()).isEqualTo(Pool.Placement.SPREAD);
+        assertThat(tarn("pool create mixed --flavor a=3 --flavor b --count 2 --placement spread")
+                        .out())
+                .contains("mixed with seats a=3,b=2.");
+        assertThat(server.requests(CreatePoolRequest.class).get(0).getPlacement())
+                .isEqualTo(Pool.Placement.SPREAD);
     }
 
     @Test
     void resizeNeedsNoFlavorWhereThereIsOne() {
-        server.answer(PoolServiceGrpc.getResizePoolMethod(), request -> Pool.newBuilder().addAllResources(request.getResourcesList()).build());
+        server.answer(
+                PoolServiceGrpc.getResizePoolMethod(),
+                request -> Pool.newBuilder()
+                        .addAllResources(request.getResourcesList())
+                        .build());
 
         assertThat(tarn("pool resize local --count 5 --drain").out()).contains("small=5");
         assertThat(server.requests(ResizePoolRequest.class).get(0).getDrain()).isTrue();
@@ -50,7 +62,9 @@ class PoolCommandTest extends CommandTest {
 
     @Test
     void taggingKeepsTheOtherTags() {
-        server.answer(PoolServiceGrpc.getSetPoolTagsMethod(), request -> Pool.newBuilder().putAllTags(request.getTagsMap()).build());
+        server.answer(
+                PoolServiceGrpc.getSetPoolTagsMethod(),
+                request -> Pool.newBuilder().putAllTags(request.getTagsMap()).build());
 
         assertThat(tarn("pool tag local new=a=b --remove old").out()).isEqualTo("new=a=b\nteam=vision\n");
     }
@@ -65,7 +79,10 @@ class PoolCommandTest extends CommandTest {
             server.answer(PoolServiceGrpc.getGetPoolMethod(), get -> {
                 throw Refusal.notFound("pool", "local");
             });
-            replies.onNext(WatchEventsResponse.newBuilder().setCursor("5").setEvent(Event.newBuilder().setMessage("after " + request.getCursor())).build());
+            replies.onNext(WatchEventsResponse.newBuilder()
+                    .setCursor("5")
+                    .setEvent(Event.newBuilder().setMessage("after " + request.getCursor()))
+                    .build());
             replies.onCompleted();
         });
 
@@ -77,10 +94,17 @@ class PoolCommandTest extends CommandTest {
 
     @Test
     void nodesShowTheirMaximumRunningAndIdleCpus() {
-        Node.Builder node = Node.newBuilder().setName("n1").setState(Node.State.AVAILABLE).setCondition(Node.Condition.FREE).setSimulated(true).addJobIds("7");
+        Node.Builder node = Node.newBuilder()
+                .setName("n1")
+                .setState(Node.State.AVAILABLE)
+                .setCondition(Node.Condition.FREE)
+                .setSimulated(true)
+                .addJobIds("7");
         node.getCpuMillisBuilder().setTotal(12_000).setUsed(2500).setAvailable(9500);
         node.getMemoryBytesBuilder().setTotal(4L << 30).setAvailable(3L << 30);
-        server.answer(NodeServiceGrpc.getListNodesMethod(), request -> ListNodesResponse.newBuilder().addNodes(node).build());
+        server.answer(
+                NodeServiceGrpc.getListNodesMethod(),
+                request -> ListNodesResponse.newBuilder().addNodes(node).build());
 
         assertThat(tarn("node list").out()).isEqualTo("""
                 NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   GPUS-FREE   JOBS   NOTES

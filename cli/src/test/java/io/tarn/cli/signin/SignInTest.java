@@ -27,9 +27,20 @@ import org.junit.jupiter.api.Test;
 class SignInTest extends CommandTest {
     @BeforeEach
     void knowOnePerson() {
-        server.answer(IdentityServiceGrpc.getGetSignInMethod(), request -> io.tarn.api.v1.SignIn.newBuilder().setIssuer(server.issuer()).setDeviceClientId("tarn-cli").build());
-        server.answer(IdentityServiceGrpc.getGetIdentityMethod(), request -> Identity.newBuilder().setUser("someone").build());
-        server.answer(ProjectServiceGrpc.getListProjectsMethod(), request -> ListProjectsResponse.newBuilder().addProjects(Project.newBuilder().setName("vision")).build());
+        server.answer(
+                IdentityServiceGrpc.getGetSignInMethod(),
+                request -> io.tarn.api.v1.SignIn.newBuilder()
+                        .setIssuer(server.issuer())
+                        .setDeviceClientId("tarn-cli")
+                        .build());
+        server.answer(
+                IdentityServiceGrpc.getGetIdentityMethod(),
+                request -> Identity.newBuilder().setUser("someone").build());
+        server.answer(
+                ProjectServiceGrpc.getListProjectsMethod(),
+                request -> ListProjectsResponse.newBuilder()
+                        .addProjects(Project.newBuilder().setName("vision"))
+                        .build());
     }
 
     @Test
@@ -42,7 +53,9 @@ class SignInTest extends CommandTest {
         assertThat(result.out()).contains("as someone, in project vision");
         assertThat(sleeps).extracting(Duration::toSeconds).containsExactly(2L, 2L, 7L);
         assertThat(server.calls.get(0).token()).isNull();
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(signIns.current().path()))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(signIns.current().path())))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -58,7 +71,9 @@ class SignInTest extends CommandTest {
         tarn("login");
 
         assertThat(tarn("logout").exitCode()).isZero();
-        assertThat(server.tokenRequests).last().satisfies(form -> assertThat(form).containsEntry("token", "refresh-1"));
+        assertThat(server.tokenRequests)
+                .last()
+                .satisfies(form -> assertThat(form).containsEntry("token", "refresh-1"));
         assertThat(tarn("pool list").err()).contains("not signed in", "tarn login --local");
         assertThat(tarn("login --local").out()).contains("in project default");
         assertThat(tarn("pool list").exitCode()).isZero();
@@ -71,11 +86,15 @@ class SignInTest extends CommandTest {
         server.tokenRequests.clear();
 
         List<CompletableFuture<Result>> commands = IntStream.range(0, 4)
-                .mapToObj(number -> CompletableFuture.supplyAsync(() -> tarn("pool list"), task -> new Thread(task).start()))
+                .mapToObj(number ->
+                        CompletableFuture.supplyAsync(() -> tarn("pool list"), task -> new Thread(task).start()))
                 .toList();
 
-        assertThat(commands).allSatisfy(command -> assertThat(command.join().exitCode()).isZero());
-        assertThat(server.tokenRequests).singleElement().satisfies(form -> assertThat(form).containsEntry("refresh_token", "refresh-1"));
+        assertThat(commands)
+                .allSatisfy(command -> assertThat(command.join().exitCode()).isZero());
+        assertThat(server.tokenRequests)
+                .singleElement()
+                .satisfies(form -> assertThat(form).containsEntry("refresh_token", "refresh-1"));
         assertThat(signIns.current().read().orElseThrow().refreshToken()).isEqualTo("refresh-2");
     }
 
@@ -107,23 +126,29 @@ class SignInTest extends CommandTest {
         environment.put("TARN_ADDRESS", server.address().toString());
         tarn("pool list");
 
-        assertThat(server.calls).extracting(FakeInstallation.Call::token).containsExactly("Bearer " + tokenFrom(server.issuer()), "Bearer opaque");
+        assertThat(server.calls)
+                .extracting(FakeInstallation.Call::token)
+                .containsExactly("Bearer " + tokenFrom(server.issuer()), "Bearer opaque");
     }
 
     @Test
     void aRolesServiceAccountIsMadeOnce() {
-        server.answer(ProjectServiceGrpc.getCreateServiceAccountMethod(), request -> ServiceAccount.newBuilder()
-                .setClientId(request.getProject() + "-" + request.getRolesList())
-                .setClientSecret("a+b")
-                .setTokenEndpoint(server.issuer() + "/token")
-                .build());
+        server.answer(
+                ProjectServiceGrpc.getCreateServiceAccountMethod(),
+                request -> ServiceAccount.newBuilder()
+                        .setClientId(request.getProject() + "-" + request.getRolesList())
+                        .setClientSecret("a+b")
+                        .setTokenEndpoint(server.issuer() + "/token")
+                        .build());
 
         tarn("token --role viewer --project vision");
         Result again = tarn("token --role viewer --project vision");
 
         assertThat(again.out()).isEqualTo("token-3\n");
         assertThat(server.requests(CreateServiceAccountRequest.class)).hasSize(1);
-        assertThat(server.tokenRequests.get(2)).containsEntry("client_id", "vision-[VIEWER]").containsEntry("client_secret", "a+b");
+        assertThat(server.tokenRequests.get(2))
+                .containsEntry("client_id", "vision-[VIEWER]")
+                .containsEntry("client_secret", "a+b");
     }
 
     @Test
@@ -134,6 +159,7 @@ class SignInTest extends CommandTest {
     }
 
     private static String tokenFrom(String issuer) {
-        return "e30." + Base64.getUrlEncoder().encodeToString(("{\"iss\":\"" + issuer + "\"}").getBytes(UTF_8)) + ".signature";
+        return "e30." + Base64.getUrlEncoder().encodeToString(("{\"iss\":\"" + issuer + "\"}").getBytes(UTF_8))
+                + ".signature";
     }
 }
