@@ -29,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <argLine/>
+    <test.log.manager>java.util.logging.LogManager</test.log.manager>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
@@ -106,6 +107,7 @@
             <argLine>@{argLine} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <tarn.checkout>${maven.multiModuleProjectDirectory}</tarn.checkout>
+              <java.util.logging.manager>${test.log.manager}</java.util.logging.manager>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -12,6 +12,10 @@
   <artifactId>tarn-event-service</artifactId>
   <description>Event history and live watches.</description>
 
+  <properties>
+    <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>

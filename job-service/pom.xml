@@ -12,6 +12,10 @@
   <artifactId>tarn-job-service</artifactId>
   <description>Jobs, their logs and uploads, and the scheduler.</description>
 
+  <properties>
+    <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>

@@ -12,6 +12,10 @@
   <artifactId>tarn-node-service</artifactId>
   <description>Machines, agent sessions, nodes and the runs on them.</description>
 
+  <properties>
+    <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>

@@ -12,6 +12,10 @@
   <artifactId>tarn-pool-service</artifactId>
   <description>Flavors, pools and seats.</description>
 
+  <properties>
+    <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>

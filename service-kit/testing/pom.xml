@@ -19,7 +19,17 @@
       <artifactId>tarn-local</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
     <!-- A @QuarkusTest brings its own. -->
+    <dependency>
+      <groupId>io.tarn</groupId>
+      <artifactId>tarn-service-kit-store</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-test-common</artifactId>
@@ -36,12 +46,6 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-kafka</artifactId>
       <optional>true</optional>
-    </dependency>
-
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

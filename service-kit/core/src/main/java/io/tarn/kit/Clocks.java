@@ -8,13 +8,11 @@ import java.time.temporal.ChronoUnit;
 
 /** All time comes from this bean, which a test can replace. */
 final class Clocks {
-    private Clocks() {}
-
     /** Ticks in microseconds, as PostgreSQL does, so that a time reads back as it was written. */
     @Produces
     @Singleton
     @DefaultBean
-    static Clock clock() {
+    Clock clock() {
         return Clock.tick(Clock.systemUTC(), ChronoUnit.MICROS.getDuration());
     }
 }

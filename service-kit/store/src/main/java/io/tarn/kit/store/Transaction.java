@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.hibernate.reactive.pool.ReactiveConnection;
-import org.hibernate.reactive.session.ReactiveConnectionSupplier;
+import org.hibernate.reactive.mutiny.impl.MutinyStatelessSessionImpl;
 
 /** One open transaction. It runs one statement at a time, so chain its steps; never combine them. */
 public final class Transaction {
@@ -95,7 +95,7 @@ public final class Transaction {
     }
 
     private ReactiveConnection connection() {
-        return ((ReactiveConnectionSupplier) session).getReactiveConnection();
+        return ((MutinyStatelessSessionImpl) session).getReactiveConnection();
     }
 
     void committed() {

@@ -1,0 +1,133 @@
+package io.tarn.event;
+
+import static io.tarn.kit.testing.Patience.eventually;
+import static io.tarn.kit.testing.Patience.until;
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.common.http.TestHTTPResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.api.v1.Event;
+import io.tarn.api.v1.EventServiceGrpc;
+import io.tarn.api.v1.Job;
+import io.tarn.api.v1.ListEventsRequest;
+import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.WatchEventsRequest;
+import io.tarn.api.v1.WatchEventsResponse;
+import io.tarn.events.v1.JobChanged;
+import io.tarn.events.v1.PoolChanged;
+import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestServers;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+@QuarkusTestResource(RealServers.class)
+class EventServiceTest {
+    @TestHTTPResource
+    URL url;
+
+    private final Pool.Builder pool = Pool.newBuilder().setId(UUID.randomUUID().toString()).setProject(TestServers.uniqueName("lab")).setName("train");
+    private ServiceProbe probe;
+    private EventServiceGrpc.EventServiceBlockingStub events;
+
+    @BeforeEach
+    void makeAPool() {
+        probe = ServiceProbe.of(url);
+        events = EventServiceGrpc.newBlockingStub(probe.as(TestServers.shared().platformAdminToken())).withDeadlineAfter(3, TimeUnit.MINUTES);
+        change(Pool.State.CREATING, NodeCounts.newBuilder().setCreating(1));
+        eventually(() -> assertThat(list(listing())).hasSize(2));
+    }
+
+    @Test
+    void bothCausesAreListedInOrderAndCanBeFilteredByType() {
+        change(Pool.State.RUNNING, NodeCounts.newBuilder().setAvailable(1));
+        job(0);
+        change(Pool.State.ABNORMAL, NodeCounts.newBuilder().setAbnormal(1));
+
+        assertThat(until(() -> list(listing()), all -> all.size() == 6)).map(Event::getMessage).containsExactly(
+                "Pool train is CREATING.",
+                "Available, abnormal, creating and deleting nodes went from 0/0/0/0 to 0/0/1/0.",
+                "Available, abnormal, creating and deleting nodes went from 0/0/1/0 to 1/0/0/0.",
+                "Pool train went from CREATING to RUNNING.",
+                "Available, abnormal, creating and deleting nodes went from 1/0/0/0 to 0/1/0/0.",
+                "Pool train went from RUNNING to ABNORMAL.");
+        assertThat(list(listing().setType(Event.Type.WARNING)))
+                .map(Event::getCause, Event::getNewState)
+                .containsExactly(tuple("PoolResourcesStatusChange", ""), tuple("PoolStatusChange", "ABNORMAL"));
+        assertThat(reasonOf(() -> list(listing().addCause("Gossip")))).isEqualTo(Reason.INVALID_ARGUMENT);
+    }
+
+    @Test
+    void aWatchThatKeepsBreakingResumesWithNoGapOrRepeat() {
+        CompletableFuture<?> arriving = CompletableFuture.runAsync(() -> IntStream.range(0, 600).forEach(this::job));
+        Random random = new Random(1);
+        List<String> seen = new ArrayList<>();
+        String cursor = "0";
+        while (seen.size() < 600) {
+            try (io.grpc.Context.CancellableContext watching = io.grpc.Context.current().withCancellation()) {
+                io.grpc.Context outer = watching.attach();
+                Iterator<WatchEventsResponse> watch = events.watchEvents(watching().addCause("JobStatusChange").setCursor(cursor).build());
+                watching.detach(outer);
+                assertThat(watch.next().getCursor()).isEqualTo(cursor);
+                for (int left = 1 + random.nextInt(80); left > 0 && seen.size() < 600; left--) {
+                    WatchEventsResponse next = watch.next();
+                    seen.add(next.getEvent().getSubject());
+                    cursor = next.getCursor();
+                }
+            }
+        }
+        arriving.join();
+        assertThat(seen).isEqualTo(IntStream.range(0, 600).mapToObj(i -> "job-" + i).toList());
+    }
+
+    @Test
+    void aWatchStartsNowAndEndsWithThePool() {
+        Iterator<WatchEventsResponse> watch = events.watchEvents(watching().build());
+        assertThat(watch.next()).isEqualTo(WatchEventsResponse.newBuilder().setCursor("2").build());
+        change(Pool.State.DELETED, pool.getNodeCounts().toBuilder());
+
+        assertThat(watch.next().getEvent().getNewState()).isEqualTo("DELETED");
+        assertThat(watch).isExhausted();
+    }
+
+    @Test
+    void aCursorFromTheFutureIsRefused() {
+        assertThat(reasonOf(() -> events.watchEvents(watching().setCursor("3").build()).next())).isEqualTo(Reason.INVALID_ARGUMENT);
+    }
+
+    private void change(Pool.State state, NodeCounts.Builder counts) {
+        PoolChanged.Builder event = PoolChanged.newBuilder().setOldState(pool.getState()).setOldCounts(pool.getNodeCounts());
+        probe.tell(pool.getId(), event.setPool(pool.setState(state).setNodeCounts(counts).setVersion(pool.getVersion() + 1)));
+    }
+
+    private void job(int number) {
+        probe.tell(pool.getId(), JobChanged.newBuilder().setJobId("job-" + number).setState(Job.State.QUEUED));
+    }
+
+    private ListEventsRequest.Builder listing() {
+        return ListEventsRequest.newBuilder().setProject(pool.getProject()).setPool("train");
+    }
+
+    private WatchEventsRequest.Builder watching() {
+        return WatchEventsRequest.newBuilder().setProject(pool.getProject()).setPool("train");
+    }
+
+    private List<Event> list(ListEventsRequest.Builder request) {
+        return events.listEvents(request.build()).getEventsList();
+    }
+}

@@ -1,0 +1,116 @@
+package io.tarn.job;
+
+import static io.tarn.kit.testing.Patience.eventually;
+import static io.tarn.kit.testing.Patience.until;
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.grpc.Channel;
+import io.tarn.api.v1.CancelJobRequest;
+import io.tarn.api.v1.GetJobRequest;
+import io.tarn.api.v1.Job;
+import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.ListJobsRequest;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.Size;
+import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.contracts.Headers;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.PoolChanged;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.events.v1.RunStarted;
+import io.tarn.kit.api.PoolSeen;
+import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestServers;
+import java.net.URL;
+import java.util.UUID;
+
+/** A pool as pool-service and node-service would tell of it, and the calls that a user makes on it. */
+final class FakePool {
+    final String id = UUID.randomUUID().toString();
+    final String project = TestServers.uniqueName("lab");
+    final ServiceProbe probe;
+    final JobServiceGrpc.JobServiceBlockingStub jobs;
+
+    FakePool(URL service) {
+        probe = ServiceProbe.of(service);
+        jobs = JobServiceGrpc.newBlockingStub(as(TestServers.shared().platformAdminToken()));
+        describe(Pool.State.RUNNING, 1);
+        node("a", Node.State.AVAILABLE);
+        // Refused for its size alone once both the pool and its node are known.
+        eventually(() -> assertThat(reasonOf(() -> jobs.submitJob(job().addAskedNodes("a").setResources(cpus("3")).build()))).isEqualTo(Reason.JOB_NEVER_FITS));
+    }
+
+    Channel as(String token) {
+        return ServiceProbe.with(probe.as(token), Headers.POOL_SEEN, new PoolSeen(id, 1).header());
+    }
+
+    JobServiceGrpc.JobServiceBlockingStub as(String user, String role) {
+        return JobServiceGrpc.newBlockingStub(as(TestServers.shared().token(project + "-" + user, project, role)));
+    }
+
+    void describe(Pool.State state, long version) {
+        probe.tell(id, PoolChanged.newBuilder().setPool(Pool.newBuilder().setId(id).setProject(project).setName("train").setState(state).setVersion(version)));
+    }
+
+    /** A node with two CPUs. */
+    void node(String name, Node.State state) {
+        probe.tell(id, NodeChanged.newBuilder()
+                .setPoolId(id)
+                .setNodeId(id + name)
+                .setName(name)
+                .setState(state)
+                .setCapacity(Size.newBuilder().setCpuMillis(2000).setMemoryBytes(8L << 30).setAccelerators(2)));
+    }
+
+    static JobResources.Builder cpus(String cpus) {
+        return JobResources.newBuilder().setCpu(cpus);
+    }
+
+    SubmitJobRequest.Builder job() {
+        return SubmitJobRequest.newBuilder().setProject(project).setPool("train").addCommand("true");
+    }
+
+    Job submit(String cpus) {
+        return jobs.submitJob(job().setResources(cpus(cpus)).build());
+    }
+
+    GetJobRequest named(Job job) {
+        return GetJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build();
+    }
+
+    Job get(Job job) {
+        return jobs.getJob(named(job));
+    }
+
+    Job await(Job job, Job.State state) {
+        return until(() -> get(job), now -> now.getState() == state);
+    }
+
+    CancelJobRequest cancellation(Job job) {
+        return CancelJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build();
+    }
+
+    ListJobsRequest.Builder listing() {
+        return ListJobsRequest.newBuilder().setProject(project).setPool("train");
+    }
+
+    RunStarted.Builder started(Job job, int run) {
+        return RunStarted.newBuilder().setPoolId(id).setJobId(job.getId()).setRunId(job.getId() + "-" + run);
+    }
+
+    RunEnded.Builder ended(Job job, int run, RunEnded.Cause cause) {
+        return RunEnded.newBuilder().setPoolId(id).setJobId(job.getId()).setRunId(job.getId() + "-" + run).setCause(cause).setExitCode(0);
+    }
+
+    /** Returns once every earlier event about the pool's runs has been applied. Needs a CPU free. */
+    void settle() {
+        Job marker = submit("0.001");
+        probe.tell(id, ended(marker, 1, RunEnded.Cause.EXITED));
+        await(marker, Job.State.SUCCEEDED);
+    }
+}

@@ -1,0 +1,45 @@
+package io.tarn.pool.pools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.Pool;
+import io.tarn.pool.seats.SeatFacts;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PoolStatusTest {
+    @ParameterizedTest
+    @CsvSource({
+        "CREATING, CREATING, CREATING",
+        "CREATING, AVAILABLE, RUNNING",
+        "CREATING, ABNORMAL, ABNORMAL",
+        "RUNNING, ABNORMAL, ABNORMAL",
+        "RUNNING, CREATING, ABNORMAL",
+        "ABNORMAL, AVAILABLE, RUNNING",
+        "DELETING, AVAILABLE, DELETING"
+    })
+    void aPoolIsRunningExactlyWhenAJobCanStart(Pool.State before, Node.State node, Pool.State after) {
+        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node))).state()).isEqualTo(after);
+    }
+
+    @Test
+    void aDeletingPoolIsGoneWithItsLastSeat() {
+        assertThat(PoolStatus.of(Pool.State.DELETING, List.of()).state()).isEqualTo(Pool.State.DELETED);
+    }
+
+    @Test
+    void unfilledSeatsCountAsCreatingAndClosingOnesAsDeleting() {
+        PoolStatus status = PoolStatus.of(Pool.State.RUNNING, List.of(
+                new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED),
+                new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE)));
+
+        assertThat(status.counts()).isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());
+        assertThat(status.openSeats()).isEqualTo(Map.of("small", 1));
+    }
+}

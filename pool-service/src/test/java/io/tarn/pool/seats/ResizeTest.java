@@ -1,0 +1,84 @@
+package io.tarn.pool.seats;
+
+import static io.tarn.pool.seats.Seats.IDLE;
+import static io.tarn.pool.seats.Seats.closing;
+import static io.tarn.pool.seats.Seats.filled;
+import static io.tarn.pool.seats.Seats.refusal;
+import static io.tarn.pool.seats.Seats.waiting;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.Size;
+import io.tarn.kit.rules.Decision;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResizeTest {
+    private static final Map<String, Flavor> FLAVORS = Map.of(
+            "small", flavor("small", "x86_64").setHourlyPrice("1.00").build(),
+            "arm", flavor("arm", "aarch64").setHourlyPrice("1.00").build(),
+            "unpriced", flavor("unpriced", "x86_64").build());
+
+    @Test
+    void growingCountsOnlyOpenSeats() {
+        assertThat(plan(List.of(filled("a"), closing(filled("b"))), "small", 3).orThrow().opening()).isEqualTo(Map.of("small", 2));
+    }
+
+    @Test
+    void shrinkingTakesUnfilledSeatsThenBrokenNodesThenIdleOnes() {
+        SeatFacts broken = new SeatFacts("seat-x", "small", false, Optional.of("x"), Node.State.ABNORMAL);
+        RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
+        Resize plan = Resize.plan(List.of(filled("busy"), filled("idle"), broken, waiting("w")), List.of(resource("small", 1)), FLAVORS, false, running).orThrow();
+
+        assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "idle");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "small,0,INVALID_ARGUMENT",
+        "small,5001,LIMIT_EXCEEDED",
+        "small,2147483647,LIMIT_EXCEEDED",
+        "arm,1,FLAVOR_MISMATCH",
+        "unpriced,1,FLAVOR_NOT_PRICED",
+        "nothing,1,UNKNOWN_FLAVOR"
+    })
+    void refuses(String flavor, int count, Reason reason) {
+        assertThat(refusal(plan(List.of(filled("a")), flavor, count)).reason()).isEqualTo(reason);
+    }
+
+    @Test
+    void aPoolCanHaveFiveThousandSeats() {
+        assertThat(plan(List.of(), "small", 5000).orThrow().opening()).isEqualTo(Map.of("small", 5000));
+    }
+
+    @Test
+    void changingFlavorCannotGiveUpTheLastNodeForAnUnfilledSeat() {
+        Decision<Resize> swap = Resize.plan(List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, true, IDLE);
+        assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
+    }
+
+    @Test
+    void aFlavorIsNamedOnce() {
+        assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2)))).hasMessageContaining("twice");
+    }
+
+    private static Decision<Resize> plan(List<SeatFacts> seats, String flavor, int count) {
+        return Resize.plan(seats, List.of(resource(flavor, count)), FLAVORS, false, IDLE);
+    }
+
+    private static PoolResource resource(String flavor, int count) {
+        return PoolResource.newBuilder().setFlavor(flavor).setCount(count).build();
+    }
+
+    private static Flavor.Builder flavor(String name, String architecture) {
+        return Flavor.newBuilder().setName(name).setSize(Size.newBuilder().setArchitecture(architecture));
+    }
+}
