@@ -50,13 +50,15 @@ public final class DownCommand implements Callable<Integer> {
             return 0;
         }
         HomeLock.holding(home, shell, () -> {
-            boolean running = table.entries().stream().anyMatch(entry -> entry.living().isPresent());
+            boolean running =
+                    table.entries().stream().anyMatch(entry -> entry.living().isPresent());
             if (!force) {
                 refuseIfJobsRun();
             }
             table.stopAll();
             Agent.endRuns(home.localAgent());
-            shell.print(running ? "Tarn has stopped. Its data is kept in " + home.root() + "." : "Tarn is not running.");
+            shell.print(
+                    running ? "Tarn has stopped. Its data is kept in " + home.root() + "." : "Tarn is not running.");
         });
         return 0;
     }
@@ -73,7 +75,9 @@ public final class DownCommand implements Callable<Integer> {
         Path journal = home.localAgent().resolve(Enrolment.JOURNAL);
         try {
             return Files.isDirectory(journal)
-                    ? (int) Journal.open(journal).active().stream().filter(run -> run.end().isEmpty()).count()
+                    ? (int) Journal.open(journal).active().stream()
+                            .filter(run -> run.end().isEmpty())
+                            .count()
                     : 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -83,11 +87,14 @@ public final class DownCommand implements Callable<Integer> {
     /** How many jobs real machines hold; empty if the control plane cannot say. */
     private Optional<Integer> askControlPlane() {
         boolean answering = List.of("gateway", "node-service").stream()
-                .allMatch(name -> table.find(name).filter(entry -> entry.health() == ProcessTable.Health.UP).isPresent());
+                .allMatch(name -> table.find(name)
+                        .filter(entry -> entry.health() == ProcessTable.Health.UP)
+                        .isPresent());
         if (!answering) {
             return Optional.empty();
         }
-        ListMachinesRequest inPools = ListMachinesRequest.newBuilder().setState(Machine.State.IN_POOL).build();
+        ListMachinesRequest inPools =
+                ListMachinesRequest.newBuilder().setState(Machine.State.IN_POOL).build();
         try (Api api = new Api(session.signIns().localAdmin(), shell)) {
             return Optional.of(api.list(MachineServiceGrpc.getListMachinesMethod(), inPools).getMachinesList().stream()
                     .filter(machine -> !machine.getSimulated())

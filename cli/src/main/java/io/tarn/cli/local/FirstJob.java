@@ -27,14 +27,18 @@ import java.util.Set;
 /** The job with which {@code up} proves the whole path, on this machine's node. It never waits behind users' jobs. */
 record FirstJob(Api api, Shell shell, Startup startup) {
     private static final Duration FOR_ROOM = Duration.ofSeconds(5);
-    private static final Set<Job.WaitCause> FULL = Set.of(Job.WaitCause.CPU, Job.WaitCause.MEMORY, Job.WaitCause.EXCLUSIVE);
+    private static final Set<Job.WaitCause> FULL =
+            Set.of(Job.WaitCause.CPU, Job.WaitCause.MEMORY, Job.WaitCause.EXCLUSIVE);
     private static final Set<Node.State> COMING_UP = Set.of(Node.State.CREATING, Node.State.ABNORMAL);
 
     void runOn(Machine machine) throws InterruptedException {
-        startup.within(Startup.FOR_A_STEP, () -> !COMING_UP.contains(node(machine).getState()));
+        startup.within(
+                Startup.FOR_A_STEP, () -> !COMING_UP.contains(node(machine).getState()));
         Node node = node(machine);
         if (COMING_UP.contains(node.getState())) {
-            throw new Failure("Node %s is %s, so no job can run. %s".formatted(node.getName(), node.getState(), node.getComment()).strip());
+            throw new Failure("Node %s is %s, so no job can run. %s"
+                    .formatted(node.getName(), node.getState(), node.getComment())
+                    .strip());
         }
         if (node.getState() != Node.State.AVAILABLE) {
             shell.tell("No first job was run, as node %s is %s.".formatted(node.getName(), node.getState()));
@@ -51,7 +55,9 @@ record FirstJob(Api api, Shell shell, Startup startup) {
         if (!startup.within(Startup.FOR_A_STEP, () -> Outcome.isFinal(job(id)))) {
             Job stuck = job(id);
             cancel(id);
-            throw new Failure("The first job, %s, stayed %s. %s".formatted(id, stuck.getState(), stuck.getWaitReason()).strip());
+            throw new Failure("The first job, %s, stayed %s. %s"
+                    .formatted(id, stuck.getState(), stuck.getWaitReason())
+                    .strip());
         }
         shell.print("Job " + id + " ran in pool " + POOL + ":");
         Job job = new JobFollower(api, shell, new JobName(PROJECT, POOL, id)).follow(job(id));
@@ -70,7 +76,8 @@ record FirstJob(Api api, Shell shell, Startup startup) {
                 .addAskedNodes(node.getName())
                 .build();
         String key = Api.newKey();
-        return startup.patiently(() -> api.change(JobServiceGrpc.getSubmitJobMethod(), request, key), Reason.UNKNOWN_NODE)
+        return startup.patiently(
+                        () -> api.change(JobServiceGrpc.getSubmitJobMethod(), request, key), Reason.UNKNOWN_NODE)
                 .getId();
     }
 
@@ -81,17 +88,29 @@ record FirstJob(Api api, Shell shell, Startup startup) {
     private Node node(Machine machine) {
         return api.read(
                 NodeServiceGrpc.getGetNodeMethod(),
-                GetNodeRequest.newBuilder().setProject(PROJECT).setPool(POOL).setNode(machine.getName()).build());
+                GetNodeRequest.newBuilder()
+                        .setProject(PROJECT)
+                        .setPool(POOL)
+                        .setNode(machine.getName())
+                        .build());
     }
 
     private Job job(String id) {
         return api.read(
                 JobServiceGrpc.getGetJobMethod(),
-                GetJobRequest.newBuilder().setProject(PROJECT).setPool(POOL).setJob(id).build());
+                GetJobRequest.newBuilder()
+                        .setProject(PROJECT)
+                        .setPool(POOL)
+                        .setJob(id)
+                        .build());
     }
 
     private void cancel(String id) {
-        CancelJobRequest request = CancelJobRequest.newBuilder().setProject(PROJECT).setPool(POOL).setJob(id).build();
+        CancelJobRequest request = CancelJobRequest.newBuilder()
+                .setProject(PROJECT)
+                .setPool(POOL)
+                .setJob(id)
+                .build();
         Refusals.unless(Reason.JOB_FINISHED, () -> api.change(JobServiceGrpc.getCancelJobMethod(), request));
     }
 }

@@ -23,7 +23,8 @@ final class HomeLock {
     static void holding(Layout home, Shell shell, Work work) throws IOException, InterruptedException {
         try {
             home.open();
-            try (FileChannel lock = FileChannel.open(PrivateFiles.folder(home.run()).resolve("lock"), CREATE, WRITE)) {
+            try (FileChannel lock =
+                    FileChannel.open(PrivateFiles.folder(home.run()).resolve("lock"), CREATE, WRITE)) {
                 if (lock.tryLock() == null) {
                     shell.tell("Waiting for another 'tarn up' or 'tarn down' in " + home.root() + ".");
                     lock.lock();

@@ -48,14 +48,19 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
         for (String pair : settings.list(USERS)) {
             String[] names = pair.split("\\s*=\\s*", -1);
             if (names.length != 2 || names[0].isEmpty() || names[1].isEmpty()) {
-                throw new LocalFailure(USERS + " lists pairs of the form USER=UNIX_USER, and '" + pair + "' is not one.");
+                throw new LocalFailure(
+                        USERS + " lists pairs of the form USER=UNIX_USER, and '" + pair + "' is not one.");
             }
             users.put(names[0], names[1]);
         }
         return AgentOptions.builder(URI.create(address), home.localAgent())
                 .joinTokens(() -> PrivateFiles.read(joinToken(home)).map(String::strip))
-                .sharedPaths(settings.list(SHARED_PATHS).stream().map(path -> folder(SHARED_PATHS, path)).toList())
-                .workFolder(settings.get(JOBS_FOLDER).map(path -> folder(JOBS_FOLDER, path)).orElse(null))
+                .sharedPaths(settings.list(SHARED_PATHS).stream()
+                        .map(path -> folder(SHARED_PATHS, path))
+                        .toList())
+                .workFolder(settings.get(JOBS_FOLDER)
+                        .map(path -> folder(JOBS_FOLDER, path))
+                        .orElse(null))
                 .users(users)
                 .build();
     }
@@ -79,15 +84,16 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
 
     @Override
     public boolean isWanted() {
-        return Files.exists(joinToken(home)) || Agent.machineId(home.localAgent()).isPresent();
+        return Files.exists(joinToken(home))
+                || Agent.machineId(home.localAgent()).isPresent();
     }
 
     @Override
     public Launch launch() {
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
         settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, JOBS_FOLDER));
-        List<String> arguments =
-                List.of("-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
+        List<String> arguments = List.of(
+                "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)
                 .with(Agent.JVM_FLAGS)
                 .with(installation.settings().jvmOptions(NAME))

@@ -36,6 +36,7 @@ enum PoolPlan {
 
     private static boolean hasSeatFor(Machine machine, Pool pool) {
         return (pool.getState() == Pool.State.CREATING || pool.getNodeCounts().getCreating() > 0)
-                && pool.getResourcesList().stream().anyMatch(seats -> seats.getFlavor().equals(machine.getFlavor()));
+                && pool.getResourcesList().stream()
+                        .anyMatch(seats -> seats.getFlavor().equals(machine.getFlavor()));
     }
 }

@@ -49,9 +49,10 @@ record Setup(Layout home, Api api, Startup startup) {
     }
 
     private void createProject() throws InterruptedException {
-        CreateProjectRequest project = CreateProjectRequest.newBuilder().setName(PROJECT).build();
-        startup.patiently(() ->
-                Refusals.unless(Reason.ALREADY_EXISTS, () -> api.change(ProjectServiceGrpc.getCreateProjectMethod(), project)));
+        CreateProjectRequest project =
+                CreateProjectRequest.newBuilder().setName(PROJECT).build();
+        startup.patiently(() -> Refusals.unless(
+                Reason.ALREADY_EXISTS, () -> api.change(ProjectServiceGrpc.getCreateProjectMethod(), project)));
     }
 
     /** An enrolled agent gets a token too, as it needs one if the home was copied from another host. */
@@ -64,7 +65,9 @@ record Setup(Layout home, Api api, Startup startup) {
         String token = startup.patiently(() -> api.change(MachineServiceGrpc.getCreateJoinTokenMethod(), request))
                 .getToken();
         PrivateFiles.write(LocalAgent.joinToken(home), token + "\n");
-        if (!startup.within(Startup.FOR_A_STEP, () -> enrolled().filter(Machine::getConnected).isPresent())) {
+        if (!startup.within(
+                Startup.FOR_A_STEP,
+                () -> enrolled().filter(Machine::getConnected).isPresent())) {
             throw new Failure("This machine's agent did not connect: see " + home.log(LocalAgent.NAME) + ".");
         }
         return enrolled().orElseThrow();
@@ -82,8 +85,10 @@ record Setup(Layout home, Api api, Startup startup) {
 
     /** A flavor with no price could be rented only by a platform-admin. */
     private void priceFlavor(Machine machine) throws InterruptedException {
-        GetFlavorRequest get = GetFlavorRequest.newBuilder().setFlavor(machine.getFlavor()).build();
-        Flavor flavor = startup.patiently(() -> api.read(FlavorServiceGrpc.getGetFlavorMethod(), get), Reason.NOT_FOUND, Reason.UNKNOWN_FLAVOR);
+        GetFlavorRequest get =
+                GetFlavorRequest.newBuilder().setFlavor(machine.getFlavor()).build();
+        Flavor flavor = startup.patiently(
+                () -> api.read(FlavorServiceGrpc.getGetFlavorMethod(), get), Reason.NOT_FOUND, Reason.UNKNOWN_FLAVOR);
         if (flavor.getName().equals(FLAVOR) && !flavor.hasHourlyPrice() && !flavor.hasMonthlyPrice()) {
             api.change(
                     FlavorServiceGrpc.getUpdateFlavorMethod(),
@@ -96,8 +101,10 @@ record Setup(Layout home, Api api, Startup startup) {
     }
 
     private PoolPlan plan(Machine machine) {
-        GetPoolRequest get = GetPoolRequest.newBuilder().setProject(PROJECT).setPool(POOL).build();
-        Optional<Pool> pool = Refusals.unless(Reason.NOT_FOUND, () -> api.read(PoolServiceGrpc.getGetPoolMethod(), get));
+        GetPoolRequest get =
+                GetPoolRequest.newBuilder().setProject(PROJECT).setPool(POOL).build();
+        Optional<Pool> pool =
+                Refusals.unless(Reason.NOT_FOUND, () -> api.read(PoolServiceGrpc.getGetPoolMethod(), get));
         return PoolPlan.decide(machine(machine.getId()), pool);
     }
 
@@ -107,7 +114,9 @@ record Setup(Layout home, Api api, Startup startup) {
                 CreatePoolRequest.newBuilder()
                         .setProject(PROJECT)
                         .setName(POOL)
-                        .addResources(PoolResource.newBuilder().setFlavor(machine.getFlavor()).setCount(1))
+                        .addResources(PoolResource.newBuilder()
+                                .setFlavor(machine.getFlavor())
+                                .setCount(1))
                         .build());
     }
 }

@@ -58,7 +58,9 @@ final class Startup {
     <T> T patiently(Supplier<T> call, Reason... passing) throws InterruptedException {
         Set<Reason> reasons = EnumSet.of(Reason.UNAVAILABLE, passing);
         List<T> answer = new ArrayList<>();
-        boolean answered = within(FOR_A_STEP, () -> Refusals.unless(reasons, call).map(answer::add).isPresent());
+        boolean answered = within(
+                FOR_A_STEP,
+                () -> Refusals.unless(reasons, call).map(answer::add).isPresent());
         return answered ? answer.get(0) : call.get();
     }
 
@@ -76,6 +78,9 @@ final class Startup {
                 }
             }
         }
-        return entries.stream().map(Entry::name).filter(name -> !up.contains(name)).toList();
+        return entries.stream()
+                .map(Entry::name)
+                .filter(name -> !up.contains(name))
+                .toList();
     }
 }

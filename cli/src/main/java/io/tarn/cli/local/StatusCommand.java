@@ -47,7 +47,12 @@ public final class StatusCommand implements Callable<Integer> {
     public Integer call() {
         List<Row> rows = rows();
         if (output.isJson()) {
-            new GsonBuilder().setPrettyPrinting().create().toJson(Map.of("processes", rows)).lines().forEach(shell::print);
+            new GsonBuilder()
+                    .setPrettyPrinting()
+                    .create()
+                    .toJson(Map.of("processes", rows))
+                    .lines()
+                    .forEach(shell::print);
         } else if (rows.isEmpty()) {
             shell.print("Tarn is not running. Start it with 'tarn up'.");
         } else {
@@ -56,7 +61,11 @@ public final class StatusCommand implements Callable<Integer> {
                     .column("PID", row -> Objects.toString(row.pid(), ""))
                     .column("HEALTH", Row::health)
                     .column("PORT", row -> Objects.toString(row.port(), ""))
-                    .column("MEMORY", row -> Optional.ofNullable(row.memoryBytes()).map(Quantities::describeBytes).orElse(""))
+                    .column(
+                            "MEMORY",
+                            row -> Optional.ofNullable(row.memoryBytes())
+                                    .map(Quantities::describeBytes)
+                                    .orElse(""))
                     .lines(rows)
                     .forEach(shell::print);
         }
@@ -65,7 +74,8 @@ public final class StatusCommand implements Callable<Integer> {
 
     private List<Row> rows() {
         try {
-            List<Row> rows = new ProcessTable(home).entries().stream().map(StatusCommand::row).toList();
+            List<Row> rows = new ProcessTable(home)
+                    .entries().stream().map(StatusCommand::row).toList();
             return rows.stream().anyMatch(row -> row.pid() != null) ? rows : List.of();
         } catch (LocalFailure e) {
             throw new Failure(e.getMessage());
@@ -74,8 +84,8 @@ public final class StatusCommand implements Callable<Integer> {
 
     private static Row row(ProcessTable.Entry entry) {
         Optional<ProcessId> process = entry.living();
-        Optional<Long> memory =
-                process.flatMap(entry.name().equals(Postgres.NAME) ? Memory::residentBytesOfTree : Memory::residentBytes);
+        Optional<Long> memory = process.flatMap(
+                entry.name().equals(Postgres.NAME) ? Memory::residentBytesOfTree : Memory::residentBytes);
         return new Row(
                 entry.name(),
                 process.map(ProcessId::pid).orElse(null),

@@ -33,7 +33,8 @@ public final class UpCommand implements Callable<Integer> {
     private final Startup startup;
 
     @Option(names = "--port", paramLabel = "N", description = "The port to serve on, remembered. At first 8080.")
-    @Nullable Integer port;
+    @Nullable
+    Integer port;
 
     public UpCommand(Session session) {
         this.session = session;
@@ -110,7 +111,8 @@ public final class UpCommand implements Callable<Integer> {
             if (machine.isPresent()) {
                 new FirstJob(api, shell, startup).runOn(machine.get());
             } else {
-                shell.tell("No first job was run, as this machine is no longer in pool local: see 'tarn machine list'.");
+                shell.tell(
+                        "No first job was run, as this machine is no longer in pool local: see 'tarn machine list'.");
             }
         }
     }

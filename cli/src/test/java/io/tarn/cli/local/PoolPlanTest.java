@@ -9,30 +9,40 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class PoolPlanTest {
-    private static final Machine SPARE = Machine.newBuilder().setFlavor("local").setState(Machine.State.SPARE).build();
+    private static final Machine SPARE = Machine.newBuilder()
+            .setFlavor("local")
+            .setState(Machine.State.SPARE)
+            .build();
 
     @Test
     void aMissingPoolIsMadeAndThenWaitedFor() {
         assertThat(PoolPlan.decide(SPARE, Optional.empty())).isEqualTo(PoolPlan.CREATE);
         assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"))).isEqualTo(PoolPlan.AWAIT_JOINING);
-        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.RUNNING, "local"))).isEqualTo(PoolPlan.USE);
+        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.RUNNING, "local")))
+                .isEqualTo(PoolPlan.USE);
     }
 
     @Test
     void aDeletionIsWaitedForUntilTheMachineIsSpare() {
-        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.DELETING, "local"))).isEqualTo(PoolPlan.AWAIT_DELETION);
+        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.DELETING, "local")))
+                .isEqualTo(PoolPlan.AWAIT_DELETION);
         assertThat(PoolPlan.decide(in("local"), Optional.empty())).isEqualTo(PoolPlan.AWAIT_DELETION);
     }
 
     @Test
     void whatTheUserArrangedIsLeftAlone() {
         assertThat(PoolPlan.decide(in("other"), Optional.empty())).isEqualTo(PoolPlan.LEAVE_ALONE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "simulated"))).isEqualTo(PoolPlan.LEAVE_ALONE);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "simulated")))
+                .isEqualTo(PoolPlan.LEAVE_ALONE);
         assertThat(PoolPlan.decide(SPARE, pool(Pool.State.RUNNING, "local"))).isEqualTo(PoolPlan.LEAVE_ALONE);
     }
 
     private static Machine in(String pool) {
-        return SPARE.toBuilder().setState(Machine.State.IN_POOL).setProject("default").setPool(pool).build();
+        return SPARE.toBuilder()
+                .setState(Machine.State.IN_POOL)
+                .setProject("default")
+                .setPool(pool)
+                .build();
     }
 
     private static Optional<Pool> pool(Pool.State state, String flavor) {
