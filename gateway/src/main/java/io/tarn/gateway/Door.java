@@ -21,7 +21,7 @@ import java.util.Objects;
 /** Sorts what arrives on the one port into gRPC, fixed documents, health and metrics, and REST. */
 @Singleton
 final class Door {
-    /** Ahead of the filters that parse the path, so that a malformed one gets a problem reply like any other. */
+    /** Ahead of the other filters, which are only for health and metrics. */
     private static final int PRIORITY = 200;
 
     private final GrpcCalls grpc;

@@ -30,6 +30,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
@@ -183,6 +184,22 @@ class CallsTest extends GatewayFixture {
                 .containsExactlyInAnyOrderElementsOf(Contracts.publicServices().stream()
                         .map(service -> service.getName())
                         .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"tarn.v1.JobService, true", "google.rpc.ErrorInfo, true", "tarn.internal.v1.NodeWatchService, false"})
+    void reflectionDescribesWhatCallersMeet(String symbol, boolean described) {
+        var request = ServerReflectionRequest.newBuilder()
+                .setFileContainingSymbol(symbol)
+                .build();
+
+        assertThat(ClientCalls.blockingUnaryCall(
+                                Client.ANONYMOUS.grpc(),
+                                ServerReflectionGrpc.getServerReflectionInfoMethod(),
+                                CallOptions.DEFAULT,
+                                request)
+                        .hasFileDescriptorResponse())
+                .isEqualTo(described);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import com.google.protobuf.Message;
 import com.google.rpc.Code;
+import io.grpc.reflection.v1.ServerReflectionRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.gateway.api.ApiMethod;
@@ -24,7 +25,7 @@ import java.util.Map;
 public final class GrpcCalls {
     private final Map<String, ApiMethod> methods =
             ApiMethod.PUBLIC.stream().collect(toUnmodifiableMap(method -> "/" + method.name(), method -> method));
-    private final Map<String, Reflection> reflections = Reflection.byPath();
+    private final Reflection reflection = new Reflection();
     private final Pipeline pipeline;
     private final CallLog log;
 
@@ -40,14 +41,13 @@ public final class GrpcCalls {
 
     public void answer(Exchange exchange, String path) {
         ApiMethod method = methods.get(path);
-        Reflection reflection = reflections.get(path);
         if (method != null) {
             pipeline.run(method, exchange, requests(exchange, method.request()))
                     .subscribe(new Replies(exchange, new GrpcFormat(exchange, method.serverStreams())));
-        } else if (reflection != null) {
+        } else if (Reflection.PATHS.contains(path)) {
             reflection
-                    .answers()
-                    .apply(requests(exchange, reflection.request()).all())
+                    .answer(requests(exchange, ServerReflectionRequest.getDefaultInstance())
+                            .all())
                     .subscribe(new Replies(exchange, new GrpcFormat(exchange, true)));
         } else {
             log.unrouted(path, exchange.trace(), Reason.NOT_SUPPORTED);
