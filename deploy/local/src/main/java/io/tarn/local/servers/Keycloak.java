@@ -105,8 +105,6 @@ public final class Keycloak implements Program {
                         "--enable-native-access=ALL-UNNAMED",
                         "-Duser.language=en",
                         "-Duser.country=US",
-                        // Otherwise it listens on one more port, with no password.
-                        "-DCoordinatorEnvironmentBean.transactionStatusManagerEnable=false",
                         "-Dpicocli.disable.closures=true",
                         "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
                         "-Djava.util.concurrent.ForkJoinPool.common.threadFactory="
