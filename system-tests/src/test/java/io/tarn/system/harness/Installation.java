@@ -1,0 +1,167 @@
+package io.tarn.system.harness;
+
+import static io.tarn.kit.testing.Patience.eventually;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tarn.kit.testing.TestServers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A Tarn that {@code ./tarn up} runs, in a home of its own whose path has a space in it. */
+public final class Installation implements AutoCloseable {
+    public static final Path CHECKOUT = Path.of(System.getProperty("tarn.checkout"));
+
+    public final Path folder;
+    public final Path home;
+    /** Declared shared, and open to every job's user. */
+    public final Path shared;
+
+    public final int port = freePort();
+
+    private final Map<String, String> environment = new HashMap<>();
+    private String firstStart = "";
+
+    public Installation(Map<String, String> settings) {
+        try {
+            folder = open(Files.createTempDirectory("tarn system test ").toRealPath(), "rwxr-xr-x");
+            shared = open(Files.createDirectory(folder.resolve("shared")), "rwxrwxrwx");
+            home = folder.resolve("my home");
+            environment.putAll(settings);
+            environment.put("TARN_HOME", home.toString());
+            environment.put("TARN_NO_BUILD", "1");
+            environment.put("TARN_LOCAL_SHARED_PATHS", shared.toString());
+            environment.put("TARN_LOCAL_JOBS_DIR", open(Files.createDirectory(folder.resolve("jobs")), "rwxr-xr-x").toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path open(Path path, String permissions) throws IOException {
+        return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+    }
+
+    private static int freePort() {
+        // Below the range that outgoing connections take their ports from, so that it is still free after a restart.
+        for (int port = 10_000 + new SecureRandom().nextInt(4_000); ; port++) {
+            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (IOException taken) {
+                // The next one, then.
+            }
+        }
+    }
+
+    public Command tarn(String... arguments) {
+        return tarnWith(Map.of(), arguments);
+    }
+
+    public Command tarnWith(Map<String, String> overrides, String... arguments) {
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.putAll(overrides);
+        return new Command(Stream.concat(Stream.of(CHECKOUT.resolve("tarn").toString()), Stream.of(arguments)).toList(), variables, folder);
+    }
+
+    /** A real agent, which runs until it is closed. */
+    public Command agent(String... options) {
+        return tarn(Stream.concat(Stream.of("agent", "--jobs-dir", folder.resolve("jobs").toString()), Stream.of(options)).toArray(String[]::new));
+    }
+
+    public String shell(String script, String... arguments) {
+        return new Command(Stream.concat(Stream.of("sh", "-c", script, "sh"), Stream.of(arguments)).toList(), Map.of(), folder).succeeds();
+    }
+
+    public String up() {
+        Command up = tarn("up", "--port", Integer.toString(port));
+        String said = up.succeeds() + up.err();
+        firstStart = firstStart.isEmpty() ? said : firstStart;
+        return said;
+    }
+
+    /** All that the first {@code up} printed. */
+    public String firstStart() {
+        return firstStart;
+    }
+
+    public Rest anonymous() {
+        return new Rest(URI.create("http://127.0.0.1:" + port), Map.of());
+    }
+
+    public Rest admin() {
+        return anonymous().as(tarn("token").succeeds());
+    }
+
+    public String token(String project, String role) {
+        return tarn("token", "--role", role, "--project", project).succeeds();
+    }
+
+    public PoolClient local() {
+        return new PoolClient(admin(), "default", "local");
+    }
+
+    /** A new pool with every seat filled, from as many new simulated machines of 4 CPUs as are asked for. */
+    public PoolClient simulatedPool(String project, int machines, int seats) {
+        String name = TestServers.uniqueName("sim");
+        tarn("machine", "simulate", "--flavor", name, "--count", Integer.toString(machines), "--cpus", "4", "--hourly-price", "1").succeeds();
+        return new PoolClient(admin(), project, name).create(name, seats);
+    }
+
+    public Map<String, JsonNode> processes() {
+        return Rest.parse(tarn("status", "-o", "json").succeeds()).path("processes").valueStream().collect(toMap(process -> process.path("name").asText(), process -> process));
+    }
+
+    /** Every process that {@code status} lists, and their descendants. */
+    public List<ProcessHandle> processTree() {
+        return processes().values().stream()
+                .flatMap(process -> ProcessHandle.of(process.path("pid").asLong(-1)).stream())
+                .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+                .distinct()
+                .toList();
+    }
+
+    /** Kills a process, and keeps the supervisor from starting it again until the action is done. */
+    public void without(String name, Runnable action) {
+        Map<String, JsonNode> processes = processes();
+        String supervisor = processes.get("supervisor").path("pid").asText();
+        long victim = processes.get(name).path("pid").asLong();
+        shell("kill -STOP $1", supervisor);
+        try {
+            shell("kill -KILL $1", Long.toString(victim));
+            eventually(() -> assertThat(isRunning(victim)).isFalse());
+            action.run();
+        } finally {
+            shell("kill -CONT $1", supervisor);
+        }
+        eventually(() -> assertThat(processes().values()).allSatisfy(process -> assertThat(process.path("health").asText()).as(process.toString()).isEqualTo("UP")));
+    }
+
+    /** A process that has ended counts as gone even before its parent has collected it. */
+    public static boolean isRunning(long pid) {
+        try {
+            return !Files.readString(Path.of("/proc/" + pid + "/stat")).matches("(?s).*\\) [ZX] .*");
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    /** Keeps the logs in the module's {@code target}. */
+    @Override
+    public void close() {
+        tarn("down", "--force").succeeds();
+        Path logs = CHECKOUT.resolve("system-tests/target/logs-" + port);
+        shell("[ ! -d \"$1/logs\" ] || cp -r \"$1/logs\" \"$2\"", home.toString(), logs.toString());
+        new Command(List.of("sh", "-c", "chmod -R u+rwX \"$0\"; rm -rf \"$0\"", folder.toString()), Map.of(), CHECKOUT.resolve("system-tests/target")).succeeds();
+    }
+}

@@ -1,0 +1,74 @@
+package io.tarn.system.harness;
+
+import static io.tarn.kit.testing.Patience.eventually;
+import static io.tarn.kit.testing.Patience.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** One pool, over REST. */
+public record PoolClient(Rest rest, String project, String name) {
+    public String path() {
+        return "/v1/projects/" + project + "/pools/" + name;
+    }
+
+    public PoolClient as(String token) {
+        return new PoolClient(rest.as(token), project, name);
+    }
+
+    /** Creates it, and waits until every seat has an available node. */
+    public PoolClient create(String flavor, int seats) {
+        rest.post("/v1/projects/" + project + "/pools", Map.of("name", name, "resources", List.of(Map.of("flavor", flavor, "count", seats)))).ok();
+        awaitNodes(seats);
+        return this;
+    }
+
+    public Rest.Reply get(String below) {
+        return rest.get(path() + below);
+    }
+
+    public Rest.Reply post(String below, Object body) {
+        return rest.post(path() + below, body);
+    }
+
+    public List<JsonNode> nodes() {
+        return Rest.items(get("/nodes").ok().path("nodes"));
+    }
+
+    public List<String> awaitNodes(int count) {
+        eventually(() -> {
+            assertThat(nodes()).map(node -> node.path("state").asText()).isEqualTo(Collections.nCopies(count, "AVAILABLE"));
+            assertThat(get("").ok().at("/nodeCounts/available").asInt()).isEqualTo(count);
+        });
+        return nodes().stream().map(node -> node.path("name").asText()).toList();
+    }
+
+    public String submit(Map<String, ?> job) {
+        return post("/jobs", job).ok().path("id").asText();
+    }
+
+    public String submit(String... command) {
+        return submit(Map.of("command", List.of(command)));
+    }
+
+    public JsonNode job(String id) {
+        return get("/jobs/" + id).ok();
+    }
+
+    public JsonNode await(String id, String state) {
+        return until(() -> job(id), job -> job.path("state").asText().equals(state));
+    }
+
+    public String log(String id) {
+        return rest.with("Accept", "text/plain").get(path() + "/jobs/" + id + "/log").text();
+    }
+
+    public void delete() {
+        rest.send("DELETE", path() + "?force=true", null).ok();
+        eventually(() -> assertThat(get("").status()).isEqualTo(404));
+    }
+}
