@@ -12,6 +12,10 @@
   <artifactId>tarn-gateway</artifactId>
   <description>The only public door: gRPC, REST, sign-in, roles and the removal rule.</description>
 
+  <properties>
+    <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>
@@ -35,16 +39,9 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
+        <extensions>true</extensions>
       </plugin>
     </plugins>
   </build>

@@ -10,7 +10,9 @@ import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Multi;
+import java.util.concurrent.atomic.AtomicInteger;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Permission;
 import io.tarn.contracts.Contracts;
@@ -36,8 +38,10 @@ public final class Endpoints {
     private static final Logger LOG = Logger.getLogger(Endpoints.class);
 
     private final Tokens tokens;
+    private final AtomicInteger openStreams = new AtomicInteger();
 
-    Endpoints(Tokens tokens) {
+    Endpoints(Tokens tokens, MeterRegistry metrics) {
+        metrics.gauge("tarn.streams.open", openStreams);
         this.tokens = tokens;
     }
 
@@ -63,6 +67,11 @@ public final class Endpoints {
             trace.log(() -> LOG.debugf("%s called by %s", call.method(), caller.name()));
             return call;
         });
+    }
+
+    private <R> void send(Multi<R> replies, ServerCallStreamObserver<R> out, Function<Throwable, Refusal> explain) {
+        openStreams.incrementAndGet();
+        Streams.send(replies.onTermination().invoke(openStreams::decrementAndGet), out, explain);
     }
 
     public final class Builder {
@@ -98,7 +107,7 @@ public final class Endpoints {
                 MethodDescriptor<Q, R> method, BiFunction<Call, Q, Multi<R>> useCase) {
             return bind(
                     method,
-                    (headers, trace) -> ServerCalls.asyncServerStreamingCall((request, out) -> Streams.send(
+                    (headers, trace) -> ServerCalls.asyncServerStreamingCall((request, out) -> send(
                             admit(method, headers, trace, request)
                                     .onItem()
                                     .transformToMulti(call -> useCase.apply(call, request)),
@@ -118,7 +127,7 @@ public final class Endpoints {
                         ServerCallStreamObserver<R> replies = (ServerCallStreamObserver<R>) out;
                         Streams.Receiver<Q> receiver = new Streams.Receiver<>(replies);
                         CompletableFuture<Q> first = new CompletableFuture<>();
-                        Streams.send(
+                        send(
                                 Uni.createFrom()
                                         .completionStage(first)
                                         .onItem()

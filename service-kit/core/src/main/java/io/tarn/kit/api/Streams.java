@@ -81,6 +81,7 @@ final class Streams {
         public void onSubscribe(Flow.Subscription subscription) {
             this.subscription = subscription;
             out.setOnCancelHandler(subscription::cancel);
+            Hangups.onHangup(subscription::cancel);
             out.setOnReadyHandler(this::askIfRoom);
             subscription.request(1);
         }

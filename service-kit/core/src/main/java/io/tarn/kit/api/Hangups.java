@@ -1,0 +1,37 @@
+package io.tarn.kit.api;
+
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+
+/**
+ * Says when a call's connection is lost. Vert.x's gRPC server reports only a client's own cancellation, so without this
+ * the streams of a gateway that was killed would run for ever.
+ */
+@Singleton
+final class Hangups {
+    private static final String EXCHANGE = Hangups.class.getName();
+
+    void install(@Observes Filters filters) {
+        filters.register(
+                exchange -> {
+                    Vertx.currentContext().putLocal(EXCHANGE, exchange);
+                    exchange.next();
+                },
+                100);
+    }
+
+    /** Must be called while the call is being started. */
+    static void onHangup(Runnable action) {
+        RoutingContext exchange = Vertx.currentContext().getLocal(EXCHANGE);
+        if (exchange != null) {
+            exchange.addEndHandler(outcome -> {
+                if (outcome.failed()) {
+                    action.run();
+                }
+            });
+        }
+    }
+}
