@@ -49,10 +49,14 @@ final class ContainerServers {
         return new Endpoints(
                 new Database("postgresql://" + database + "/postgres", postgres.getUsername(), postgres.getPassword()),
                 Map.of(
-                        "bootstrap.servers", kafka.getBootstrapServers(),
-                        "security.protocol", "SASL_PLAINTEXT",
-                        "sasl.mechanism", "PLAIN",
-                        "sasl.jaas.config", login + ";"),
+                        "bootstrap.servers",
+                        kafka.getBootstrapServers(),
+                        "security.protocol",
+                        "SASL_PLAINTEXT",
+                        "sasl.mechanism",
+                        "PLAIN",
+                        "sasl.jaas.config",
+                        login + ";"),
                 Realm.at("http://" + keycloak.getHost() + ":" + keycloak.getMappedPort(KEYCLOAK_PORT), folder));
     }
 

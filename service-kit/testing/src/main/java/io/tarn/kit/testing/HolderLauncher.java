@@ -31,18 +31,24 @@ final class HolderLauncher {
     static Endpoints findOrStart() throws IOException, InterruptedException {
         Path checkout = Path.of(Objects.requireNonNull(
                 System.getProperty("tarn.checkout"), "The system property tarn.checkout must name the checkout."));
-        Optional<Path> lasting = Optional.ofNullable(System.getenv("TARN_TEST_SERVERS")).map(Path::of);
+        Optional<Path> lasting =
+                Optional.ofNullable(System.getenv("TARN_TEST_SERVERS")).map(Path::of);
         long build = buildProcess().pid();
         Layout folder = new Layout(lasting.orElse(checkout.resolve("target/test-servers-" + build)));
         ProcessTable table = new ProcessTable(folder);
         Path log = folder.log("holder");
-        try (FileChannel lock = FileChannel.open(PrivateFiles.folder(folder.run()).resolve("lock"), CREATE, WRITE)) {
+        try (FileChannel lock =
+                FileChannel.open(PrivateFiles.folder(folder.run()).resolve("lock"), CREATE, WRITE)) {
             lock.lock();
             if (table.living(ProcessTable.SUPERVISOR).isEmpty()) {
                 table.stopAll();
                 Files.deleteIfExists(Endpoints.file(folder));
                 List<String> arguments = new ArrayList<>(List.of(
-                        "-cp", classPath(checkout), Holder.class.getName(), checkout.toString(), folder.root().toString()));
+                        "-cp",
+                        classPath(checkout),
+                        Holder.class.getName(),
+                        checkout.toString(),
+                        folder.root().toString()));
                 if (lasting.isEmpty()) {
                     arguments.add(Long.toString(build));
                 }
@@ -51,14 +57,18 @@ final class HolderLauncher {
         }
         Waiting.until(
                 PATIENCE,
-                () -> Files.exists(Endpoints.file(folder)) || table.living(ProcessTable.SUPERVISOR).isEmpty());
+                () -> Files.exists(Endpoints.file(folder))
+                        || table.living(ProcessTable.SUPERVISOR).isEmpty());
         return PrivateFiles.readJson(Endpoints.file(folder), Endpoints.class)
                 .orElseThrow(() -> new IllegalStateException("The test servers did not start: see " + log));
     }
 
     /** Maven's process, or this one where something else runs the tests. */
     private static ProcessHandle buildProcess() {
-        return Stream.iterate(ProcessHandle.current(), Objects::nonNull, process -> process.parent().orElse(null))
+        return Stream.iterate(
+                        ProcessHandle.current(),
+                        Objects::nonNull,
+                        process -> process.parent().orElse(null))
                 .filter(process -> process.info().commandLine().orElse("").contains("classworlds"))
                 .findFirst()
                 .orElseGet(ProcessHandle::current);

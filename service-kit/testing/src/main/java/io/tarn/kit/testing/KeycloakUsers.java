@@ -40,11 +40,18 @@ final class KeycloakUsers {
     /** The product has no client that takes a password, so the tests get one of their own. */
     static void createClient(Realm realm) {
         new KeycloakUsers(realm)
-                .admin("POST", "/clients", Map.of(
-                        "clientId", CLIENT,
-                        "publicClient", true,
-                        "directAccessGrantsEnabled", true,
-                        "attributes", Map.of("access.token.lifespan", "3600")));
+                .admin(
+                        "POST",
+                        "/clients",
+                        Map.of(
+                                "clientId",
+                                CLIENT,
+                                "publicClient",
+                                true,
+                                "directAccessGrantsEnabled",
+                                true,
+                                "attributes",
+                                Map.of("access.token.lifespan", "3600")));
     }
 
     static String gatewayToken(Realm realm) {
@@ -61,16 +68,26 @@ final class KeycloakUsers {
     }
 
     String signIn(String user) {
-        return token(realm, Map.of("grant_type", "password", "client_id", CLIENT, "username", user, "password", password(realm)));
+        return token(
+                realm,
+                Map.of("grant_type", "password", "client_id", CLIENT, "username", user, "password", password(realm)));
     }
 
     /** Returns the user's id. */
     String ensureUser(String user) {
-        admin("POST", "/users", Map.of(
-                "username", user,
-                "enabled", true,
-                "credentials", List.of(Map.of("type", "password", "value", password(realm)))));
-        return id(get("/users?exact=true&username=" + encode(user)).getAsJsonArray().get(0));
+        admin(
+                "POST",
+                "/users",
+                Map.of(
+                        "username",
+                        user,
+                        "enabled",
+                        true,
+                        "credentials",
+                        List.of(Map.of("type", "password", "value", password(realm)))));
+        return id(get("/users?exact=true&username=" + encode(user))
+                .getAsJsonArray()
+                .get(0));
     }
 
     void grant(String user, String project, String role) {
@@ -124,7 +141,8 @@ final class KeycloakUsers {
 
     private static JsonElement send(HttpRequest.Builder request) {
         try {
-            HttpResponse<String> reply = HTTP.send(request.timeout(Duration.ofMinutes(1)).build(), BodyHandlers.ofString());
+            HttpResponse<String> reply =
+                    HTTP.send(request.timeout(Duration.ofMinutes(1)).build(), BodyHandlers.ofString());
             if (reply.statusCode() >= 300 && reply.statusCode() != ALREADY_THERE) {
                 throw new IllegalStateException("Keycloak answered " + reply + ": " + reply.body());
             }

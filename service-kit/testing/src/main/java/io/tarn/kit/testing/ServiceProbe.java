@@ -49,7 +49,9 @@ public final class ServiceProbe {
 
     private ServiceProbe(URL service) {
         Map<String, Object> kafka = new HashMap<>(TestServers.shared().kafkaProperties());
-        channel = ManagedChannelBuilder.forAddress("127.0.0.1", service.getPort()).usePlaintext().build();
+        channel = ManagedChannelBuilder.forAddress("127.0.0.1", service.getPort())
+                .usePlaintext()
+                .build();
         producer = new KafkaProducer<>(kafka, new StringSerializer(), new ByteArraySerializer());
         kafka.put("fetch.max.wait.ms", 20);
         consumer = new KafkaConsumer<>(kafka, new StringDeserializer(), new ByteArrayDeserializer());

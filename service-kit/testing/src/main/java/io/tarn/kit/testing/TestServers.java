@@ -49,7 +49,9 @@ public final class TestServers {
 
     /** An empty database, owned by a role of its own. */
     public Database freshDatabase() {
-        Database database = endpoints.postgres().sibling(uniqueName("test").replace('-', '_'), UUID.randomUUID().toString());
+        Database database = endpoints
+                .postgres()
+                .sibling(uniqueName("test").replace('-', '_'), UUID.randomUUID().toString());
         try {
             endpoints.postgres().create(database);
         } catch (SQLException e) {
@@ -88,7 +90,8 @@ public final class TestServers {
     public Map<String, String> serviceEnvironment() {
         Map<String, String> environment = new TreeMap<>();
         serviceProperties()
-                .forEach((name, value) -> environment.put(name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_"), value));
+                .forEach((name, value) ->
+                        environment.put(name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_"), value));
         return environment;
     }
 
@@ -100,7 +103,8 @@ public final class TestServers {
         environment.put("TARN_POSTGRES_PASSWORD", endpoints.postgres().password());
         environment.put("TARN_POSTGRES_PREFIX", uniqueName("test").replace('-', '_') + "_");
         kafkaProperties()
-                .forEach((name, value) -> environment.put("TARN_KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
+                .forEach((name, value) -> environment.put(
+                        "TARN_KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
         environment.put("TARN_KAFKA_PREFIX", uniqueName("test") + ".");
         environment.put("TARN_OIDC_ISSUER", issuer());
         environment.put("TARN_OIDC_CLIENT_SECRET", gatewaySecret());
@@ -109,7 +113,8 @@ public final class TestServers {
     }
 
     public String platformAdminToken() {
-        return KeycloakUsers.clientToken(endpoints.realm(), Realm.ADMIN_CLIENT, endpoints.realm().adminSecret());
+        return KeycloakUsers.clientToken(
+                endpoints.realm(), Realm.ADMIN_CLIENT, endpoints.realm().adminSecret());
     }
 
     public String gatewayToken() {

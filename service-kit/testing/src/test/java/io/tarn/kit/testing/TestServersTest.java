@@ -29,7 +29,8 @@ class TestServersTest {
     @Test
     void aDatabaseIsDurableAndKnowsUnicode() throws SQLException {
         try (Connection connection = servers.freshDatabase().connect();
-                ResultSet row = connection.createStatement().executeQuery("select current_setting('fsync'), upper('é')")) {
+                ResultSet row =
+                        connection.createStatement().executeQuery("select current_setting('fsync'), upper('é')")) {
             assertThat(row.next()).isTrue();
             assertThat(List.of(row.getString(1), row.getString(2))).containsExactly("on", "É");
         }
@@ -63,7 +64,8 @@ class TestServersTest {
     @Test
     void kafkaRefusesAWrongPassword() {
         Map<String, Object> properties = new HashMap<>(servers.kafkaProperties());
-        properties.compute("sasl.jaas.config", (name, login) -> login.toString().replace("password=\"", "password=\"x"));
+        properties.compute(
+                "sasl.jaas.config", (name, login) -> login.toString().replace("password=\"", "password=\"x"));
         try (Admin admin = Admin.create(properties)) {
             assertThatThrownBy(() -> admin.listTopics().names().get())
                     .hasCauseInstanceOf(SaslAuthenticationException.class);
@@ -99,7 +101,8 @@ class TestServersTest {
 
     private static JsonObject claims(String token) {
         String payload = token.substring(token.indexOf('.') + 1, token.lastIndexOf('.'));
-        return JsonParser.parseString(new String(Base64.getUrlDecoder().decode(payload), UTF_8)).getAsJsonObject();
+        return JsonParser.parseString(new String(Base64.getUrlDecoder().decode(payload), UTF_8))
+                .getAsJsonObject();
     }
 
     private static List<String> realmRoles(JsonObject claims) {
@@ -107,6 +110,8 @@ class TestServersTest {
     }
 
     private static List<String> strings(JsonElement array) {
-        return array.getAsJsonArray().asList().stream().map(JsonElement::getAsString).toList();
+        return array.getAsJsonArray().asList().stream()
+                .map(JsonElement::getAsString)
+                .toList();
     }
 }
