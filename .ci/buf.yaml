@@ -1,6 +1,8 @@
+# For the workspace that .ci/run lays out.
 version: v2
 modules:
-  - path: contracts/src/main/proto
+  - path: tarn
+  - path: google
 lint:
   use:
     - STANDARD
@@ -13,5 +15,5 @@ lint:
   ignore_only:
     # Their requests are a stream of several kinds of message, and commands that wrap a public request.
     RPC_REQUEST_STANDARD_NAME:
-      - contracts/src/main/proto/tarn/agent/v1/agent.proto
-      - contracts/src/main/proto/tarn/internal/v1/internal.proto
+      - tarn/tarn/agent/v1/agent.proto
+      - tarn/tarn/internal/v1/internal.proto
