@@ -179,9 +179,6 @@ class IdentityTest extends GatewayFixture {
 
     @Test
     void aRepeatedCreateGivesTheSameUser() {
-        assumeTrue(
-                Client.send(keycloak("/users/profile")).json().containsKey("unmanagedAttributePolicy"),
-                "The realm drops users' attributes, so it cannot keep their idempotency keys.");
         String body = "{'name': '" + uniqueName("user") + "'}";
         String key = uniqueName("key");
 

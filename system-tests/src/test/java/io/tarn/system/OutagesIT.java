@@ -39,6 +39,7 @@ class OutagesIT {
         assertThat(local.await(job.id(), "FAILED").path("exitCode").asInt()).isEqualTo(7);
         assertThat(follower.succeeds()).isEqualTo("before\nafter");
         assertThat(job.starts()).hasSize(1);
+        assertThat(tarn.tarn("whoami").succeeds()).contains("platform-admin");
     }
 
     @Test

@@ -72,6 +72,8 @@ public final class Keycloak implements Program {
         environment.put("KC_DB_URL", database.jdbcUrl());
         environment.put("KC_DB_USERNAME", database.user());
         environment.put("KC_DB_PASSWORD", database.password());
+        // Otherwise each connection that a restart of PostgreSQL broke fails one sign-in.
+        environment.put("QUARKUS_DATASOURCE_JDBC_VALIDATE_ON_BORROW", "true");
         // Until the master realm has an administrator, any local user may make one.
         environment.put("KC_BOOTSTRAP_ADMIN_USERNAME", "keycloak");
         environment.put("KC_BOOTSTRAP_ADMIN_PASSWORD", home.secret("keycloak-master-password"));
