@@ -41,14 +41,18 @@ class EventServiceTest {
     @TestHTTPResource
     URL url;
 
-    private final Pool.Builder pool = Pool.newBuilder().setId(UUID.randomUUID().toString()).setProject(TestServers.uniqueName("lab")).setName("train");
+    private final Pool.Builder pool = Pool.newBuilder()
+            .setId(UUID.randomUUID().toString())
+            .setProject(TestServers.uniqueName("lab"))
+            .setName("train");
     private ServiceProbe probe;
     private EventServiceGrpc.EventServiceBlockingStub events;
 
     @BeforeEach
     void makeAPool() {
         probe = ServiceProbe.of(url);
-        events = EventServiceGrpc.newBlockingStub(probe.as(TestServers.shared().platformAdminToken())).withDeadlineAfter(3, TimeUnit.MINUTES);
+        events = EventServiceGrpc.newBlockingStub(probe.as(TestServers.shared().platformAdminToken()))
+                .withDeadlineAfter(3, TimeUnit.MINUTES);
         change(Pool.State.CREATING, NodeCounts.newBuilder().setCreating(1));
         eventually(() -> assertThat(list(listing())).hasSize(2));
     }
@@ -59,13 +63,15 @@ class EventServiceTest {
         job(0);
         change(Pool.State.ABNORMAL, NodeCounts.newBuilder().setAbnormal(1));
 
-        assertThat(until(() -> list(listing()), all -> all.size() == 6)).map(Event::getMessage).containsExactly(
-                "Pool train is CREATING.",
-                "Available, abnormal, creating and deleting nodes went from 0/0/0/0 to 0/0/1/0.",
-                "Available, abnormal, creating and deleting nodes went from 0/0/1/0 to 1/0/0/0.",
-                "Pool train went from CREATING to RUNNING.",
-                "Available, abnormal, creating and deleting nodes went from 1/0/0/0 to 0/1/0/0.",
-                "Pool train went from RUNNING to ABNORMAL.");
+        assertThat(until(() -> list(listing()), all -> all.size() == 6))
+                .map(Event::getMessage)
+                .containsExactly(
+                        "Pool train is CREATING.",
+                        "Available, abnormal, creating and deleting nodes went from 0/0/0/0 to 0/0/1/0.",
+                        "Available, abnormal, creating and deleting nodes went from 0/0/1/0 to 1/0/0/0.",
+                        "Pool train went from CREATING to RUNNING.",
+                        "Available, abnormal, creating and deleting nodes went from 1/0/0/0 to 0/1/0/0.",
+                        "Pool train went from RUNNING to ABNORMAL.");
         assertThat(list(listing().setType(Event.Type.WARNING)))
                 .map(Event::getCause, Event::getNewState)
                 .containsExactly(tuple("PoolResourcesStatusChange", ""), tuple("PoolStatusChange", "ABNORMAL"));
@@ -74,14 +80,17 @@ class EventServiceTest {
 
     @Test
     void aWatchThatKeepsBreakingResumesWithNoGapOrRepeat() {
-        CompletableFuture<?> arriving = CompletableFuture.runAsync(() -> IntStream.range(0, 600).forEach(this::job));
+        CompletableFuture<?> arriving =
+                CompletableFuture.runAsync(() -> IntStream.range(0, 600).forEach(this::job));
         Random random = new Random(1);
         List<String> seen = new ArrayList<>();
         String cursor = "0";
         while (seen.size() < 600) {
-            try (io.grpc.Context.CancellableContext watching = io.grpc.Context.current().withCancellation()) {
+            try (io.grpc.Context.CancellableContext watching =
+                    io.grpc.Context.current().withCancellation()) {
                 io.grpc.Context outer = watching.attach();
-                Iterator<WatchEventsResponse> watch = events.watchEvents(watching().addCause("JobStatusChange").setCursor(cursor).build());
+                Iterator<WatchEventsResponse> watch = events.watchEvents(
+                        watching().addCause("JobStatusChange").setCursor(cursor).build());
                 watching.detach(outer);
                 assertThat(watch.next().getCursor()).isEqualTo(cursor);
                 for (int left = 1 + random.nextInt(80); left > 0 && seen.size() < 600; left--) {
@@ -92,13 +101,15 @@ class EventServiceTest {
             }
         }
         arriving.join();
-        assertThat(seen).isEqualTo(IntStream.range(0, 600).mapToObj(i -> "job-" + i).toList());
+        assertThat(seen)
+                .isEqualTo(IntStream.range(0, 600).mapToObj(i -> "job-" + i).toList());
     }
 
     @Test
     void aWatchStartsNowAndEndsWithThePool() {
         Iterator<WatchEventsResponse> watch = events.watchEvents(watching().build());
-        assertThat(watch.next()).isEqualTo(WatchEventsResponse.newBuilder().setCursor("2").build());
+        assertThat(watch.next())
+                .isEqualTo(WatchEventsResponse.newBuilder().setCursor("2").build());
         change(Pool.State.DELETED, pool.getNodeCounts().toBuilder());
 
         assertThat(watch.next().getEvent().getNewState()).isEqualTo("DELETED");
@@ -107,16 +118,22 @@ class EventServiceTest {
 
     @Test
     void aCursorFromTheFutureIsRefused() {
-        assertThat(reasonOf(() -> events.watchEvents(watching().setCursor("3").build()).next())).isEqualTo(Reason.INVALID_ARGUMENT);
+        assertThat(reasonOf(() ->
+                        events.watchEvents(watching().setCursor("3").build()).next()))
+                .isEqualTo(Reason.INVALID_ARGUMENT);
     }
 
     private void change(Pool.State state, NodeCounts.Builder counts) {
-        PoolChanged.Builder event = PoolChanged.newBuilder().setOldState(pool.getState()).setOldCounts(pool.getNodeCounts());
-        probe.tell(pool.getId(), event.setPool(pool.setState(state).setNodeCounts(counts).setVersion(pool.getVersion() + 1)));
+        PoolChanged.Builder event =
+                PoolChanged.newBuilder().setOldState(pool.getState()).setOldCounts(pool.getNodeCounts());
+        probe.tell(
+                pool.getId(),
+                event.setPool(pool.setState(state).setNodeCounts(counts).setVersion(pool.getVersion() + 1)));
     }
 
     private void job(int number) {
-        probe.tell(pool.getId(), JobChanged.newBuilder().setJobId("job-" + number).setState(Job.State.QUEUED));
+        probe.tell(
+                pool.getId(), JobChanged.newBuilder().setJobId("job-" + number).setState(Job.State.QUEUED));
     }
 
     private ListEventsRequest.Builder listing() {

@@ -2,7 +2,6 @@ package io.tarn.gateway;
 
 import static io.tarn.kit.testing.TestServers.uniqueName;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Reason;

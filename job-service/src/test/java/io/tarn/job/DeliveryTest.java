@@ -49,24 +49,33 @@ class DeliveryTest {
 
     @Test
     void aRepeatedEventIsAppliedOnce() {
-        NodeChanged.Builder broken = NodeChanged.newBuilder().setPoolId(pool.id).setNodeId(pool.id + "a").setName("a").setState(Node.State.ABNORMAL);
+        NodeChanged.Builder broken = NodeChanged.newBuilder()
+                .setPoolId(pool.id)
+                .setNodeId(pool.id + "a")
+                .setName("a")
+                .setState(Node.State.ABNORMAL);
         var event = pool.probe.tell(pool.id, broken);
         pool.node("a", Node.State.AVAILABLE);
         pool.probe.tell(event);
         pool.node("b", Node.State.AVAILABLE);
 
         until(() -> pool.jobs.submitJob(pool.job().addAskedNodes("b").build()), job -> true);
-        assertThat(pool.jobs.submitJob(pool.job().addAskedNodes("a").build()).getState()).isEqualTo(Job.State.STARTING);
+        assertThat(pool.jobs.submitJob(pool.job().addAskedNodes("a").build()).getState())
+                .isEqualTo(Job.State.STARTING);
     }
 
     @Test
     void anUnreadableRecordIsSetAsideAndThoseBehindItAreApplied() {
-        var good = pool.probe.toRecord(io.tarn.kit.events.Event.of(pool.id, RunEnded.getDefaultInstance(), Trace.start(), Instant.now()));
-        pool.probe.send(new ProducerRecord<>(good.topic(), null, pool.id, "{not json".getBytes(StandardCharsets.UTF_8), good.headers()));
+        var good = pool.probe.toRecord(
+                io.tarn.kit.events.Event.of(pool.id, RunEnded.getDefaultInstance(), Trace.start(), Instant.now()));
+        pool.probe.send(new ProducerRecord<>(
+                good.topic(), null, pool.id, "{not json".getBytes(StandardCharsets.UTF_8), good.headers()));
         pool.probe.send(new ProducerRecord<>(good.topic(), pool.id, new byte[0]));
         pool.settle();
 
-        assertThat(pool.probe.records("tarn.dead-letters.v1", pool.id)).map(letter -> ServiceProbe.header(letter, "tarn_reader")).containsExactly("job-service", "job-service");
+        assertThat(pool.probe.records("tarn.dead-letters.v1", pool.id))
+                .map(letter -> ServiceProbe.header(letter, "tarn_reader"))
+                .containsExactly("job-service", "job-service");
     }
 
     @Test
@@ -88,17 +97,28 @@ class DeliveryTest {
     void eventsLeaveInOrderAndOnlyIfTheirTransactionCommits() {
         String key = UUID.randomUUID().toString();
         assertThatThrownBy(() -> database.transact(transaction -> {
-                            transaction.raise(key, StopAsked.newBuilder().setRunId("never").build(), Trace.start());
+                            transaction.raise(
+                                    key,
+                                    StopAsked.newBuilder().setRunId("never").build(),
+                                    Trace.start());
                             return transaction.execute("select 1 / 0");
-                        }).await().indefinitely())
+                        })
+                        .await()
+                        .indefinitely())
                 .hasMessageContaining("division by zero");
-        List<String> raised = IntStream.range(0, 2_500).mapToObj(Integer::toString).toList();
+        List<String> raised =
+                IntStream.range(0, 2_500).mapToObj(Integer::toString).toList();
         database.transact(transaction -> {
-                    raised.forEach(id -> transaction.raise(key, StopAsked.newBuilder().setRunId(id).build(), Trace.start()));
+                    raised.forEach(id -> transaction.raise(
+                            key, StopAsked.newBuilder().setRunId(id).build(), Trace.start()));
                     return Uni.createFrom().voidItem();
-                }).await().indefinitely();
+                })
+                .await()
+                .indefinitely();
 
-        eventually(() -> assertThat(pool.probe.heard(key, StopAsked.getDefaultInstance())).map(StopAsked::getRunId).isEqualTo(raised));
+        eventually(() -> assertThat(pool.probe.heard(key, StopAsked.getDefaultInstance()))
+                .map(StopAsked::getRunId)
+                .isEqualTo(raised));
     }
 
     @Inject

@@ -42,7 +42,9 @@ final class FakePool {
         describe(Pool.State.RUNNING, 1);
         node("a", Node.State.AVAILABLE);
         // Refused for its size alone once both the pool and its node are known.
-        eventually(() -> assertThat(reasonOf(() -> jobs.submitJob(job().addAskedNodes("a").setResources(cpus("3")).build()))).isEqualTo(Reason.JOB_NEVER_FITS));
+        eventually(() -> assertThat(reasonOf(() -> jobs.submitJob(
+                        job().addAskedNodes("a").setResources(cpus("3")).build())))
+                .isEqualTo(Reason.JOB_NEVER_FITS));
     }
 
     Channel as(String token) {
@@ -54,17 +56,30 @@ final class FakePool {
     }
 
     void describe(Pool.State state, long version) {
-        probe.tell(id, PoolChanged.newBuilder().setPool(Pool.newBuilder().setId(id).setProject(project).setName("train").setState(state).setVersion(version)));
+        probe.tell(
+                id,
+                PoolChanged.newBuilder()
+                        .setPool(Pool.newBuilder()
+                                .setId(id)
+                                .setProject(project)
+                                .setName("train")
+                                .setState(state)
+                                .setVersion(version)));
     }
 
     /** A node with two CPUs. */
     void node(String name, Node.State state) {
-        probe.tell(id, NodeChanged.newBuilder()
-                .setPoolId(id)
-                .setNodeId(id + name)
-                .setName(name)
-                .setState(state)
-                .setCapacity(Size.newBuilder().setCpuMillis(2000).setMemoryBytes(8L << 30).setAccelerators(2)));
+        probe.tell(
+                id,
+                NodeChanged.newBuilder()
+                        .setPoolId(id)
+                        .setNodeId(id + name)
+                        .setName(name)
+                        .setState(state)
+                        .setCapacity(Size.newBuilder()
+                                .setCpuMillis(2000)
+                                .setMemoryBytes(8L << 30)
+                                .setAccelerators(2)));
     }
 
     static JobResources.Builder cpus(String cpus) {
@@ -72,7 +87,10 @@ final class FakePool {
     }
 
     SubmitJobRequest.Builder job() {
-        return SubmitJobRequest.newBuilder().setProject(project).setPool("train").addCommand("true");
+        return SubmitJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .addCommand("true");
     }
 
     Job submit(String cpus) {
@@ -80,7 +98,11 @@ final class FakePool {
     }
 
     GetJobRequest named(Job job) {
-        return GetJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build();
+        return GetJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build();
     }
 
     Job get(Job job) {
@@ -92,7 +114,11 @@ final class FakePool {
     }
 
     CancelJobRequest cancellation(Job job) {
-        return CancelJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build();
+        return CancelJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build();
     }
 
     ListJobsRequest.Builder listing() {
@@ -104,7 +130,12 @@ final class FakePool {
     }
 
     RunEnded.Builder ended(Job job, int run, RunEnded.Cause cause) {
-        return RunEnded.newBuilder().setPoolId(id).setJobId(job.getId()).setRunId(job.getId() + "-" + run).setCause(cause).setExitCode(0);
+        return RunEnded.newBuilder()
+                .setPoolId(id)
+                .setJobId(job.getId())
+                .setRunId(job.getId() + "-" + run)
+                .setCause(cause)
+                .setExitCode(0);
     }
 
     /** Returns once every earlier event about the pool's runs has been applied. Needs a CPU free. */

@@ -48,9 +48,14 @@ class JobServiceTest {
 
     @Test
     void aJobIsPlacedAsItIsSubmittedAndEndsWithItsRun() {
-        Job job = pool.jobs.submitJob(pool.job().putEnvironment("A", "b").setResources(JobResources.newBuilder().setGpu("2")).build());
+        Job job = pool.jobs.submitJob(pool.job()
+                .putEnvironment("A", "b")
+                .setResources(JobResources.newBuilder().setGpu("2"))
+                .build());
         assertThat(job.getState()).isEqualTo(Job.State.STARTING);
-        RunSpec spec = until(() -> pool.probe.heard(pool.id, RunAssigned.getDefaultInstance()), runs -> !runs.isEmpty()).get(0).getSpec();
+        RunSpec spec = until(() -> pool.probe.heard(pool.id, RunAssigned.getDefaultInstance()), runs -> !runs.isEmpty())
+                .get(0)
+                .getSpec();
         assertThat(spec.getEnvironmentMap()).isEqualTo(Map.of("A", "b"));
         assertThat(spec.getAcceleratorIndexesList()).containsExactly(0, 1);
 
@@ -66,10 +71,13 @@ class JobServiceTest {
     void queuedJobsHavePositionsAndStartInPriorityOrder() {
         Job running = pool.submit("2");
         Job low = pool.submit("2");
-        Job high = pool.jobs.submitJob(pool.job().setPriority(5).setResources(FakePool.cpus("2")).build());
+        Job high = pool.jobs.submitJob(
+                pool.job().setPriority(5).setResources(FakePool.cpus("2")).build());
 
         assertThat(List.of(low, high)).map(Job::getQueuePosition).containsExactly(1, 1);
-        assertThat(pool.jobs.listJobs(pool.listing().addState(Job.State.QUEUED).build()).getJobsList())
+        assertThat(pool.jobs
+                        .listJobs(pool.listing().addState(Job.State.QUEUED).build())
+                        .getJobsList())
                 .map(Job::getId, Job::getQueuePosition, Job::getWaitReason)
                 .containsExactly(
                         tuple(high.getId(), 1, "needs 2 CPUs; the most free on one node is 0"),
@@ -124,7 +132,8 @@ class JobServiceTest {
         Job first = pool.submit("2");
         database.transact(transaction -> transaction
                         .execute("update pool set writer = 'another replica' where id = $1", pool.id)
-                        .chain(() -> transaction.execute("update job set state = 'SUCCEEDED', end_time = now() where id = $1", first.getId())))
+                        .chain(() -> transaction.execute(
+                                "update job set state = 'SUCCEEDED', end_time = now() where id = $1", first.getId())))
                 .await()
                 .indefinitely();
 
@@ -134,10 +143,15 @@ class JobServiceTest {
 
     @Test
     void racingRepeatsOfOneKeyMakeOneJob() {
-        var keyed = JobServiceGrpc.newFutureStub(ServiceProbe.with(pool.jobs.getChannel(), Headers.IDEMPOTENCY_KEY, "once"));
-        var racing = IntStream.range(0, 20).mapToObj(i -> keyed.submitJob(pool.job().build())).toList();
+        var keyed = JobServiceGrpc.newFutureStub(
+                ServiceProbe.with(pool.jobs.getChannel(), Headers.IDEMPOTENCY_KEY, "once"));
+        var racing = IntStream.range(0, 20)
+                .mapToObj(i -> keyed.submitJob(pool.job().build()))
+                .toList();
 
-        assertThat(racing).allSatisfy(reply -> assertThat(reply.get()).isEqualTo(racing.get(0).get()));
+        assertThat(racing)
+                .allSatisfy(
+                        reply -> assertThat(reply.get()).isEqualTo(racing.get(0).get()));
         assertThat(pool.jobs.listJobs(pool.listing().build()).getJobsList()).hasSize(1);
     }
 
@@ -146,28 +160,42 @@ class JobServiceTest {
         var author = pool.as("author", "member");
         var other = pool.as("other", "member");
         Job job = author.submitJob(pool.job().putEnvironment("SECRET", "s").build());
-        ReadJobLogRequest log = ReadJobLogRequest.newBuilder().setProject(pool.project).setPool("train").setJob(job.getId()).build();
+        ReadJobLogRequest log = ReadJobLogRequest.newBuilder()
+                .setProject(pool.project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build();
 
         assertThat(author.getJob(pool.named(job)).getEnvironmentMap()).containsKey("SECRET");
         assertThat(other.getJob(pool.named(job)).getEnvironmentMap()).isEmpty();
-        assertThat(other.listJobs(pool.listing().build()).getJobs(0).getCommandList()).isEmpty();
-        assertThat(other.listJobs(pool.listing().setMine(true).build()).getJobsList()).isEmpty();
+        assertThat(other.listJobs(pool.listing().build()).getJobs(0).getCommandList())
+                .isEmpty();
+        assertThat(other.listJobs(pool.listing().setMine(true).build()).getJobsList())
+                .isEmpty();
         assertThat(reasonOf(() -> other.readJobLog(log).hasNext())).isEqualTo(Reason.PERMISSION_DENIED);
         assertThat(reasonOf(() -> other.cancelJob(pool.cancellation(job)))).isEqualTo(Reason.PERMISSION_DENIED);
-        assertThat(pool.as("operator", "operator").cancelJob(pool.cancellation(job)).getState()).isEqualTo(Job.State.STOPPING);
+        assertThat(pool.as("operator", "operator")
+                        .cancelJob(pool.cancellation(job))
+                        .getState())
+                .isEqualTo(Job.State.STOPPING);
     }
 
     @Test
     void aPoolIdFromAnotherProjectOpensNothing() {
         String mine = TestServers.uniqueName("mine");
-        var outsider = JobServiceGrpc.newBlockingStub(pool.as(TestServers.shared().token(mine + "-owner", mine, "owner")));
-        assertThat(reasonOf(() -> outsider.listJobs(pool.listing().setProject(mine).build()))).isEqualTo(Reason.NOT_FOUND);
+        var outsider =
+                JobServiceGrpc.newBlockingStub(pool.as(TestServers.shared().token(mine + "-owner", mine, "owner")));
+        assertThat(reasonOf(
+                        () -> outsider.listJobs(pool.listing().setProject(mine).build())))
+                .isEqualTo(Reason.NOT_FOUND);
     }
 
     @Test
     void withoutTheGatewaysHintAPoolIsFoundByName() {
-        var direct = JobServiceGrpc.newBlockingStub(pool.probe.as(TestServers.shared().platformAdminToken()));
+        var direct = JobServiceGrpc.newBlockingStub(
+                pool.probe.as(TestServers.shared().platformAdminToken()));
         assertThat(direct.submitJob(pool.job().build()).getNodesList()).containsExactly("a");
-        assertThat(reasonOf(() -> direct.submitJob(pool.job().setPool("other").build()))).isEqualTo(Reason.NOT_FOUND);
+        assertThat(reasonOf(() -> direct.submitJob(pool.job().setPool("other").build())))
+                .isEqualTo(Reason.NOT_FOUND);
     }
 }

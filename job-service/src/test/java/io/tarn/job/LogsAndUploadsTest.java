@@ -54,7 +54,8 @@ class LogsAndUploadsTest {
     @Test
     void aFollowerGetsEachByteOnceEvenWhenTheEndOvertakesTheLog() {
         Job job = pool.submit("1");
-        Iterator<LogPiece> follower = pool.jobs.readJobLog(log(job).setFollow(true).build());
+        Iterator<LogPiece> follower =
+                pool.jobs.readJobLog(log(job).setFollow(true).build());
         write(job, 0, ByteString.copyFromUtf8("one "));
         LogPiece first = follower.next();
         pool.probe.tell(pool.id, pool.ended(job, 1, RunEnded.Cause.EXITED).setLogBytes(13));
@@ -63,7 +64,9 @@ class LogsAndUploadsTest {
         write(job, 4, ByteString.copyFromUtf8("two three"));
 
         assertThat(first.getData().toStringUtf8() + text(follower)).isEqualTo("one two three");
-        assertThat(text(pool.jobs.readJobLog(log(job).setCursor(first.getCursor()).build()))).isEqualTo("two three");
+        assertThat(text(pool.jobs.readJobLog(
+                        log(job).setCursor(first.getCursor()).build())))
+                .isEqualTo("two three");
     }
 
     @Test
@@ -75,7 +78,8 @@ class LogsAndUploadsTest {
 
         List<LogPiece> pieces = new ArrayList<>();
         pool.jobs.readJobLog(log(job).build()).forEachRemaining(pieces::add);
-        assertThat(pieces.stream().mapToLong(piece -> piece.getData().size()).sum()).isEqualTo(16 << 20);
+        assertThat(pieces.stream().mapToLong(piece -> piece.getData().size()).sum())
+                .isEqualTo(16 << 20);
         assertThat(pieces.get(16).getOmittedBytes()).isEqualTo(4 << 20);
     }
 
@@ -87,9 +91,13 @@ class LogsAndUploadsTest {
         Upload upload = upload(archive).join();
         SubmitJobRequest request = pool.job().setUpload(upload.getId()).build();
 
-        assertThat(reasonOf(() -> pool.as("other", "member").submitJob(request))).isEqualTo(Reason.INVALID_ARGUMENT);
+        assertThat(reasonOf(() -> pool.as("other", "member").submitJob(request)))
+                .isEqualTo(Reason.INVALID_ARGUMENT);
         pool.jobs.submitJob(request);
-        String key = until(() -> pool.probe.heard(pool.id, RunAssigned.getDefaultInstance()), runs -> !runs.isEmpty()).get(0).getSpec().getUploadKey();
+        String key = until(() -> pool.probe.heard(pool.id, RunAssigned.getDefaultInstance()), runs -> !runs.isEmpty())
+                .get(0)
+                .getSpec()
+                .getUploadKey();
         assertThat(download(key)).isEqualTo(archive);
         assertThat(reasonOf(() -> download(upload.getId()))).isEqualTo(Reason.NOT_FOUND);
     }
@@ -101,22 +109,26 @@ class LogsAndUploadsTest {
 
     private CompletableFuture<Upload> upload(ByteString archive) {
         CompletableFuture<Upload> reply = new CompletableFuture<>();
-        StreamObserver<UploadFolderRequest> stream = JobServiceGrpc.newStub(pool.jobs.getChannel()).uploadFolder(new StreamObserver<>() {
-            @Override
-            public void onNext(Upload upload) {
-                reply.complete(upload);
-            }
+        StreamObserver<UploadFolderRequest> stream = JobServiceGrpc.newStub(pool.jobs.getChannel())
+                .uploadFolder(new StreamObserver<>() {
+                    @Override
+                    public void onNext(Upload upload) {
+                        reply.complete(upload);
+                    }
 
-            @Override
-            public void onError(Throwable failure) {
-                reply.completeExceptionally(failure);
-            }
+                    @Override
+                    public void onError(Throwable failure) {
+                        reply.completeExceptionally(failure);
+                    }
 
-            @Override
-            public void onCompleted() {}
-        });
+                    @Override
+                    public void onCompleted() {}
+                });
         for (int at = 0; at < archive.size(); at += 70_000) {
-            stream.onNext(UploadFolderRequest.newBuilder().setProject(pool.project).setData(archive.substring(at, Math.min(at + 70_000, archive.size()))).build());
+            stream.onNext(UploadFolderRequest.newBuilder()
+                    .setProject(pool.project)
+                    .setData(archive.substring(at, Math.min(at + 70_000, archive.size())))
+                    .build());
         }
         stream.onCompleted();
         return reply.orTimeout(90, TimeUnit.SECONDS);
@@ -125,17 +137,27 @@ class LogsAndUploadsTest {
     private ByteString download(String key) {
         List<ByteString> pieces = new ArrayList<>();
         AgentUploadServiceGrpc.newBlockingStub(pool.probe.anonymous())
-                .downloadUpload(DownloadUploadRequest.newBuilder().setUploadKey(key).build())
+                .downloadUpload(
+                        DownloadUploadRequest.newBuilder().setUploadKey(key).build())
                 .forEachRemaining(piece -> pieces.add(piece.getData()));
         return ByteString.copyFrom(pieces);
     }
 
     private ReadJobLogRequest.Builder log(Job job) {
-        return ReadJobLogRequest.newBuilder().setProject(pool.project).setPool("train").setJob(job.getId());
+        return ReadJobLogRequest.newBuilder()
+                .setProject(pool.project)
+                .setPool("train")
+                .setJob(job.getId());
     }
 
     private void write(Job job, long offset, ByteString data) {
-        pool.probe.tell(pool.id, LogWritten.newBuilder().setJobId(job.getId()).setRun(1).setOffset(offset).setData(data));
+        pool.probe.tell(
+                pool.id,
+                LogWritten.newBuilder()
+                        .setJobId(job.getId())
+                        .setRun(1)
+                        .setOffset(offset)
+                        .setData(data));
     }
 
     private static String text(Iterator<LogPiece> pieces) {

@@ -76,7 +76,10 @@ class NodeServiceTest {
     private final Host host = Host.newBuilder()
             .setName(TestServers.uniqueName("host"))
             .setFingerprint("print")
-            .setSize(Size.newBuilder().setArchitecture("x86_64").setCpuMillis(4000).setMemoryBytes(8L << 30))
+            .setSize(Size.newBuilder()
+                    .setArchitecture("x86_64")
+                    .setCpuMillis(4000)
+                    .setMemoryBytes(8L << 30))
             .build();
     private final List<ScriptedAgent> agents = new ArrayList<>();
     private ServiceProbe probe;
@@ -89,7 +92,14 @@ class NodeServiceTest {
         admin = probe.as(TestServers.shared().platformAdminToken());
         machines = MachineServiceGrpc.newBlockingStub(admin);
         seat(Seat.State.WAITING, false);
-        probe.tell(poolId, PoolChanged.newBuilder().setPool(Pool.newBuilder().setId(poolId).setProject(project).setName("train").setVersion(1)));
+        probe.tell(
+                poolId,
+                PoolChanged.newBuilder()
+                        .setPool(Pool.newBuilder()
+                                .setId(poolId)
+                                .setProject(project)
+                                .setName("train")
+                                .setVersion(1)));
         eventually(() -> assertThat(nodes()).isEmpty());
     }
 
@@ -106,9 +116,16 @@ class NodeServiceTest {
         agent.expect(ServerMessage::hasWelcome);
         assertThat(enrolled.getApproved()).isFalse();
         assertThat(nodes()).isEmpty();
-        assertThat(machines.listMachines(ListMachinesRequest.newBuilder().setFlavor(flavor).setState(Machine.State.PENDING).build()).getMachinesList()).hasSize(1);
+        assertThat(machines.listMachines(ListMachinesRequest.newBuilder()
+                                .setFlavor(flavor)
+                                .setState(Machine.State.PENDING)
+                                .build())
+                        .getMachinesList())
+                .hasSize(1);
 
-        machines.approveMachine(ApproveMachineRequest.newBuilder().setMachine(enrolled.getMachineName()).build());
+        machines.approveMachine(ApproveMachineRequest.newBuilder()
+                .setMachine(enrolled.getMachineName())
+                .build());
         assertThat(nodes()).map(Node::getState).containsExactly(Node.State.CREATING);
         agent.prepare();
 
@@ -132,14 +149,18 @@ class NodeServiceTest {
     void onlyTheMachineItselfCanUseItsCredential() {
         availableNode();
         assertThat(connect(hello().setCredential("guess")).refusal()).isEqualTo(Reason.UNAUTHENTICATED);
-        assertThat(connect(hello().setHost(host.toBuilder().setFingerprint("copy"))).refusal()).isEqualTo(Reason.MACHINE_CLONED);
+        assertThat(connect(hello().setHost(host.toBuilder().setFingerprint("copy")))
+                        .refusal())
+                .isEqualTo(Reason.MACHINE_CLONED);
         assertThat(connect(hello().setInstance("twin")).refusal()).isEqualTo(Reason.MACHINE_IN_USE);
     }
 
     @Test
     void capacityIsMeasuredAtEveryStart() {
         availableNode().close();
-        connect(hello().setHost(host.toBuilder().setSize(host.getSize().toBuilder().setCpuMillis(12_000)))).expect(ServerMessage::hasWelcome);
+        connect(hello().setHost(host.toBuilder()
+                        .setSize(host.getSize().toBuilder().setCpuMillis(12_000))))
+                .expect(ServerMessage::hasWelcome);
         assertThat(nodes().get(0).getCpuMillis().getTotal()).isEqualTo(12_000);
     }
 
@@ -152,12 +173,15 @@ class NodeServiceTest {
         enrol(otherCredential, token(true));
         connect(hello().setCredential(otherCredential)).report(end(run, RunEnd.Cause.EXITED, 99));
 
-        Report.Builder report = end(run, RunEnd.Cause.EXITED, 3).addLogs(LogChunk.newBuilder().setRunId(run).setData(ByteString.copyFromUtf8("hi")));
+        Report.Builder report = end(run, RunEnd.Cause.EXITED, 3)
+                .addLogs(LogChunk.newBuilder().setRunId(run).setData(ByteString.copyFromUtf8("hi")));
         agent.report(report);
         agent.report(report);
 
         assertThat(awaitEnds()).map(RunEnded::getExitCode).containsExactly(3);
-        assertThat(probe.heard(poolId, LogWritten.getDefaultInstance())).map(log -> log.getData().toStringUtf8()).containsExactly("hi");
+        assertThat(probe.heard(poolId, LogWritten.getDefaultInstance()))
+                .map(log -> log.getData().toStringUtf8())
+                .containsExactly("hi");
         assertThat(nodes().get(0).getCondition()).isEqualTo(Node.Condition.IDLE);
     }
 
@@ -172,7 +196,8 @@ class NodeServiceTest {
         assertThat(probe.heard(poolId, SeatEmptied.getDefaultInstance())).isEmpty();
 
         agent.report(end(run, RunEnd.Cause.EXITED, 0));
-        eventually(() -> assertThat(probe.heard(poolId, SeatEmptied.getDefaultInstance())).hasSize(1));
+        eventually(() -> assertThat(probe.heard(poolId, SeatEmptied.getDefaultInstance()))
+                .hasSize(1));
         assertThat(machine().getState()).isEqualTo(Machine.State.SPARE);
     }
 
@@ -201,7 +226,8 @@ class NodeServiceTest {
         ScriptedAgent agent = availableNode();
         String run = startRun(agent);
         agent.close();
-        var watch = NodeWatchServiceGrpc.newBlockingStub(probe.as(TestServers.shared().gatewayToken()));
+        var watch = NodeWatchServiceGrpc.newBlockingStub(
+                probe.as(TestServers.shared().gatewayToken()));
         Consumer<Duration> pulseAfter = time -> {
             clock.skip(time);
             watch.pulse(PulseRequest.getDefaultInstance());
@@ -215,26 +241,39 @@ class NodeServiceTest {
         IntStream.range(0, 6).forEach(i -> pulseAfter.accept(Duration.ofSeconds(5)));
         assertThat(awaitEnds()).map(RunEnded::getCause).containsExactly(RunEnded.Cause.LOST);
 
-        connect(hello().addRunIds(run)).expect(message -> message.getWork().getStopList().contains(run));
+        connect(hello().addRunIds(run))
+                .expect(message -> message.getWork().getStopList().contains(run));
         assertThat(nodes()).map(Node::getState).containsExactly(Node.State.AVAILABLE);
     }
 
     private void seat(Seat.State state, boolean force) {
-        probe.tell(poolId, SeatChanged.newBuilder()
-                .setPoolId(poolId)
-                .setProject(project)
-                .setPool("train")
-                .setForce(force)
-                .setSeat(Seat.newBuilder().setId(poolId + "-seat").setFlavor(flavor).setState(state)));
+        probe.tell(
+                poolId,
+                SeatChanged.newBuilder()
+                        .setPoolId(poolId)
+                        .setProject(project)
+                        .setPool("train")
+                        .setForce(force)
+                        .setSeat(Seat.newBuilder()
+                                .setId(poolId + "-seat")
+                                .setFlavor(flavor)
+                                .setState(state)));
     }
 
     private String token(boolean approve) {
-        return machines.createJoinToken(CreateJoinTokenRequest.newBuilder().setApprove(approve).build()).getToken();
+        return machines.createJoinToken(
+                        CreateJoinTokenRequest.newBuilder().setApprove(approve).build())
+                .getToken();
     }
 
     private EnrolResponse enrol(String secret, String token) {
         return AgentServiceGrpc.newBlockingStub(probe.anonymous())
-                .enrol(EnrolRequest.newBuilder().setJoinToken(token).setCredential(secret).setHost(host).setFlavor(flavor).build());
+                .enrol(EnrolRequest.newBuilder()
+                        .setJoinToken(token)
+                        .setCredential(secret)
+                        .setHost(host)
+                        .setFlavor(flavor)
+                        .build());
     }
 
     private Hello.Builder hello() {
@@ -257,23 +296,34 @@ class NodeServiceTest {
 
     private String assign() {
         String job = Secrets.random(12);
-        String nodeId = until(() -> probe.heard(poolId, NodeChanged.getDefaultInstance()), heard -> !heard.isEmpty()).get(0).getNodeId();
-        probe.tell(poolId, RunAssigned.newBuilder()
-                .setPoolId(poolId)
-                .setNodeId(nodeId)
-                .setSpec(RunSpec.newBuilder().setJobId(job).setRunId(job + "-1").setNumber(1).setCpuMillis(1000)));
+        String nodeId = until(() -> probe.heard(poolId, NodeChanged.getDefaultInstance()), heard -> !heard.isEmpty())
+                .get(0)
+                .getNodeId();
+        probe.tell(
+                poolId,
+                RunAssigned.newBuilder()
+                        .setPoolId(poolId)
+                        .setNodeId(nodeId)
+                        .setSpec(RunSpec.newBuilder()
+                                .setJobId(job)
+                                .setRunId(job + "-1")
+                                .setNumber(1)
+                                .setCpuMillis(1000)));
         return job + "-1";
     }
 
     private String startRun(ScriptedAgent agent) {
         String run = assign();
-        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStartList()).map(RunSpec::getRunId).containsExactly(run);
+        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStartList())
+                .map(RunSpec::getRunId)
+                .containsExactly(run);
         agent.report(Report.newBuilder().addStarted(RunStart.newBuilder().setRunId(run)));
         return run;
     }
 
     private static Report.Builder end(String run, RunEnd.Cause cause, int exitCode) {
-        return Report.newBuilder().addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(exitCode));
+        return Report.newBuilder()
+                .addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(exitCode));
     }
 
     private List<RunEnded> awaitEnds() {
@@ -281,14 +331,21 @@ class NodeServiceTest {
     }
 
     private Machine machine() {
-        return machines.getMachine(GetMachineRequest.newBuilder().setMachine(host.getName()).build());
+        return machines.getMachine(
+                GetMachineRequest.newBuilder().setMachine(host.getName()).build());
     }
 
     private List<Node> nodes() {
-        return NodeServiceGrpc.newBlockingStub(admin).listNodes(ListNodesRequest.newBuilder().setProject(project).setPool("train").build()).getNodesList();
+        return NodeServiceGrpc.newBlockingStub(admin)
+                .listNodes(ListNodesRequest.newBuilder()
+                        .setProject(project)
+                        .setPool("train")
+                        .build())
+                .getNodesList();
     }
 
     private Node awaitNode(Node.State state) {
-        return until(this::nodes, nodes -> nodes.size() == 1 && nodes.get(0).getState() == state).get(0);
+        return until(this::nodes, nodes -> nodes.size() == 1 && nodes.get(0).getState() == state)
+                .get(0);
     }
 }

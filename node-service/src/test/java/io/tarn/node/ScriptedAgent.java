@@ -52,7 +52,8 @@ final class ScriptedAgent implements AutoCloseable {
 
     /** Takes the first such message, once it has come. */
     ServerMessage expect(Predicate<ServerMessage> wanted) {
-        ServerMessage message = until(() -> received.stream().filter(wanted).findFirst(), Optional::isPresent).orElseThrow();
+        ServerMessage message = until(() -> received.stream().filter(wanted).findFirst(), Optional::isPresent)
+                .orElseThrow();
         received.remove(message);
         return message;
     }
@@ -68,7 +69,9 @@ final class ScriptedAgent implements AutoCloseable {
     }
 
     Reason refusal() {
-        return Refusal.in(ended.orTimeout(90, TimeUnit.SECONDS).join()).orElseThrow().reason();
+        return Refusal.in(ended.orTimeout(90, TimeUnit.SECONDS).join())
+                .orElseThrow()
+                .reason();
     }
 
     @Override

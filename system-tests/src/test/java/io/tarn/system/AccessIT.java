@@ -54,23 +54,27 @@ class AccessIT {
         Map<String, String> statuses = new TreeMap<>();
         for (String role : List.of("viewer", "finance", "member", "operator", "owner")) {
             PoolClient caller = pool.as(tarn.token(project, role));
-            statuses.put(role, Stream.of(
-                            caller.get("/nodes"),
-                            caller.post("/jobs", Map.of("command", List.of("sleep", "0"))),
-                            caller.get("/jobs/" + job + "/log"),
-                            caller.rest().send("PUT", pool.path() + "/tags", Map.of("tags", Map.of("by", role))),
-                            caller.rest().get("/v1/projects/" + project + "/members"),
-                            caller.rest().get("/v1/machines"))
-                    .map(reply -> Integer.toString(reply.status()))
-                    .collect(joining(" ")));
+            statuses.put(
+                    role,
+                    Stream.of(
+                                    caller.get("/nodes"),
+                                    caller.post("/jobs", Map.of("command", List.of("sleep", "0"))),
+                                    caller.get("/jobs/" + job + "/log"),
+                                    caller.rest()
+                                            .send("PUT", pool.path() + "/tags", Map.of("tags", Map.of("by", role))),
+                                    caller.rest().get("/v1/projects/" + project + "/members"),
+                                    caller.rest().get("/v1/machines"))
+                            .map(reply -> Integer.toString(reply.status()))
+                            .collect(joining(" ")));
         }
 
-        assertThat(statuses).isEqualTo(Map.of(
-                "viewer", "200 403 403 403 403 403",
-                "finance", "200 403 403 403 403 403",
-                "member", "200 200 403 403 403 403",
-                "operator", "200 200 200 200 403 403",
-                "owner", "200 200 200 200 200 403"));
+        assertThat(statuses)
+                .isEqualTo(Map.of(
+                        "viewer", "200 403 403 403 403 403",
+                        "finance", "200 403 403 403 403 403",
+                        "member", "200 200 403 403 403 403",
+                        "operator", "200 200 200 200 403 403",
+                        "owner", "200 200 200 200 200 403"));
         pool.delete();
     }
 
@@ -80,35 +84,69 @@ class AccessIT {
         String job = local.submit("true");
         Rest outsider = admin.as(tarn.token(project, "owner"));
 
-        assertThat(Rest.texts(outsider.get("/v1/projects").ok().path("projects"), "name")).containsExactly(project);
-        assertThat(outsider.get("/v1/projects/" + project + "/pools").ok().path("pools")).isEmpty();
-        assertThat(Stream.of("", "/nodes", "/seats", "/jobs", "/jobs/" + job, "/jobs/" + job + "/log", "/jobs/" + job + "/files", "/events", "/events:watch"))
+        assertThat(Rest.texts(outsider.get("/v1/projects").ok().path("projects"), "name"))
+                .containsExactly(project);
+        assertThat(outsider.get("/v1/projects/" + project + "/pools").ok().path("pools"))
+                .isEmpty();
+        assertThat(Stream.of(
+                        "",
+                        "/nodes",
+                        "/seats",
+                        "/jobs",
+                        "/jobs/" + job,
+                        "/jobs/" + job + "/log",
+                        "/jobs/" + job + "/files",
+                        "/events",
+                        "/events:watch"))
                 .map(below -> outsider.get(local.path() + below).refusal())
                 .containsOnly("404 NOT_FOUND");
-        assertThat(outsider.get("/v1/projects/" + project + "/pools/local/jobs/" + job).refusal()).isEqualTo("404 NOT_FOUND");
+        assertThat(outsider.get("/v1/projects/" + project + "/pools/local/jobs/" + job)
+                        .refusal())
+                .isEqualTo("404 NOT_FOUND");
         assertThat(tarn.anonymous().get(local.path()).refusal()).isEqualTo("401 UNAUTHENTICATED");
     }
 
     @Test
     void aPartnerUsesGrpcWithAServiceAccountsToken() throws Exception {
-        JsonNode account = admin.post("/v1/projects/" + project + "/serviceAccounts", Map.of("name", "partner", "roles", List.of("MEMBER"))).ok();
-        HttpRequest grant = HttpRequest.newBuilder(URI.create(account.path("tokenEndpoint").asText()))
+        JsonNode account = admin.post(
+                        "/v1/projects/" + project + "/serviceAccounts",
+                        Map.of("name", "partner", "roles", List.of("MEMBER")))
+                .ok();
+        HttpRequest grant = HttpRequest.newBuilder(
+                        URI.create(account.path("tokenEndpoint").asText()))
                 .header("Content-Type", "application/x-www-form-urlencoded")
-                .POST(HttpRequest.BodyPublishers.ofString(
-                        "grant_type=client_credentials&client_id=" + account.path("clientId").asText() + "&client_secret=" + account.path("clientSecret").asText()))
+                .POST(HttpRequest.BodyPublishers.ofString("grant_type=client_credentials&client_id="
+                        + account.path("clientId").asText() + "&client_secret="
+                        + account.path("clientSecret").asText()))
                 .build();
         Metadata headers = new Metadata();
-        headers.put(Headers.AUTHORIZATION, "Bearer " + Rest.parse(HttpClient.newHttpClient().send(grant, HttpResponse.BodyHandlers.ofString()).body()).path("access_token").asText());
+        headers.put(
+                Headers.AUTHORIZATION,
+                "Bearer "
+                        + Rest.parse(HttpClient.newHttpClient()
+                                        .send(grant, HttpResponse.BodyHandlers.ofString())
+                                        .body())
+                                .path("access_token")
+                                .asText());
         PoolClient pool = tarn.simulatedPool(project, 1, 1);
-        ManagedChannel channel = io.grpc.Grpc.newChannelBuilderForAddress("127.0.0.1", tarn.port, io.grpc.InsecureChannelCredentials.create()).build();
+        ManagedChannel channel = io.grpc.Grpc.newChannelBuilderForAddress(
+                        "127.0.0.1", tarn.port, io.grpc.InsecureChannelCredentials.create())
+                .build();
         try {
             var anonymous = JobServiceGrpc.newBlockingStub(channel).withDeadlineAfter(3, TimeUnit.MINUTES);
             var partner = anonymous.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
-            SubmitJobRequest request = SubmitJobRequest.newBuilder().setProject(project).setPool(pool.name()).addCommand("sleep").addCommand("0").build();
+            SubmitJobRequest request = SubmitJobRequest.newBuilder()
+                    .setProject(project)
+                    .setPool(pool.name())
+                    .addCommand("sleep")
+                    .addCommand("0")
+                    .build();
 
             pool.await(partner.submitJob(request).getId(), "SUCCEEDED");
-            assertThatThrownBy(() -> anonymous.submitJob(request)).matches(failure -> Status.fromThrowable(failure).getCode() == Status.Code.UNAUTHENTICATED);
-            assertThatThrownBy(() -> partner.submitJob(request.toBuilder().addAskedNodes("nowhere").build()))
+            assertThatThrownBy(() -> anonymous.submitJob(request))
+                    .matches(failure -> Status.fromThrowable(failure).getCode() == Status.Code.UNAUTHENTICATED);
+            assertThatThrownBy(() -> partner.submitJob(
+                            request.toBuilder().addAskedNodes("nowhere").build()))
                     .matches(failure -> Refusal.in(failure).orElseThrow().reason() == Reason.UNKNOWN_NODE);
         } finally {
             channel.shutdownNow();
@@ -119,9 +157,14 @@ class AccessIT {
     @Test
     void aPersonSignsInByTheDeviceFlow() throws Exception {
         String user = TestServers.uniqueName("user");
-        String password = admin.post("/v1/users", Map.of("name", user)).ok().path("temporaryPassword").asText();
-        tarn.tarn("member", "set", user, "--role", "viewer", "--project", project).succeeds();
-        Map<String, String> laptop = Map.of("TARN_HOME", tarn.folder.resolve(user).toString());
+        String password = admin.post("/v1/users", Map.of("name", user))
+                .ok()
+                .path("temporaryPassword")
+                .asText();
+        tarn.tarn("member", "set", user, "--role", "viewer", "--project", project)
+                .succeeds();
+        Map<String, String> laptop =
+                Map.of("TARN_HOME", tarn.folder.resolve(user).toString());
 
         try (Command login = tarn.tarnWith(laptop, "login", "--address", "http://127.0.0.1:" + tarn.port)) {
             String page = until(login::err, said -> said.contains("Waiting")).replaceAll("(?s).*open (\\S+).*", "$1");
@@ -136,7 +179,10 @@ class AccessIT {
         }
 
         assertThat(tarn.tarnWith(laptop, "whoami").succeeds()).contains(user, project);
-        assertThat(Rest.parse(tarn.tarnWith(laptop, "pool", "list", "-o", "json").succeeds()).path("pools")).isEmpty();
+        assertThat(Rest.parse(tarn.tarnWith(laptop, "pool", "list", "-o", "json")
+                                .succeeds())
+                        .path("pools"))
+                .isEmpty();
     }
 
     @Test
@@ -144,9 +190,15 @@ class AccessIT {
         Map<String, JsonNode> processes = tarn.processes();
         for (String name : List.of("gateway", "pool-service", "node-service", "job-service", "event-service")) {
             URI address = URI.create("http://127.0.0.1:" + processes.get(name).path("port"));
-            assertThat(new Rest(address, Map.of()).get("/q/health/ready").status()).as(name).isEqualTo(200);
-            assertThat(new Rest(address, Map.of()).get("/q/metrics").status()).as(name).isEqualTo(401);
-            assertThat(new Rest(address, admin.headers()).get("/q/metrics").text()).as(name).contains("# TYPE tarn_");
+            assertThat(new Rest(address, Map.of()).get("/q/health/ready").status())
+                    .as(name)
+                    .isEqualTo(200);
+            assertThat(new Rest(address, Map.of()).get("/q/metrics").status())
+                    .as(name)
+                    .isEqualTo(401);
+            assertThat(new Rest(address, admin.headers()).get("/q/metrics").text())
+                    .as(name)
+                    .contains("# TYPE tarn_");
         }
     }
 }

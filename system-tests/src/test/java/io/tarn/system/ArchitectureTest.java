@@ -20,36 +20,72 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final String[] CONTRACTS = {"io.tarn.contracts..", "io.tarn.*.v1"};
-    private static final String[] SERVERS = {"io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.gateway.."};
+    private static final String[] SERVERS = {
+        "io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.gateway.."
+    };
 
-    private static final JavaClasses TARN = new ClassFileImporter().importPaths(Stream.of(
-                    "service-kit/core", "service-kit/store", "pool-service", "node-service", "job-service", "event-service", "gateway", "agent", "cli", "deploy/local")
-            .map(module -> Installation.CHECKOUT.resolve(module + "/target/classes"))
-            .toList());
+    private static final JavaClasses TARN = new ClassFileImporter()
+            .importPaths(Stream.of(
+                            "service-kit/core",
+                            "service-kit/store",
+                            "pool-service",
+                            "node-service",
+                            "job-service",
+                            "event-service",
+                            "gateway",
+                            "agent",
+                            "cli",
+                            "deploy/local")
+                    .map(module -> Installation.CHECKOUT.resolve(module + "/target/classes"))
+                    .toList());
 
     private static final DescribedPredicate<JavaClass> RULES = describe("rules", ArchitectureTest::isRule);
 
     @ParameterizedTest
-    @CsvSource({"pool,kit", "node,kit", "job,kit", "event,kit", "gateway,kit", "kit,kit", "agent,agent", "local,local", "cli,agent local"})
+    @CsvSource({
+        "pool,kit",
+        "node,kit",
+        "job,kit",
+        "event,kit",
+        "gateway,kit",
+        "kit,kit",
+        "agent,agent",
+        "local,local",
+        "cli,agent local"
+    })
     void aModuleUsesOnlyItselfTheContractsAndItsOwnKit(String module, String others) {
-        String[] allowed = Stream.of((module + " " + others).split(" ")).map(name -> "io.tarn." + name + "..").toArray(String[]::new);
-        classes().that().resideInAPackage("io.tarn." + module + "..")
+        String[] allowed = Stream.of((module + " " + others).split(" "))
+                .map(name -> "io.tarn." + name + "..")
+                .toArray(String[]::new);
+        classes()
+                .that()
+                .resideInAPackage("io.tarn." + module + "..")
                 .should()
-                .onlyDependOnClassesThat(resideInAnyPackage(allowed).or(resideInAnyPackage(CONTRACTS)).or(DescribedPredicate.not(resideInAnyPackage("io.tarn.."))))
+                .onlyDependOnClassesThat(resideInAnyPackage(allowed)
+                        .or(resideInAnyPackage(CONTRACTS))
+                        .or(DescribedPredicate.not(resideInAnyPackage("io.tarn.."))))
                 .check(TARN);
     }
 
     @Test
     void onlyTheGatewayCallsAService() {
-        noClasses().that().resideInAnyPackage("io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.kit..")
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.kit..")
                 .should()
-                .dependOnClassesThat(describe("are clients", type -> type.getName().matches("io\\.grpc\\.(Managed)?Channel.*|io\\.tarn\\..*Stub|.*HttpClient")))
+                .dependOnClassesThat(describe(
+                        "are clients",
+                        type -> type.getName()
+                                .matches("io\\.grpc\\.(Managed)?Channel.*|io\\.tarn\\..*Stub|.*HttpClient")))
                 .check(TARN);
     }
 
     @Test
     void theCommandAndTheAgentUseOnlyThePublicApi() {
-        noClasses().that().resideInAnyPackage("io.tarn.cli..", "io.tarn.agent..")
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.tarn.cli..", "io.tarn.agent..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.tarn.internal..", "io.tarn.events..")
@@ -58,7 +94,9 @@ class ArchitectureTest {
 
     @Test
     void onlyTheKitSpeaksToKafka() {
-        noClasses().that().resideInAnyPackage(SERVERS)
+        noClasses()
+                .that()
+                .resideInAnyPackage(SERVERS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "org.eclipse.microprofile.reactive.messaging..")
@@ -67,24 +105,56 @@ class ArchitectureTest {
 
     @Test
     void rulesUseOnlyValuesAndOtherRules() {
-        classes().that(RULES)
+        classes()
+                .that(RULES)
                 .should()
                 .onlyDependOnClassesThat(RULES.or(resideInAnyPackage(CONTRACTS))
-                        .or(resideInAnyPackage("io.tarn.kit.rules", "com.google.protobuf..", "com.google.common.hash", "org.jspecify.."))
-                        .or(resideInAnyPackage("java.lang..", "java.math", "java.nio", "java.nio.charset", "java.time..", "java.util", "java.util.function", "java.util.regex", "java.util.stream"))
-                        .or(describe("arrays of primitives", type -> type.getBaseComponentType().isPrimitive())))
+                        .or(resideInAnyPackage(
+                                "io.tarn.kit.rules",
+                                "com.google.protobuf..",
+                                "com.google.common.hash",
+                                "org.jspecify.."))
+                        .or(resideInAnyPackage(
+                                "java.lang..",
+                                "java.math",
+                                "java.nio",
+                                "java.nio.charset",
+                                "java.time..",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.regex",
+                                "java.util.stream"))
+                        .or(describe(
+                                "arrays of primitives",
+                                type -> type.getBaseComponentType().isPrimitive())))
                 .check(TARN);
-        noClasses().that(RULES).should().dependOnClassesThat().belongToAnyOf(Clock.class, Random.class, Thread.class).check(TARN);
+        noClasses()
+                .that(RULES)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clock.class, Random.class, Thread.class)
+                .check(TARN);
     }
 
     @Test
     void theSchedulerIsAllRules() {
-        classes().that().resideInAPackage("io.tarn.job.scheduler").and().areTopLevelClasses().should().beAnnotatedWith("io.tarn.kit.rules.Rule").check(TARN);
+        classes()
+                .that()
+                .resideInAPackage("io.tarn.job.scheduler")
+                .and()
+                .areTopLevelClasses()
+                .should()
+                .beAnnotatedWith("io.tarn.kit.rules.Rule")
+                .check(TARN);
     }
 
     @Test
     void serversTakeTheTimeFromTheInjectedClock() {
-        noClasses().that().resideInAnyPackage(SERVERS).or().resideInAPackage("io.tarn.kit..")
+        noClasses()
+                .that()
+                .resideInAnyPackage(SERVERS)
+                .or()
+                .resideInAPackage("io.tarn.kit..")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()
@@ -94,6 +164,7 @@ class ArchitectureTest {
 
     private static boolean isRule(JavaClass type) {
         JavaClass element = type.getBaseComponentType();
-        return element.isAnnotatedWith("io.tarn.kit.rules.Rule") || element.getEnclosingClass().filter(ArchitectureTest::isRule).isPresent();
+        return element.isAnnotatedWith("io.tarn.kit.rules.Rule")
+                || element.getEnclosingClass().filter(ArchitectureTest::isRule).isPresent();
     }
 }

@@ -39,8 +39,24 @@ class JobsIT {
 
     @Test
     void wordsAndVariablesReachTheProgramAsTheyAre() {
-        String output = tarn.tarnWith(Map.of("LC_ALL", "C"), "job", "run", "--pool", "local", "--env", "GREETING=grüß $(dich)", "--",
-                        "sh", "-c", "printf '%s|' \"$GREETING\" \"$@\"", "sh", "a b", "", "@x", "${HOME}", "节点")
+        String output = tarn.tarnWith(
+                        Map.of("LC_ALL", "C"),
+                        "job",
+                        "run",
+                        "--pool",
+                        "local",
+                        "--env",
+                        "GREETING=grüß $(dich)",
+                        "--",
+                        "sh",
+                        "-c",
+                        "printf '%s|' \"$GREETING\" \"$@\"",
+                        "sh",
+                        "a b",
+                        "",
+                        "@x",
+                        "${HOME}",
+                        "节点")
                 .succeeds();
         assertThat(output).isEqualTo("grüß $(dich)|a b||@x|${HOME}|节点|");
     }
@@ -53,8 +69,10 @@ class JobsIT {
 
     @Test
     void cancelEndsTheWholeTreeEvenADaemonThatIgnoresTerm() {
-        String job = local.submit("sh", "-c", "(setsid sh -c 'trap \"\" TERM; echo $$; while :; do sleep 1; done' &); sleep 600");
-        long daemon = Long.parseLong(until(() -> local.log(job), log -> log.endsWith("\n")).strip());
+        String job = local.submit(
+                "sh", "-c", "(setsid sh -c 'trap \"\" TERM; echo $$; while :; do sleep 1; done' &); sleep 600");
+        long daemon = Long.parseLong(
+                until(() -> local.log(job), log -> log.endsWith("\n")).strip());
         tarn.tarn("job", "cancel", job).succeeds();
 
         local.await(job, "CANCELLED");
@@ -69,12 +87,14 @@ class JobsIT {
                 echo big > data/set; echo scratch > x.tmp
                 printf '#!/bin/sh\\nls -A\\nmkdir out\\nhead -c 3000000 /dev/urandom > out/model\\ncksum < out/model > out/sum\\n' > train
                 chmod +x train""");
-        String job = tarn.tarn("job", "submit", "--pool", "local", "--upload", "my code", "--", "./train").succeeds();
+        String job = tarn.tarn("job", "submit", "--pool", "local", "--upload", "my code", "--", "./train")
+                .succeeds();
         local.await(job, "SUCCEEDED");
         tarn.tarn("job", "cp", job + ":out", "results").succeeds();
 
         assertThat(local.log(job).lines()).containsExactlyInAnyOrder(".gitignore", "train");
-        assertThat(tarn.shell("cksum < results/model")).isEqualTo(Files.readString(tarn.folder.resolve("results/sum")).strip());
+        assertThat(tarn.shell("cksum < results/model"))
+                .isEqualTo(Files.readString(tarn.folder.resolve("results/sum")).strip());
         assertThat(tarn.tarn("job", "cp", job + ":nothing", ".").fails()).contains("nothing");
     }
 
@@ -91,9 +111,22 @@ class JobsIT {
 
     @Test
     void aWorkdirMustBeOnSharedStorage() {
-        tarn.tarn("job", "run", "--pool", "local", "--workdir", tarn.shared.toString(), "--", "sh", "-c", "echo done > result").succeeds();
+        tarn.tarn(
+                        "job",
+                        "run",
+                        "--pool",
+                        "local",
+                        "--workdir",
+                        tarn.shared.toString(),
+                        "--",
+                        "sh",
+                        "-c",
+                        "echo done > result")
+                .succeeds();
         assertThat(tarn.shared.resolve("result")).hasContent("done");
-        assertThat(tarn.tarn("job", "run", "--pool", "local", "--workdir", "/etc", "--", "true").fails()).contains("JOB_NEVER_FITS", "shared");
+        assertThat(tarn.tarn("job", "run", "--pool", "local", "--workdir", "/etc", "--", "true")
+                        .fails())
+                .contains("JOB_NEVER_FITS", "shared");
     }
 
     @Test
@@ -104,7 +137,12 @@ class JobsIT {
         List<String> theirs = local.log(first).lines().toList();
         PoolClient member = local.as(tarn.token("default", "member"));
 
-        String second = member.submit("sh", "-c", "id -u; cat \"$0/notes\" \"$1\"", theirs.get(1), tarn.home.resolve("agents/local/identity").toString());
+        String second = member.submit(
+                "sh",
+                "-c",
+                "id -u; cat \"$0/notes\" \"$1\"",
+                theirs.get(1),
+                tarn.home.resolve("agents/local/identity").toString());
         member.await(second, "FAILED");
         List<String> said = member.log(second).lines().toList();
         assertThat(said.get(0)).isNotIn("0", theirs.get(0));
@@ -117,8 +155,11 @@ class JobsIT {
         Map<String, ?> body = Map.of("name", "keyed", "command", List.of("true"));
         String job = keyed.post(local.path() + "/jobs", body).ok().path("id").asText();
 
-        assertThat(keyed.post(local.path() + "/jobs", body).ok().path("id").asText()).isEqualTo(job);
-        assertThat(keyed.post(local.path() + "/jobs", Map.of("name", "keyed", "command", List.of("false"))).refusal()).isEqualTo("409 IDEMPOTENCY_KEY_REUSED");
+        assertThat(keyed.post(local.path() + "/jobs", body).ok().path("id").asText())
+                .isEqualTo(job);
+        assertThat(keyed.post(local.path() + "/jobs", Map.of("name", "keyed", "command", List.of("false")))
+                        .refusal())
+                .isEqualTo("409 IDEMPOTENCY_KEY_REUSED");
         assertThat(Rest.texts(local.get("/jobs").ok().path("jobs"), "name")).containsOnlyOnce("keyed");
     }
 
@@ -127,7 +168,8 @@ class JobsIT {
         PoolClient pool = tarn.simulatedPool("default", 1, 1);
         ExecutorService clients = Executors.newFixedThreadPool(16);
         Set<String> old = new HashSet<>();
-        for (Future<String> id : clients.invokeAll(Collections.<Callable<String>>nCopies(2_500, () -> pool.submit("sleep", "600")))) {
+        for (Future<String> id :
+                clients.invokeAll(Collections.<Callable<String>>nCopies(2_500, () -> pool.submit("sleep", "600")))) {
             old.add(id.get());
         }
         clients.shutdown();
@@ -150,20 +192,27 @@ class JobsIT {
     @Test
     void oneTraceIdFollowsAJobThroughTheLogsOfEveryProcessThatHandlesIt() {
         String trace = UUID.randomUUID().toString().replace("-", "");
-        local.rest().with("traceparent", "00-" + trace + "-00f067aa0ba902b7-01").post(local.path() + "/jobs", Map.of("command", List.of("true"))).ok();
+        local.rest()
+                .with("traceparent", "00-" + trace + "-00f067aa0ba902b7-01")
+                .post(local.path() + "/jobs", Map.of("command", List.of("true")))
+                .ok();
 
         for (String process : List.of("gateway", "job-service", "node-service", "event-service")) {
-            eventually(() -> assertThat(Files.readAllLines(tarn.home.resolve("logs/" + process + ".log")).stream().filter(line -> line.contains(trace)))
+            eventually(() -> assertThat(Files.readAllLines(tarn.home.resolve("logs/" + process + ".log")).stream()
+                            .filter(line -> line.contains(trace)))
                     .as(process)
                     .isNotEmpty()
-                    .allMatch(line -> Rest.parse(line).at("/mdc/traceId").asText().equals(trace)));
+                    .allMatch(
+                            line -> Rest.parse(line).at("/mdc/traceId").asText().equals(trace)));
         }
     }
 
     @Test
     void badInputIs400AndARuleIs409() {
         assertThat(local.post("/jobs", Map.of()).refusal()).isEqualTo("400 INVALID_ARGUMENT");
-        assertThat(local.post("/jobs", Map.of("command", List.of("true"), "resources", Map.of("cpu", "100000"))).refusal()).isEqualTo("409 JOB_NEVER_FITS");
+        assertThat(local.post("/jobs", Map.of("command", List.of("true"), "resources", Map.of("cpu", "100000")))
+                        .refusal())
+                .isEqualTo("409 JOB_NEVER_FITS");
         assertThat(local.get("/jobs?pageSize=1001").refusal()).isEqualTo("400 LIMIT_EXCEEDED");
         assertThat(local.get("/jobs/nothing").refusal()).isEqualTo("404 NOT_FOUND");
     }

@@ -42,21 +42,37 @@ class MachinesIT {
             PoolClient pool = new PoolClient(admin, "default", flavor).create(flavor, 2);
             tarn.shell("cp -a $1-a $1-copy", flavor);
 
-            try (Command copy = tarn.agent("--flavor", flavor, "--cpus", "12", "--memory", "16Gi", "--state-dir", flavor + "-copy")) {
+            try (Command copy = tarn.agent(
+                    "--flavor", flavor, "--cpus", "12", "--memory", "16Gi", "--state-dir", flavor + "-copy")) {
                 tarn.tarn("pool", "resize", flavor, "--count", "3").succeeds();
                 pool.awaitNodes(3);
-                assertThat(pool.nodes()).map(node -> node.at("/cpuMillis/total").asInt()).containsExactlyInAnyOrder(4000, 4000, 12_000);
+                assertThat(pool.nodes())
+                        .map(node -> node.at("/cpuMillis/total").asInt())
+                        .containsExactlyInAnyOrder(4000, 4000, 12_000);
                 assertThat(copy.out() + copy.err()).contains("copy");
-                String large = pool.nodes().stream().filter(node -> node.at("/cpuMillis/total").asInt() == 12_000).findFirst().orElseThrow().path("name").asText();
+                String large = pool.nodes().stream()
+                        .filter(node -> node.at("/cpuMillis/total").asInt() == 12_000)
+                        .findFirst()
+                        .orElseThrow()
+                        .path("name")
+                        .asText();
 
-                List<String> jobs = IntStream.range(0, 13).mapToObj(i -> pool.submit(Map.of("command", List.of("sleep", "600"), "askedNodes", List.of(large)))).toList();
+                List<String> jobs = IntStream.range(0, 13)
+                        .mapToObj(i ->
+                                pool.submit(Map.of("command", List.of("sleep", "600"), "askedNodes", List.of(large))))
+                        .toList();
 
-                jobs.subList(0, 12).forEach(job -> assertThat(pool.await(job, "RUNNING").at("/nodes/0").asText()).isEqualTo(large));
+                jobs.subList(0, 12)
+                        .forEach(job -> assertThat(pool.await(job, "RUNNING")
+                                        .at("/nodes/0")
+                                        .asText())
+                                .isEqualTo(large));
                 JsonNode thirteenth = pool.job(jobs.get(12));
                 assertThat(thirteenth.path("state").asText()).isEqualTo("QUEUED");
                 assertThat(thirteenth.path("queuePosition").asInt()).isEqualTo(1);
                 assertThat(thirteenth.path("waitReason").asText()).contains("needs 1 CPU");
-                assertThat(tarn.tarn("node", "list", "--pool", flavor).succeeds()).containsPattern(large + " .*AVAILABLE +IN_USE +12 +12 +0 ");
+                assertThat(tarn.tarn("node", "list", "--pool", flavor).succeeds())
+                        .containsPattern(large + " .*AVAILABLE +IN_USE +12 +12 +0 ");
                 pool.delete();
             }
         }
@@ -65,9 +81,13 @@ class MachinesIT {
     @Test
     @SuppressWarnings("try")
     void aMachineWaitsForApprovalAndGetsAFlavorOfItsSize() throws IOException {
-        Files.writeString(tarn.folder.resolve(flavor + ".token"), admin.post("/v1/joinTokens", Map.of()).ok().path("token").asText() + "\r\n");
-        try (Command agent = tarn.agent("--name", flavor, "--cpus", "7", "--memory", "31Gi", "--join-token-file", flavor + ".token")) {
-            JsonNode machine = until(() -> admin.get("/v1/machines/" + flavor), reply -> reply.status() == 200).ok();
+        Files.writeString(
+                tarn.folder.resolve(flavor + ".token"),
+                admin.post("/v1/joinTokens", Map.of()).ok().path("token").asText() + "\r\n");
+        try (Command agent = tarn.agent(
+                "--name", flavor, "--cpus", "7", "--memory", "31Gi", "--join-token-file", flavor + ".token")) {
+            JsonNode machine = until(() -> admin.get("/v1/machines/" + flavor), reply -> reply.status() == 200)
+                    .ok();
             assertThat(machine.path("state").asText()).isEqualTo("PENDING");
             assertThat(machine.path("flavor").asText()).isEqualTo("cpu-7c-32g");
 
@@ -78,8 +98,16 @@ class MachinesIT {
 
     @Test
     void aStartReportedAfterACancelChangesNothing() {
-        ManagedChannel channel = io.grpc.Grpc.newChannelBuilderForAddress("127.0.0.1", tarn.port, io.grpc.InsecureChannelCredentials.create()).build();
-        try (SlowAgent agent = new SlowAgent(channel, admin.post("/v1/joinTokens", Map.of("approve", true)).ok().path("token").asText(), flavor)) {
+        ManagedChannel channel = io.grpc.Grpc.newChannelBuilderForAddress(
+                        "127.0.0.1", tarn.port, io.grpc.InsecureChannelCredentials.create())
+                .build();
+        try (SlowAgent agent = new SlowAgent(
+                channel,
+                admin.post("/v1/joinTokens", Map.of("approve", true))
+                        .ok()
+                        .path("token")
+                        .asText(),
+                flavor)) {
             PoolClient pool = new PoolClient(admin, "default", flavor).create(flavor, 1);
             String job = pool.submit("true");
             String run = agent.nextRun();

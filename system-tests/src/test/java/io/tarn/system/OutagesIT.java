@@ -4,14 +4,14 @@ import static io.tarn.kit.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tarn.system.harness.Rest;
-import java.net.URI;
-import java.util.stream.Stream;
 import io.tarn.system.harness.Command;
 import io.tarn.system.harness.GatedJob;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
+import io.tarn.system.harness.Rest;
 import io.tarn.system.harness.SharedInstallation;
+import java.net.URI;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,11 +55,17 @@ class OutagesIT {
 
     @Test
     void aKilledGatewayLeavesNoStreamOpenInAService() throws Exception {
-        Rest events = new Rest(URI.create("http://127.0.0.1:" + tarn.processes().get("event-service").path("port")), local.rest().headers());
+        Rest events = new Rest(
+                URI.create("http://127.0.0.1:"
+                        + tarn.processes().get("event-service").path("port")),
+                local.rest().headers());
         try (Stream<JsonNode> watch = local.rest().events(local.path() + "/events:watch")) {
             assertThat(watch.iterator().next().has("cursor")).isTrue();
             eventually(() -> assertThat(events.get("/q/metrics").text()).contains("tarn_streams_open 1.0"));
-            tarn.without("gateway", () -> eventually(() -> assertThat(events.get("/q/metrics").text()).contains("tarn_streams_open 0.0")));
+            tarn.without(
+                    "gateway",
+                    () -> eventually(
+                            () -> assertThat(events.get("/q/metrics").text()).contains("tarn_streams_open 0.0")));
         }
     }
 

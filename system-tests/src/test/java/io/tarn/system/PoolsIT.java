@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedInstallation.class)
-@org.junit.jupiter.api.Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
+@org.junit.jupiter.api.Timeout(
+        value = 5,
+        unit = TimeUnit.MINUTES,
+        threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
 class PoolsIT {
     private final Installation tarn;
 
@@ -29,18 +32,27 @@ class PoolsIT {
     void nodesAreDeletedDownToTheLastAndTheirJobsAreRequeued() {
         PoolClient pool = tarn.simulatedPool("default", 2, 2);
         List<String> nodes = pool.awaitNodes(2);
-        assertThat(pool.nodes()).map(node -> node.path("removalVerb").asText() + " " + node.at("/cpuMillis/available")).containsOnly("DELETE 4000");
+        assertThat(pool.nodes())
+                .map(node -> node.path("removalVerb").asText() + " " + node.at("/cpuMillis/available"))
+                .containsOnly("DELETE 4000");
         String job = pool.submit("sleep", "600");
         String busy = pool.await(job, "RUNNING").at("/nodes/0").asText();
 
-        assertThat(pool.post("/nodes:delete", Map.of("nodes", nodes, "force", true)).refusal()).isEqualTo("409 LAST_NODE");
-        assertThat(pool.post("/nodes:delete", Map.of("nodes", List.of(busy))).refusal()).isEqualTo("409 NODE_HAS_JOBS");
+        assertThat(pool.post("/nodes:delete", Map.of("nodes", nodes, "force", true))
+                        .refusal())
+                .isEqualTo("409 LAST_NODE");
+        assertThat(pool.post("/nodes:delete", Map.of("nodes", List.of(busy))).refusal())
+                .isEqualTo("409 NODE_HAS_JOBS");
         tarn.tarn("node", "delete", busy, "--pool", pool.name(), "--force").succeeds();
 
         String other = pool.awaitNodes(1).get(0);
-        eventually(() -> assertThat(pool.await(job, "RUNNING").at("/nodes/0").asText()).isEqualTo(other));
-        assertThat(pool.post("/nodes:delete", Map.of("nodes", List.of(other), "force", true)).refusal()).isEqualTo("409 LAST_NODE");
-        assertThat(pool.rest().get("/v1/machines/" + busy).ok().path("state").asText()).isEqualTo("SPARE");
+        eventually(() ->
+                assertThat(pool.await(job, "RUNNING").at("/nodes/0").asText()).isEqualTo(other));
+        assertThat(pool.post("/nodes:delete", Map.of("nodes", List.of(other), "force", true))
+                        .refusal())
+                .isEqualTo("409 LAST_NODE");
+        assertThat(pool.rest().get("/v1/machines/" + busy).ok().path("state").asText())
+                .isEqualTo("SPARE");
         pool.delete();
     }
 
@@ -50,7 +62,8 @@ class PoolsIT {
         tarn.tarn("pool", "resize", pool.name(), "--count", "2").succeeds();
         assertThat(tarn.tarn("pool", "seats", pool.name()).succeeds()).containsPattern("WAITING.*waits for");
 
-        tarn.tarn("machine", "simulate", "--flavor", pool.name(), "--count", "1").succeeds();
+        tarn.tarn("machine", "simulate", "--flavor", pool.name(), "--count", "1")
+                .succeeds();
         pool.awaitNodes(2);
         String job = pool.submit("sleep", "600");
         String busy = pool.await(job, "RUNNING").at("/nodes/0").asText();
@@ -66,7 +79,15 @@ class PoolsIT {
         PoolClient first = tarn.simulatedPool("default", 1, 1);
         for (int round = 0; round < 5; round++) {
             first.delete();
-            first.rest().post("/v1/projects/default/pools", Map.of("name", first.name(), "resources", List.of(Map.of("flavor", first.name(), "count", 1)))).ok();
+            first.rest()
+                    .post(
+                            "/v1/projects/default/pools",
+                            Map.of(
+                                    "name",
+                                    first.name(),
+                                    "resources",
+                                    List.of(Map.of("flavor", first.name(), "count", 1))))
+                    .ok();
             String job = first.submit("sleep", "0");
             first.await(job, "SUCCEEDED");
             assertThat(Rest.texts(first.get("/jobs").ok().path("jobs"), "id")).containsExactly(job);
@@ -77,21 +98,35 @@ class PoolsIT {
     @Test
     void eventsHaveBothCausesAndAWatchResumesWhereItStopped() throws Exception {
         PoolClient pool = tarn.simulatedPool("default", 2, 1);
-        JsonNode listed = until(() -> pool.get("/events").ok().path("events"), events -> Rest.texts(events, "newState").contains("RUNNING"));
+        JsonNode listed = until(
+                () -> pool.get("/events").ok().path("events"),
+                events -> Rest.texts(events, "newState").contains("RUNNING"));
         assertThat(Rest.texts(listed, "cause")).containsOnly("PoolStatusChange", "PoolResourcesStatusChange");
         assertThat(pool.get("/events?type=WARNING").ok().path("events")).isEmpty();
         String cursor;
         try (Stream<JsonNode> watch = pool.rest().events(pool.path() + "/events:watch?cursor=0")) {
-            cursor = watch.filter(data -> data.has("event")).findFirst().orElseThrow().path("cursor").asText();
+            cursor = watch.filter(data -> data.has("event"))
+                    .findFirst()
+                    .orElseThrow()
+                    .path("cursor")
+                    .asText();
         }
-        pool.post(":resize", Map.of("resources", List.of(Map.of("flavor", pool.name(), "count", 2)))).ok();
-        JsonNode all = until(() -> pool.get("/events").ok().path("events"), events -> events.get(events.size() - 1).at("/newCounts/available").asInt() == 2);
+        pool.post(":resize", Map.of("resources", List.of(Map.of("flavor", pool.name(), "count", 2))))
+                .ok();
+        JsonNode all = until(
+                () -> pool.get("/events").ok().path("events"),
+                events ->
+                        events.get(events.size() - 1).at("/newCounts/available").asInt() == 2);
 
         try (Stream<JsonNode> watch = pool.rest().with("Last-Event-ID", cursor).events(pool.path() + "/events:watch")) {
             pool.delete();
-            List<JsonNode> resumed = watch.filter(data -> data.has("event")).map(data -> data.path("event")).toList();
-            assertThat(resumed).startsWith(Rest.items(all).subList(1, all.size()).toArray(JsonNode[]::new));
-            assertThat(resumed.get(resumed.size() - 1).path("newState").asText()).isEqualTo("DELETED");
+            List<JsonNode> resumed = watch.filter(data -> data.has("event"))
+                    .map(data -> data.path("event"))
+                    .toList();
+            assertThat(resumed)
+                    .startsWith(Rest.items(all).subList(1, all.size()).toArray(JsonNode[]::new));
+            assertThat(resumed.get(resumed.size() - 1).path("newState").asText())
+                    .isEqualTo("DELETED");
         }
     }
 }

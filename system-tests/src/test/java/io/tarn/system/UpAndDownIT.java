@@ -32,8 +32,19 @@ class UpAndDownIT {
 
     @Test
     void theFirstStartSaysWhereTarnIsAndWhatToTry() {
-        assertThat(tarn.firstStart()).contains("Hello from", "http://127.0.0.1:" + tarn.port, "./tarn login", "Try next:");
-        assertThat(tarn.processes()).containsKeys("postgres", "kafka", "keycloak", "pool-service", "node-service", "job-service", "event-service", "gateway", "agent");
+        assertThat(tarn.firstStart())
+                .contains("Hello from", "http://127.0.0.1:" + tarn.port, "./tarn login", "Try next:");
+        assertThat(tarn.processes())
+                .containsKeys(
+                        "postgres",
+                        "kafka",
+                        "keycloak",
+                        "pool-service",
+                        "node-service",
+                        "job-service",
+                        "event-service",
+                        "gateway",
+                        "agent");
     }
 
     @Test
@@ -53,7 +64,9 @@ class UpAndDownIT {
         assertThat(tarn.processes()).isEmpty();
         tarn.up();
 
-        assertThat(Rest.items(Rest.parse(tarn.tarn("job", "list", "--pool", "local", "-o", "json").succeeds()).path("jobs")))
+        assertThat(Rest.items(Rest.parse(tarn.tarn("job", "list", "--pool", "local", "-o", "json")
+                                .succeeds())
+                        .path("jobs")))
                 .filteredOn(job -> job.path("name").asText().equals("kept"))
                 .map(job -> job.path("state").asText() + " " + job.path("exitCode"))
                 .containsExactly("FAILED 3");
@@ -71,7 +84,8 @@ class UpAndDownIT {
         PoolClient pool = tarn.simulatedPool("default", 1, 1);
         String job = pool.submit("sleep", "0.5");
         List<ProcessHandle> everything = tarn.processTree();
-        tarn.shell("kill -STOP $1", tarn.processes().get("supervisor").path("pid").asText());
+        tarn.shell(
+                "kill -STOP $1", tarn.processes().get("supervisor").path("pid").asText());
         everything.forEach(ProcessHandle::destroyForcibly);
         eventually(() -> assertThat(everything).noneMatch(process -> Installation.isRunning(process.pid())));
 
@@ -85,45 +99,63 @@ class UpAndDownIT {
     void everythingListensOnLoopbackAlone() throws IOException {
         Set<String> sockets = new HashSet<>();
         for (ProcessHandle process : tarn.processTree()) {
-            tarn.shell("ls -l /proc/$1/fd 2>/dev/null || true", Long.toString(process.pid())).lines()
+            tarn.shell("ls -l /proc/$1/fd 2>/dev/null || true", Long.toString(process.pid()))
+                    .lines()
                     .filter(line -> line.contains("socket:["))
                     .forEach(line -> sockets.add(line.replaceAll(".*socket:\\[(\\d+)]", "$1")));
         }
-        List<String> listening = tarn.shell("cat /proc/net/tcp*").lines()
+        List<String> listening = tarn.shell("cat /proc/net/tcp*")
+                .lines()
                 .map(line -> line.strip().split("\\s+", -1))
                 .filter(columns -> columns[3].equals("0A") && sockets.contains(columns[9]))
                 .map(columns -> columns[1])
                 .toList();
 
         // 127.0.0.1, as the kernel spells it.
-        assertThat(listening).hasSizeGreaterThanOrEqualTo(8).allMatch(address -> address.matches("(0{16}FFFF0000)?0100007F:.*"));
+        assertThat(listening)
+                .hasSizeGreaterThanOrEqualTo(8)
+                .allMatch(address -> address.matches("(0{16}FFFF0000)?0100007F:.*"));
     }
 
     @Test
     void postgresAndKafkaAskForPasswords() {
         Map<String, JsonNode> processes = tarn.processes();
-        String postgres = "jdbc:postgresql://127.0.0.1:" + processes.get("postgres").path("port") + "/postgres";
-        assertThatThrownBy(() -> DriverManager.getConnection(postgres, "postgres", "postgres")).hasMessageContaining("password authentication failed");
+        String postgres =
+                "jdbc:postgresql://127.0.0.1:" + processes.get("postgres").path("port") + "/postgres";
+        assertThatThrownBy(() -> DriverManager.getConnection(postgres, "postgres", "postgres"))
+                .hasMessageContaining("password authentication failed");
 
-        try (Admin kafka = Admin.create(Map.of(
-                "bootstrap.servers", "127.0.0.1:" + processes.get("kafka").path("port"),
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config", "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"tarn\" password=\"tarn\";"))) {
+        try (Admin kafka = Admin.create(
+                Map.of(
+                        "bootstrap.servers",
+                                "127.0.0.1:" + processes.get("kafka").path("port"),
+                        "security.protocol", "SASL_PLAINTEXT",
+                        "sasl.mechanism", "PLAIN",
+                        "sasl.jaas.config",
+                                "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"tarn\" password=\"tarn\";"))) {
             assertThatThrownBy(() -> kafka.listTopics().names().get()).hasMessageContaining("Authentication failed");
         }
     }
 
     @Test
     void aTakenPortGetsOneSentence() {
-        String said = tarn.tarnWith(Map.of("TARN_HOME", tarn.folder.resolve("second").toString()), "up", "--port", Integer.toString(tarn.port)).fails();
+        String said = tarn.tarnWith(
+                        Map.of("TARN_HOME", tarn.folder.resolve("second").toString()),
+                        "up",
+                        "--port",
+                        Integer.toString(tarn.port))
+                .fails();
         assertThat(said).hasLineCount(1).contains(Integer.toString(tarn.port), "--port");
     }
 
     @Test
     void anOldJdkGetsOneSentence() {
-        tarn.shell("mkdir -p old/bin && : > old/bin/java && chmod +x old/bin/java && echo 'JAVA_VERSION=\"11.0.2\"' > old/release");
-        assertThat(tarn.tarnWith(Map.of("JAVA_HOME", tarn.folder.resolve("old").toString()), "up").fails()).hasLineCount(1).contains("17 or later", "11.0.2");
+        tarn.shell(
+                "mkdir -p old/bin && : > old/bin/java && chmod +x old/bin/java && echo 'JAVA_VERSION=\"11.0.2\"' > old/release");
+        assertThat(tarn.tarnWith(Map.of("JAVA_HOME", tarn.folder.resolve("old").toString()), "up")
+                        .fails())
+                .hasLineCount(1)
+                .contains("17 or later", "11.0.2");
     }
 
     @Test
@@ -131,7 +163,11 @@ class UpAndDownIT {
         try (Installation second = new Installation(TestServers.shared().installationEnvironment())) {
             assertThat(second.up()).contains("Hello from");
             assertThat(second.processes()).containsKey("gateway").doesNotContainKeys("postgres", "kafka", "keycloak");
-            assertThat(tarn.anonymous().as(second.tarn("token").succeeds()).get("/v1/projects").refusal()).isEqualTo("401 UNAUTHENTICATED");
+            assertThat(tarn.anonymous()
+                            .as(second.tarn("token").succeeds())
+                            .get("/v1/projects")
+                            .refusal())
+                    .isEqualTo("401 UNAUTHENTICATED");
         }
     }
 }

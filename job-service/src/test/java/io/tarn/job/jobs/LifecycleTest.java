@@ -24,14 +24,27 @@ class LifecycleTest {
         "RUNNING, INTERRUPTED, 0, 3, FAILED, 3",
         "STARTING, REFUSED, 0, 3, QUEUED, 3"
     })
-    void aRunsEndDecidesTheJobs(Job.State state, RunEnded.Cause cause, int exitCode, int requeues, Job.State next, int requeuesAfter) {
-        Lifecycle.Outcome outcome = Lifecycle.afterEnd(state, requeues, RunEnded.newBuilder().setCause(cause).setExitCode(exitCode).build(), false);
+    void aRunsEndDecidesTheJobs(
+            Job.State state, RunEnded.Cause cause, int exitCode, int requeues, Job.State next, int requeuesAfter) {
+        Lifecycle.Outcome outcome = Lifecycle.afterEnd(
+                state,
+                requeues,
+                RunEnded.newBuilder().setCause(cause).setExitCode(exitCode).build(),
+                false);
         assertThat(tuple(outcome.state(), outcome.requeues())).isEqualTo(tuple(next, requeuesAfter));
     }
 
     @Test
     void nothingIsRequeuedIntoAPoolThatIsBeingDeleted() {
-        assertThat(Lifecycle.afterEnd(Job.State.RUNNING, 0, RunEnded.newBuilder().setCause(RunEnded.Cause.INTERRUPTED).build(), true).state()).isEqualTo(Job.State.CANCELLED);
+        assertThat(Lifecycle.afterEnd(
+                                Job.State.RUNNING,
+                                0,
+                                RunEnded.newBuilder()
+                                        .setCause(RunEnded.Cause.INTERRUPTED)
+                                        .build(),
+                                true)
+                        .state())
+                .isEqualTo(Job.State.CANCELLED);
     }
 
     @ParameterizedTest

@@ -24,14 +24,16 @@ class AdmissionTest {
     @Test
     void whatWasMeasuredCountsAndNotTheFlavor() {
         assertThat(twoNodes.check(demand(12, 0))).isEmpty();
-        assertThat(twoNodes.check(demand(13, 0)).orElseThrow().values()).isEqualTo(Map.of("resource", "cpu", "asked", "13 CPUs", "largestOffer", "12 CPUs"));
+        assertThat(twoNodes.check(demand(13, 0)).orElseThrow().values())
+                .isEqualTo(Map.of("resource", "cpu", "asked", "13 CPUs", "largestOffer", "12 CPUs"));
     }
 
     @Test
     void oneNodeMustOfferEverything() {
         assertThat(twoNodes.check(demand(5, 1000)).orElseThrow().values()).containsEntry("largestOffer", "4 CPUs");
         assertThat(twoNodes.check(demand(5, 0, "A")).orElseThrow().reason()).isEqualTo(Reason.JOB_NEVER_FITS);
-        assertThat(twoNodes.check(demand(1, 0, "A", "Z")).orElseThrow().reason()).isEqualTo(Reason.UNKNOWN_NODE);
+        assertThat(twoNodes.check(demand(1, 0, "A", "Z")).orElseThrow().reason())
+                .isEqualTo(Reason.UNKNOWN_NODE);
     }
 
     @Test
@@ -44,19 +46,26 @@ class AdmissionTest {
     @ParameterizedTest
     @CsvSource({"/data,true", "/data/run,true", "/database,false", "/,false"})
     void aWorkdirMustBeInsideASharedPath(String workdir, boolean admitted) {
-        assertThat(twoNodes.check(new Demand(1, GIB, 0, false, Set.of(), false, workdir)).isEmpty()).isEqualTo(admitted);
+        assertThat(twoNodes.check(new Demand(1, GIB, 0, false, Set.of(), false, workdir))
+                        .isEmpty())
+                .isEqualTo(admitted);
     }
 
     @Test
     void aSingleUserMachineTakesOnlyPlatformAdminsJobs() {
-        Admission laptop = new Admission(pool(1), List.of(new Offer("id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), true, List.of())));
+        Admission laptop = new Admission(
+                pool(1),
+                List.of(new Offer("id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), true, List.of())));
         assertThat(laptop.check(demand(1, 0)).orElseThrow()).hasMessageContaining("single-user");
-        assertThat(laptop.check(new Demand(1, GIB, 0, false, Set.of(), true, ""))).isEmpty();
+        assertThat(laptop.check(new Demand(1, GIB, 0, false, Set.of(), true, "")))
+                .isEmpty();
     }
 
     private static PoolChanged pool(int seats) {
         return PoolChanged.newBuilder()
-                .setPool(Pool.newBuilder().addResources(PoolResource.newBuilder().setFlavor("small").setCount(seats)))
+                .setPool(Pool.newBuilder()
+                        .addResources(
+                                PoolResource.newBuilder().setFlavor("small").setCount(seats)))
                 .addFlavors(Flavor.newBuilder().setName("small").setSize(Examples.size(4, 0)))
                 .build();
     }

@@ -12,7 +12,11 @@ final class Examples {
     private Examples() {}
 
     static Size size(int cpus, int gpus) {
-        return Size.newBuilder().setCpuMillis(cpus * 1000).setMemoryBytes(16 * GIB).setAccelerators(gpus).build();
+        return Size.newBuilder()
+                .setCpuMillis(cpus * 1000)
+                .setMemoryBytes(16 * GIB)
+                .setAccelerators(gpus)
+                .build();
     }
 
     static Offer node(String name, int cpus, int gpus) {

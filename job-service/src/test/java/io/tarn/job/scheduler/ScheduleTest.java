@@ -48,7 +48,8 @@ class ScheduleTest {
         enqueue("small", 0, demand(1, 0));
 
         assertThat(place()).map(Placement::jobId).containsExactly("urgent", "small");
-        assertThat(schedule.explain(demand(2, 0))).isEqualTo(new Wait(Job.WaitCause.CPU, "needs 2 CPUs; the most free on one node is 0"));
+        assertThat(schedule.explain(demand(2, 0)))
+                .isEqualTo(new Wait(Job.WaitCause.CPU, "needs 2 CPUs; the most free on one node is 0"));
     }
 
     @Test
@@ -71,7 +72,8 @@ class ScheduleTest {
         List.of("a", "b", "c").forEach(job -> enqueue(job, 0, demand(1, 600)));
 
         assertThat(place()).map(Placement::acceleratorIndexes).containsExactly(List.of(0), List.of(1));
-        assertThat(schedule.explain(demand(1, 600)).reason()).isEqualTo("needs 0.6 GPUs; the most free on one node is 0.4");
+        assertThat(schedule.explain(demand(1, 600)).reason())
+                .isEqualTo("needs 0.6 GPUs; the most free on one node is 0.4");
     }
 
     @Test
@@ -90,14 +92,26 @@ class ScheduleTest {
     @ValueSource(longs = {1, 2, 3, 4, 5})
     void nothingIsOvercommittedAndEveryJobThatCanFitStarts(long seed) {
         Random random = new Random(seed);
-        Map<String, Offer> nodes = Stream.of(node("A", 8, 4), node("B", 1 + random.nextInt(8), random.nextInt(4)), node("C", 2, 0)).collect(toMap(Offer::name, node -> node));
+        Map<String, Offer> nodes = Stream.of(
+                        node("A", 8, 4), node("B", 1 + random.nextInt(8), random.nextInt(4)), node("C", 2, 0))
+                .collect(toMap(Offer::name, node -> node));
         nodes.values().forEach(schedule::putNode);
         List<Placement> running = new ArrayList<>();
         Set<String> started = new HashSet<>();
         for (int step = 0; step < 500 || !running.isEmpty(); step++) {
             if (step < 500) {
                 int gpu = List.of(0, 0, 300, 500, 1000, 2000).get(random.nextInt(6));
-                enqueue("job-" + step, random.nextInt(3), new Demand(500 * (1 + random.nextInt(8)), GIB * (1 + random.nextInt(8)), gpu, random.nextInt(10) == 0, Set.of(), false, ""));
+                enqueue(
+                        "job-" + step,
+                        random.nextInt(3),
+                        new Demand(
+                                500 * (1 + random.nextInt(8)),
+                                GIB * (1 + random.nextInt(8)),
+                                gpu,
+                                random.nextInt(10) == 0,
+                                Set.of(),
+                                false,
+                                ""));
             }
             if (!running.isEmpty() && random.nextBoolean()) {
                 schedule.release(running.remove(random.nextInt(running.size())));
@@ -106,20 +120,30 @@ class ScheduleTest {
                 assertThat(started.add(placement.jobId())).isTrue();
                 running.add(placement);
             }
-            running.stream().collect(groupingBy(Placement::nodeName)).forEach((name, held) -> assertWithin(nodes.get(name).capacity(), held));
+            running.stream()
+                    .collect(groupingBy(Placement::nodeName))
+                    .forEach((name, held) -> assertWithin(nodes.get(name).capacity(), held));
         }
         assertThat(started).hasSize(500);
         assertThat(schedule.queued()).isZero();
     }
 
     private static void assertWithin(Size capacity, List<Placement> held) {
-        assertThat(held.stream().mapToInt(job -> job.demand().cpuMillis()).sum()).isLessThanOrEqualTo(capacity.getCpuMillis());
-        assertThat(held.stream().mapToLong(job -> job.demand().memoryBytes()).sum()).isLessThanOrEqualTo(capacity.getMemoryBytes());
-        assertThat(held.size() == 1 || held.stream().noneMatch(job -> job.demand().exclusive())).isTrue();
+        assertThat(held.stream().mapToInt(job -> job.demand().cpuMillis()).sum())
+                .isLessThanOrEqualTo(capacity.getCpuMillis());
+        assertThat(held.stream().mapToLong(job -> job.demand().memoryBytes()).sum())
+                .isLessThanOrEqualTo(capacity.getMemoryBytes());
+        assertThat(held.size() == 1
+                        || held.stream().noneMatch(job -> job.demand().exclusive()))
+                .isTrue();
         int[] devices = new int[capacity.getAccelerators()];
-        held.forEach(job -> job.acceleratorIndexes().forEach(index -> devices[index] += job.demand().acceleratorShare()));
+        held.forEach(job -> job.acceleratorIndexes()
+                .forEach(index -> devices[index] += job.demand().acceleratorShare()));
         assertThat(Arrays.stream(devices).allMatch(millis -> millis <= 1000)).isTrue();
-        assertThat(Arrays.stream(devices).sum()).isEqualTo(held.stream().mapToInt(job -> job.demand().acceleratorMillis()).sum());
+        assertThat(Arrays.stream(devices).sum())
+                .isEqualTo(held.stream()
+                        .mapToInt(job -> job.demand().acceleratorMillis())
+                        .sum());
     }
 
     private List<String> sixSmallJobsOnFourAndTwoCpus(Pool.Placement policy) {

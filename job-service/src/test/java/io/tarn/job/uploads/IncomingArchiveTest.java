@@ -14,7 +14,9 @@ class IncomingArchiveTest {
         mebibyte[1] = (byte) 0x8b;
         IncomingArchive archive = new IncomingArchive();
         for (int i = 0; i < 256; i++) {
-            assertThat(archive.add(ByteString.copyFrom(mebibyte))).map(IncomingArchive.Piece::number).containsExactly(i);
+            assertThat(archive.add(ByteString.copyFrom(mebibyte)))
+                    .map(IncomingArchive.Piece::number)
+                    .containsExactly(i);
         }
         assertThatThrownBy(() -> archive.add(ByteString.copyFromUtf8("x"))).hasMessageContaining("256 MiB");
     }

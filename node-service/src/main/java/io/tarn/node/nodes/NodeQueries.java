@@ -107,7 +107,8 @@ public final class NodeQueries {
         Host host = seated.machine().host();
         return NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), holdings)
                 .setName(seated.node().name)
-                .setPool(seated.seat().pool).setFlavor(seated.seat().flavor)
+                .setPool(seated.seat().pool)
+                .setFlavor(seated.seat().flavor)
                 .setSeat(seated.seat().id)
                 .setBillingMode(seated.seat().billingMode)
                 .setSimulated(host.getSimulated())

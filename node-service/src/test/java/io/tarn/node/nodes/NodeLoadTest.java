@@ -12,7 +12,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class NodeLoadTest {
-    private static final Size SIZE = Size.newBuilder().setCpuMillis(4000).setMemoryBytes(100).setAccelerators(1).build();
+    private static final Size SIZE = Size.newBuilder()
+            .setCpuMillis(4000)
+            .setMemoryBytes(100)
+            .setAccelerators(1)
+            .build();
 
     @ParameterizedTest
     @CsvSource({
@@ -24,16 +28,30 @@ class NodeLoadTest {
         "AVAILABLE, 1000, 1, 0, true, IN_USE, 0",
         "AVAILABLE, 1000, 1, 500, false, FREE, 3000"
     })
-    void theFirstConditionThatAppliesWins(Node.State state, int cpu, long memory, int gpu, boolean exclusive, Node.Condition condition, int available) {
-        Node.Builder node = NodeLoad.describe(state, SIZE, SIZE, List.of(new Holding("job", cpu, memory, gpu, exclusive)));
-        assertThat(tuple(node.getCondition(), node.getCpuMillis().getAvailable())).isEqualTo(tuple(condition, available));
+    void theFirstConditionThatAppliesWins(
+            Node.State state,
+            int cpu,
+            long memory,
+            int gpu,
+            boolean exclusive,
+            Node.Condition condition,
+            int available) {
+        Node.Builder node =
+                NodeLoad.describe(state, SIZE, SIZE, List.of(new Holding("job", cpu, memory, gpu, exclusive)));
+        assertThat(tuple(node.getCondition(), node.getCpuMillis().getAvailable()))
+                .isEqualTo(tuple(condition, available));
     }
 
     @Test
     void theReserveIsTakenOffFirst() {
         Node.Builder node = NodeLoad.describe(Node.State.AVAILABLE, SIZE, NodeLoad.capacity(SIZE, 500, 30), List.of());
         assertThat(node.getCondition()).isEqualTo(Node.Condition.IDLE);
-        assertThat(node.getCpuMillis()).isEqualTo(Node.Millis.newBuilder().setPhysical(4000).setTotal(3500).setAvailable(3500).build());
+        assertThat(node.getCpuMillis())
+                .isEqualTo(Node.Millis.newBuilder()
+                        .setPhysical(4000)
+                        .setTotal(3500)
+                        .setAvailable(3500)
+                        .build());
         assertThat(node.getMemoryBytes().getAvailable()).isEqualTo(70);
     }
 }

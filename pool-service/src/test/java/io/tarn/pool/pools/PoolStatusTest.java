@@ -25,7 +25,9 @@ class PoolStatusTest {
         "DELETING, AVAILABLE, DELETING"
     })
     void aPoolIsRunningExactlyWhenAJobCanStart(Pool.State before, Node.State node, Pool.State after) {
-        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node))).state()).isEqualTo(after);
+        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node)))
+                        .state())
+                .isEqualTo(after);
     }
 
     @Test
@@ -35,11 +37,14 @@ class PoolStatusTest {
 
     @Test
     void unfilledSeatsCountAsCreatingAndClosingOnesAsDeleting() {
-        PoolStatus status = PoolStatus.of(Pool.State.RUNNING, List.of(
-                new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED),
-                new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE)));
+        PoolStatus status = PoolStatus.of(
+                Pool.State.RUNNING,
+                List.of(
+                        new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED),
+                        new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE)));
 
-        assertThat(status.counts()).isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());
+        assertThat(status.counts())
+                .isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());
         assertThat(status.openSeats()).isEqualTo(Map.of("small", 1));
     }
 }

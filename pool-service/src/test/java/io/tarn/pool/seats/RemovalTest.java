@@ -22,12 +22,14 @@ class RemovalTest {
 
     @Test
     void aNodeGoesIfAnotherStays() {
-        assertThat(Removal.ofNodes(two, List.of("a", "seat-a"), IDLE).orThrow().seats()).containsExactly(filled("a"));
+        assertThat(Removal.ofNodes(two, List.of("a", "seat-a"), IDLE).orThrow().seats())
+                .containsExactly(filled("a"));
     }
 
     @Test
     void aBatchCannotTakeEveryNode() {
-        assertThat(refusal(Removal.ofNodes(two, List.of("a", "b"), IDLE)).reason()).isEqualTo(Reason.LAST_NODE);
+        assertThat(refusal(Removal.ofNodes(two, List.of("a", "b"), IDLE)).reason())
+                .isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
@@ -38,8 +40,13 @@ class RemovalTest {
 
     @Test
     void anUnfilledSeatGoesByItsIdUnlessItIsTheOnlySeat() {
-        assertThat(Removal.ofNodes(List.of(waiting("v"), waiting("w")), List.of("w"), IDLE).orThrow().seats()).containsExactly(waiting("w"));
-        assertThat(refusal(Removal.ofNodes(List.of(waiting("w")), List.of("w"), IDLE)).reason()).isEqualTo(Reason.LAST_NODE);
+        assertThat(Removal.ofNodes(List.of(waiting("v"), waiting("w")), List.of("w"), IDLE)
+                        .orThrow()
+                        .seats())
+                .containsExactly(waiting("w"));
+        assertThat(refusal(Removal.ofNodes(List.of(waiting("w")), List.of("w"), IDLE))
+                        .reason())
+                .isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
@@ -50,13 +57,16 @@ class RemovalTest {
     @Test
     void runningJobsNeedDrainOrForce() {
         Map<String, List<String>> busy = Map.of("a", List.of("j1", "j2"), "b", List.of("j3"));
-        Refusal refused = refusal(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.REFUSE)));
+        Refusal refused =
+                refusal(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.REFUSE)));
 
         assertThat(refused.reason()).isEqualTo(Reason.NODE_HAS_JOBS);
         assertThat(refused.values()).containsEntry("jobs", "j1, j2");
-        assertThat(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.DRAIN)).orThrow())
+        assertThat(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.DRAIN))
+                        .orThrow())
                 .isEqualTo(new Removal(List.of(filled("a")), List.of("j1", "j2"), false));
-        assertThat(Removal.ofPool(two, new RunningJobs(busy, RunningJobs.Treatment.FORCE)).orThrow())
+        assertThat(Removal.ofPool(two, new RunningJobs(busy, RunningJobs.Treatment.FORCE))
+                        .orThrow())
                 .isEqualTo(new Removal(two, List.of("j1", "j2", "j3"), true));
     }
 
@@ -65,9 +75,13 @@ class RemovalTest {
         Random random = new Random(1);
         for (int round = 0; round < 500; round++) {
             List<SeatFacts> pool = new ArrayList<>(List.of(filled("first")));
-            IntStream.range(0, random.nextInt(6)).forEach(i -> pool.add(random.nextBoolean() ? filled("n" + i) : waiting("w" + i)));
+            IntStream.range(0, random.nextInt(6))
+                    .forEach(i -> pool.add(random.nextBoolean() ? filled("n" + i) : waiting("w" + i)));
             for (int call = 0; call < 10; call++) {
-                List<String> names = pool.stream().filter(seat -> random.nextInt(3) == 0).map(SeatFacts::label).toList();
+                List<String> names = pool.stream()
+                        .filter(seat -> random.nextInt(3) == 0)
+                        .map(SeatFacts::label)
+                        .toList();
                 if (Removal.ofNodes(pool, names, IDLE) instanceof Decision.Accepted<Removal> accepted) {
                     pool.replaceAll(seat -> accepted.plan().seats().contains(seat) ? closing(seat) : seat);
                 }

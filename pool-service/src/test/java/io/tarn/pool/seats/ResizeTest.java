@@ -29,14 +29,23 @@ class ResizeTest {
 
     @Test
     void growingCountsOnlyOpenSeats() {
-        assertThat(plan(List.of(filled("a"), closing(filled("b"))), "small", 3).orThrow().opening()).isEqualTo(Map.of("small", 2));
+        assertThat(plan(List.of(filled("a"), closing(filled("b"))), "small", 3)
+                        .orThrow()
+                        .opening())
+                .isEqualTo(Map.of("small", 2));
     }
 
     @Test
     void shrinkingTakesUnfilledSeatsThenBrokenNodesThenIdleOnes() {
         SeatFacts broken = new SeatFacts("seat-x", "small", false, Optional.of("x"), Node.State.ABNORMAL);
         RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
-        Resize plan = Resize.plan(List.of(filled("busy"), filled("idle"), broken, waiting("w")), List.of(resource("small", 1)), FLAVORS, false, running).orThrow();
+        Resize plan = Resize.plan(
+                        List.of(filled("busy"), filled("idle"), broken, waiting("w")),
+                        List.of(resource("small", 1)),
+                        FLAVORS,
+                        false,
+                        running)
+                .orThrow();
 
         assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "idle");
     }
@@ -61,13 +70,15 @@ class ResizeTest {
 
     @Test
     void changingFlavorCannotGiveUpTheLastNodeForAnUnfilledSeat() {
-        Decision<Resize> swap = Resize.plan(List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, true, IDLE);
+        Decision<Resize> swap = Resize.plan(
+                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, true, IDLE);
         assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
     void aFlavorIsNamedOnce() {
-        assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2)))).hasMessageContaining("twice");
+        assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2))))
+                .hasMessageContaining("twice");
     }
 
     private static Decision<Resize> plan(List<SeatFacts> seats, String flavor, int count) {

@@ -43,7 +43,9 @@ public final class JobBenchmark {
     private String token = "";
 
     private JobBenchmark() throws IOException, InterruptedException {
-        pools = "http://127.0.0.1:" + tarn("status", "-o", "json").replaceAll("(?s).*\"gateway\".*?\"port\": (\\d+).*", "$1") + "/v1/projects/default/pools";
+        pools = "http://127.0.0.1:"
+                + tarn("status", "-o", "json").replaceAll("(?s).*\"gateway\".*?\"port\": (\\d+).*", "$1")
+                + "/v1/projects/default/pools";
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
     }
 
@@ -53,7 +55,17 @@ public final class JobBenchmark {
     }
 
     private void run() throws Exception {
-        Process agent = new ProcessBuilder("./tarn", "agent", "--flavor", "benchmark", "--cpus", "512", "--memory", "1Ti", "--retention", "1m")
+        Process agent = new ProcessBuilder(
+                        "./tarn",
+                        "agent",
+                        "--flavor",
+                        "benchmark",
+                        "--cpus",
+                        "512",
+                        "--memory",
+                        "1Ti",
+                        "--retention",
+                        "1m")
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("agent.log").toFile())
                 .start();
@@ -77,15 +89,18 @@ public final class JobBenchmark {
         Path marks = folder.resolve("burst-" + round);
         ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
         double began = now();
-        for (Future<String> reply : clients.invokeAll(Collections.<Callable<String>>nCopies(JOBS, () -> submit(marks)))) {
+        for (Future<String> reply :
+                clients.invokeAll(Collections.<Callable<String>>nCopies(JOBS, () -> submit(marks)))) {
             reply.get();
         }
         double accepted = now();
         clients.shutdown();
         await(() -> marks(marks).size() >= JOBS);
-        await(() -> !call("/jobs?state=QUEUED&state=STARTING&state=RUNNING&pageSize=1", "").contains("\"id\""));
+        await(() -> !call("/jobs?state=QUEUED&state=STARTING&state=RUNNING&pageSize=1", "")
+                .contains("\"id\""));
         double finished = now();
-        if (marks(marks).size() != JOBS || call("/jobs?state=FAILED&pageSize=1", "").contains("\"id\"")) {
+        if (marks(marks).size() != JOBS
+                || call("/jobs?state=FAILED&pageSize=1", "").contains("\"id\"")) {
             throw new IllegalStateException("Not every job ran exactly once and succeeded");
         }
 
@@ -100,7 +115,11 @@ public final class JobBenchmark {
         Collections.sort(waits);
         System.out.printf(
                 "%5d  %10.0f  %5.0f  %26.0f  %6.0f%n",
-                round, JOBS / (accepted - began), JOBS / (finished - began), waits.get(SINGLE_JOBS / 2), waits.get(SINGLE_JOBS * 95 / 100));
+                round,
+                JOBS / (accepted - began),
+                JOBS / (finished - began),
+                waits.get(SINGLE_JOBS / 2),
+                waits.get(SINGLE_JOBS * 95 / 100));
     }
 
     private String submit(Path marks) throws IOException {
@@ -108,7 +127,8 @@ public final class JobBenchmark {
     }
 
     private String call(String below, String body) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) URI.create(pools + "/" + name + below).toURL().openConnection();
+        HttpURLConnection connection = (HttpURLConnection)
+                URI.create(pools + "/" + name + below).toURL().openConnection();
         connection.setRequestProperty("Authorization", "Bearer " + token);
         if (!body.isEmpty()) {
             connection.setRequestProperty("Idempotency-Key", UUID.randomUUID().toString());
@@ -141,7 +161,10 @@ public final class JobBenchmark {
     }
 
     private static String tarn(String... arguments) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(Stream.concat(Stream.of("./tarn"), Stream.of(arguments)).toList()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(
+                        Stream.concat(Stream.of("./tarn"), Stream.of(arguments)).toList())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
         if (process.waitFor() != 0) {
             throw new IllegalStateException(output);

@@ -18,9 +18,11 @@ import java.util.regex.Pattern;
 /** As much of a browser as Keycloak's sign-in pages need. */
 public final class Browser {
     private static final Pattern FORM = Pattern.compile("<form[^>]*action=\"([^\"]+)\"");
-    private static final Pattern HIDDEN = Pattern.compile("<input type=\"hidden\"[^>]*name=\"([^\"]+)\"[^>]*value=\"([^\"]*)\"");
+    private static final Pattern HIDDEN =
+            Pattern.compile("<input type=\"hidden\"[^>]*name=\"([^\"]+)\"[^>]*value=\"([^\"]*)\"");
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     /** Kept by hand: browsers send secure cookies to a loopback address, and the JDK's cookie store does not. */
     private final Map<String, String> cookies = new HashMap<>();
 
@@ -39,7 +41,8 @@ public final class Browser {
         return load(HttpRequest.newBuilder(page.uri().resolve(form.group(1).replace("&amp;", "&")))
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(HttpRequest.BodyPublishers.ofString(values.entrySet().stream()
-                        .map(field -> field.getKey() + "=" + java.net.URLEncoder.encode(field.getValue(), StandardCharsets.UTF_8))
+                        .map(field -> field.getKey() + "="
+                                + java.net.URLEncoder.encode(field.getValue(), StandardCharsets.UTF_8))
                         .collect(joining("&")))));
     }
 

@@ -23,7 +23,10 @@ public final class Command implements AutoCloseable {
         try {
             out = Files.createTempFile(folder, "out", null);
             err = Files.createTempFile(folder, "err", null);
-            ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+            ProcessBuilder builder = new ProcessBuilder(words)
+                    .directory(folder.toFile())
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile());
             builder.environment().keySet().removeIf(name -> name.startsWith("TARN_"));
             builder.environment().putAll(environment);
             process = builder.start();

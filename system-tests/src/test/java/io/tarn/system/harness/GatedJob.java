@@ -15,8 +15,14 @@ import java.util.Map;
 public record GatedJob(PoolClient pool, String id, Path gate) {
     public static GatedJob start(Installation tarn, PoolClient pool, int exitCode) {
         Path gate = tarn.shared.resolve(TestServers.uniqueName("gate"));
-        String script = "echo $$ >> \"$0.starts\"; echo before; until [ -e \"$0\" ]; do sleep 0.1; done; echo after; exit " + exitCode;
-        GatedJob job = new GatedJob(pool, pool.submit(Map.of("command", List.of("sh", "-c", script, gate.toString()), "resources", Map.of("cpu", "10m"))), gate);
+        String script =
+                "echo $$ >> \"$0.starts\"; echo before; until [ -e \"$0\" ]; do sleep 0.1; done; echo after; exit "
+                        + exitCode;
+        GatedJob job = new GatedJob(
+                pool,
+                pool.submit(Map.of(
+                        "command", List.of("sh", "-c", script, gate.toString()), "resources", Map.of("cpu", "10m"))),
+                gate);
         pool.await(job.id, "RUNNING");
         eventually(() -> assertThat(pool.log(job.id)).isEqualTo("before\n"));
         return job;

@@ -43,7 +43,10 @@ public final class Installation implements AutoCloseable {
             environment.put("TARN_HOME", home.toString());
             environment.put("TARN_NO_BUILD", "1");
             environment.put("TARN_LOCAL_SHARED_PATHS", shared.toString());
-            environment.put("TARN_LOCAL_JOBS_DIR", open(Files.createDirectory(folder.resolve("jobs")), "rwxr-xr-x").toString());
+            environment.put(
+                    "TARN_LOCAL_JOBS_DIR",
+                    open(Files.createDirectory(folder.resolve("jobs")), "rwxr-xr-x")
+                            .toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -71,16 +74,27 @@ public final class Installation implements AutoCloseable {
     public Command tarnWith(Map<String, String> overrides, String... arguments) {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(overrides);
-        return new Command(Stream.concat(Stream.of(CHECKOUT.resolve("tarn").toString()), Stream.of(arguments)).toList(), variables, folder);
+        return new Command(
+                Stream.concat(Stream.of(CHECKOUT.resolve("tarn").toString()), Stream.of(arguments))
+                        .toList(),
+                variables,
+                folder);
     }
 
     /** A real agent, which runs until it is closed. */
     public Command agent(String... options) {
-        return tarn(Stream.concat(Stream.of("agent", "--jobs-dir", folder.resolve("jobs").toString()), Stream.of(options)).toArray(String[]::new));
+        return tarn(Stream.concat(
+                        Stream.of("agent", "--jobs-dir", folder.resolve("jobs").toString()), Stream.of(options))
+                .toArray(String[]::new));
     }
 
     public String shell(String script, String... arguments) {
-        return new Command(Stream.concat(Stream.of("sh", "-c", script, "sh"), Stream.of(arguments)).toList(), Map.of(), folder).succeeds();
+        return new Command(
+                        Stream.concat(Stream.of("sh", "-c", script, "sh"), Stream.of(arguments))
+                                .toList(),
+                        Map.of(),
+                        folder)
+                .succeeds();
     }
 
     public String up() {
@@ -114,12 +128,26 @@ public final class Installation implements AutoCloseable {
     /** A new pool with every seat filled, from as many new simulated machines of 4 CPUs as are asked for. */
     public PoolClient simulatedPool(String project, int machines, int seats) {
         String name = TestServers.uniqueName("sim");
-        tarn("machine", "simulate", "--flavor", name, "--count", Integer.toString(machines), "--cpus", "4", "--hourly-price", "1").succeeds();
+        tarn(
+                        "machine",
+                        "simulate",
+                        "--flavor",
+                        name,
+                        "--count",
+                        Integer.toString(machines),
+                        "--cpus",
+                        "4",
+                        "--hourly-price",
+                        "1")
+                .succeeds();
         return new PoolClient(admin(), project, name).create(name, seats);
     }
 
     public Map<String, JsonNode> processes() {
-        return Rest.parse(tarn("status", "-o", "json").succeeds()).path("processes").valueStream().collect(toMap(process -> process.path("name").asText(), process -> process));
+        return Rest.parse(tarn("status", "-o", "json").succeeds())
+                .path("processes")
+                .valueStream()
+                .collect(toMap(process -> process.path("name").asText(), process -> process));
     }
 
     /** Every process that {@code status} lists, and their descendants. */
@@ -144,7 +172,10 @@ public final class Installation implements AutoCloseable {
         } finally {
             shell("kill -CONT $1", supervisor);
         }
-        eventually(() -> assertThat(processes().values()).allSatisfy(process -> assertThat(process.path("health").asText()).as(process.toString()).isEqualTo("UP")));
+        eventually(() -> assertThat(processes().values())
+                .allSatisfy(process -> assertThat(process.path("health").asText())
+                        .as(process.toString())
+                        .isEqualTo("UP")));
     }
 
     /** A process that has ended counts as gone even before its parent has collected it. */
@@ -162,6 +193,10 @@ public final class Installation implements AutoCloseable {
         tarn("down", "--force").succeeds();
         Path logs = CHECKOUT.resolve("system-tests/target/logs-" + port);
         shell("[ ! -d \"$1/logs\" ] || cp -r \"$1/logs\" \"$2\"", home.toString(), logs.toString());
-        new Command(List.of("sh", "-c", "chmod -R u+rwX \"$0\"; rm -rf \"$0\"", folder.toString()), Map.of(), CHECKOUT.resolve("system-tests/target")).succeeds();
+        new Command(
+                        List.of("sh", "-c", "chmod -R u+rwX \"$0\"; rm -rf \"$0\"", folder.toString()),
+                        Map.of(),
+                        CHECKOUT.resolve("system-tests/target"))
+                .succeeds();
     }
 }

@@ -3,7 +3,6 @@ package io.tarn.system.harness;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
@@ -22,7 +21,10 @@ public record PoolClient(Rest rest, String project, String name) {
 
     /** Creates it, and waits until every seat has an available node. */
     public PoolClient create(String flavor, int seats) {
-        rest.post("/v1/projects/" + project + "/pools", Map.of("name", name, "resources", List.of(Map.of("flavor", flavor, "count", seats)))).ok();
+        rest.post(
+                        "/v1/projects/" + project + "/pools",
+                        Map.of("name", name, "resources", List.of(Map.of("flavor", flavor, "count", seats))))
+                .ok();
         awaitNodes(seats);
         return this;
     }
@@ -41,7 +43,9 @@ public record PoolClient(Rest rest, String project, String name) {
 
     public List<String> awaitNodes(int count) {
         eventually(() -> {
-            assertThat(nodes()).map(node -> node.path("state").asText()).isEqualTo(Collections.nCopies(count, "AVAILABLE"));
+            assertThat(nodes())
+                    .map(node -> node.path("state").asText())
+                    .isEqualTo(Collections.nCopies(count, "AVAILABLE"));
             assertThat(get("").ok().at("/nodeCounts/available").asInt()).isEqualTo(count);
         });
         return nodes().stream().map(node -> node.path("name").asText()).toList();
@@ -64,7 +68,9 @@ public record PoolClient(Rest rest, String project, String name) {
     }
 
     public String log(String id) {
-        return rest.with("Accept", "text/plain").get(path() + "/jobs/" + id + "/log").text();
+        return rest.with("Accept", "text/plain")
+                .get(path() + "/jobs/" + id + "/log")
+                .text();
     }
 
     public void delete() {

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /** The REST API as one caller sees it. It knows no contract, so the tests spell out every route and field. */
 public record Rest(URI base, Map<String, String> headers) {
     static final ObjectMapper JSON = new ObjectMapper();
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     /** A status of 0 says that nothing answered. */
     public record Reply(int status, String text) {
@@ -69,8 +70,11 @@ public record Rest(URI base, Map<String, String> headers) {
 
     public Reply send(String method, String path, Object body) {
         try {
-            var content = body == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(body));
-            HttpResponse<String> response = HTTP.send(request(path).method(method, content).build(), HttpResponse.BodyHandlers.ofString());
+            var content = body == null
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(body));
+            HttpResponse<String> response =
+                    HTTP.send(request(path).method(method, content).build(), HttpResponse.BodyHandlers.ofString());
             return new Reply(response.statusCode(), response.body());
         } catch (IOException e) {
             return new Reply(0, e.toString());
@@ -88,7 +92,8 @@ public record Rest(URI base, Map<String, String> headers) {
     }
 
     private HttpRequest.Builder request(String path) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path)).timeout(Duration.ofSeconds(60));
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(base + path)).timeout(Duration.ofSeconds(60));
         headers.forEach(request::header);
         return request;
     }

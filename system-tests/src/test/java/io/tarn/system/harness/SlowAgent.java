@@ -31,11 +31,24 @@ public final class SlowAgent implements StreamObserver<ServerMessage>, AutoClose
                 .setName(flavor)
                 .setFingerprint(credential)
                 .setSimulated(true)
-                .setSize(Size.newBuilder().setArchitecture("x86_64").setCpuMillis(4000).setMemoryBytes(8L << 30))
+                .setSize(Size.newBuilder()
+                        .setArchitecture("x86_64")
+                        .setCpuMillis(4000)
+                        .setMemoryBytes(8L << 30))
                 .build();
-        AgentServiceGrpc.newBlockingStub(gateway).enrol(EnrolRequest.newBuilder().setJoinToken(joinToken).setCredential(credential).setHost(host).setFlavor(flavor).build());
+        AgentServiceGrpc.newBlockingStub(gateway)
+                .enrol(EnrolRequest.newBuilder()
+                        .setJoinToken(joinToken)
+                        .setCredential(credential)
+                        .setHost(host)
+                        .setFlavor(flavor)
+                        .build());
         out = AgentServiceGrpc.newStub(gateway).connect(this);
-        say(AgentMessage.newBuilder().setHello(Hello.newBuilder().setCredential(credential).setInstance("only").setHost(host)));
+        say(AgentMessage.newBuilder()
+                .setHello(Hello.newBuilder()
+                        .setCredential(credential)
+                        .setInstance("only")
+                        .setHost(host)));
     }
 
     public String nextRun() {
@@ -48,7 +61,8 @@ public final class SlowAgent implements StreamObserver<ServerMessage>, AutoClose
     }
 
     public void reportEnd(String run, RunEnd.Cause cause) {
-        report(Report.newBuilder().addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(0)));
+        report(Report.newBuilder()
+                .addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(0)));
     }
 
     private void report(Report.Builder report) {
@@ -64,7 +78,9 @@ public final class SlowAgent implements StreamObserver<ServerMessage>, AutoClose
     public void onNext(ServerMessage message) {
         message.getWork().getStartList().forEach(spec -> runs.add(spec.getRunId()));
         if (message.hasPrepare()) {
-            say(AgentMessage.newBuilder().setPrepared(Prepared.newBuilder().setNodeId(message.getPrepare().getNodeId())));
+            say(AgentMessage.newBuilder()
+                    .setPrepared(
+                            Prepared.newBuilder().setNodeId(message.getPrepare().getNodeId())));
         } else if (message.hasReportStored()) {
             stored.release();
         }

@@ -1,12 +1,12 @@
 package io.tarn.local.servers;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.tarn.local.home.Layout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +17,8 @@ public record Realm(String issuer, String gatewaySecret, String adminSecret) {
     public static final String ADMIN_CLIENT = "tarn-admin";
     public static final String ADMIN_PASSWORD = "admin-password";
 
-    private static final Map<String, String> CLIENT_SECRETS = Map.of("tarn-gateway", "${TARN_OIDC_CLIENT_SECRET}", ADMIN_CLIENT, "${TARN_OIDC_ADMIN_SECRET}");
+    private static final Map<String, String> CLIENT_SECRETS =
+            Map.of("tarn-gateway", "${TARN_OIDC_CLIENT_SECRET}", ADMIN_CLIENT, "${TARN_OIDC_ADMIN_SECRET}");
     private static final String FIRST_USER = """
             {"username": "admin", "enabled": true,
              "credentials": [{"type": "password", "value": "${TARN_ADMIN_PASSWORD}"}],
@@ -35,9 +36,11 @@ public record Realm(String issuer, String gatewaySecret, String adminSecret) {
      */
     public static String definition() throws IOException {
         try (InputStream file = Objects.requireNonNull(Realm.class.getResourceAsStream("tarn-realm.json"))) {
-            JsonObject realm = JsonParser.parseReader(new InputStreamReader(file, StandardCharsets.UTF_8)).getAsJsonObject();
+            JsonObject realm = JsonParser.parseReader(new InputStreamReader(file, StandardCharsets.UTF_8))
+                    .getAsJsonObject();
             for (JsonElement client : realm.getAsJsonArray("clients")) {
-                String secret = CLIENT_SECRETS.get(client.getAsJsonObject().get("clientId").getAsString());
+                String secret = CLIENT_SECRETS.get(
+                        client.getAsJsonObject().get("clientId").getAsString());
                 if (secret != null) {
                     client.getAsJsonObject().addProperty("secret", secret);
                 }

@@ -23,7 +23,9 @@ class AccessTest {
     })
     void aRoleHoldsJustItsPermissions(String role, String permissions) {
         Caller caller = caller(List.of(), "/projects/lab/" + role);
-        assertThat(Stream.of(Permission.values()).filter(permission -> Access.allows(caller, permission, "lab")).map(Permission::name))
+        assertThat(Stream.of(Permission.values())
+                        .filter(permission -> Access.allows(caller, permission, "lab"))
+                        .map(Permission::name))
                 .containsExactlyInAnyOrder((permissions + " PUBLIC SIGNED_IN AGENT_CREDENTIAL").split(" "));
     }
 
@@ -33,7 +35,8 @@ class AccessTest {
         assertThat(refusal(viewer, Permission.PROJECT_READ, "other")).isEqualTo(Reason.NOT_FOUND);
         assertThat(refusal(viewer, Permission.JOBS_USE, "lab")).isEqualTo(Reason.PERMISSION_DENIED);
         assertThat(refusal(viewer, Permission.MACHINES_MANAGE, "")).isEqualTo(Reason.PERMISSION_DENIED);
-        assertThat(refusal(caller(List.of("billing-reader")), Permission.PROJECT_READ, "lab")).isEqualTo(Reason.PERMISSION_DENIED);
+        assertThat(refusal(caller(List.of("billing-reader")), Permission.PROJECT_READ, "lab"))
+                .isEqualTo(Reason.PERMISSION_DENIED);
     }
 
     @Test
@@ -47,7 +50,8 @@ class AccessTest {
     @ParameterizedTest
     @CsvSource({"member,me,true", "member,you,false", "operator,you,true", "viewer,me,false"})
     void aJobIsControlledByItsSubmitterAndByOperators(String role, String submitter, boolean controls) {
-        assertThat(Access.controlsJob(caller(List.of(), "/projects/lab/" + role), "lab", submitter)).isEqualTo(controls);
+        assertThat(Access.controlsJob(caller(List.of(), "/projects/lab/" + role), "lab", submitter))
+                .isEqualTo(controls);
     }
 
     private static Caller caller(List<String> realmRoles, String... groups) {
@@ -55,6 +59,8 @@ class AccessTest {
     }
 
     private static Reason refusal(Caller caller, Permission permission, String project) {
-        return ((Decision.Refused<Caller>) Access.decide(caller, permission, project)).refusal().reason();
+        return ((Decision.Refused<Caller>) Access.decide(caller, permission, project))
+                .refusal()
+                .reason();
     }
 }

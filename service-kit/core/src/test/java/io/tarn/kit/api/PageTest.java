@@ -15,12 +15,17 @@ class PageTest {
         Page.Slice<String> first = Page.of(2, "", "things").slice(List.of("a", "b/ü", "c"), item -> item);
         assertThat(first.items()).containsExactly("a", "b/ü");
         assertThat(Page.of(5, first.nextPageToken(), "things").afterText()).isEqualTo("b/ü");
-        assertThat(Page.of(2, "", "things").slice(List.of("a", "b"), item -> item).nextPageToken()).isEmpty();
+        assertThat(Page.of(2, "", "things")
+                        .slice(List.of("a", "b"), item -> item)
+                        .nextPageToken())
+                .isEmpty();
     }
 
     @Test
     void aTokenServesOnlyItsOwnListing() {
-        String token = Page.of(1, "", "jobs", "pool-a").slice(List.of(1, 2), item -> item).nextPageToken();
+        String token = Page.of(1, "", "jobs", "pool-a")
+                .slice(List.of(1, 2), item -> item)
+                .nextPageToken();
         assertThatThrownBy(() -> Page.of(1, token, "jobs", "pool-b")).hasMessageContaining("pageToken");
     }
 

@@ -12,8 +12,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import org.hibernate.reactive.mutiny.Mutiny;
-import org.hibernate.reactive.pool.ReactiveConnection;
 import org.hibernate.reactive.mutiny.impl.MutinyStatelessSessionImpl;
+import org.hibernate.reactive.pool.ReactiveConnection;
 
 /** One open transaction. It runs one statement at a time, so chain its steps; never combine them. */
 public final class Transaction {

@@ -19,9 +19,13 @@ class BatcherTest {
     private final Batcher<Integer, Integer> doubler = new Batcher<>((key, batch) -> {
         batches.add(batch);
         commits.add(new CompletableFuture<>());
-        return Uni.createFrom().completionStage(commits.getLast()).replaceWith(batch.stream()
-                .map(number -> number < 0 ? Decision.<Integer>refuse(Refusal.invalid("number", "is negative.")) : Decision.accept(2 * number))
-                .toList());
+        return Uni.createFrom()
+                .completionStage(commits.getLast())
+                .replaceWith(batch.stream()
+                        .map(number -> number < 0
+                                ? Decision.<Integer>refuse(Refusal.invalid("number", "is negative."))
+                                : Decision.accept(2 * number))
+                        .toList());
     });
 
     @Test
