@@ -92,7 +92,7 @@ class EventServiceTest {
                 Iterator<WatchEventsResponse> watch = events.watchEvents(
                         watching().addCause("JobStatusChange").setCursor(cursor).build());
                 watching.detach(outer);
-                assertThat(watch.next().getCursor()).isEqualTo(cursor);
+                assertThat(watch.next().getCursor()).isEqualTo(cursor.equals("0") ? cursor(0) : cursor);
                 for (int left = 1 + random.nextInt(80); left > 0 && seen.size() < 600; left--) {
                     WatchEventsResponse next = watch.next();
                     seen.add(next.getEvent().getSubject());
@@ -109,18 +109,25 @@ class EventServiceTest {
     void aWatchStartsNowAndEndsWithThePool() {
         Iterator<WatchEventsResponse> watch = events.watchEvents(watching().build());
         assertThat(watch.next())
-                .isEqualTo(WatchEventsResponse.newBuilder().setCursor("2").build());
+                .isEqualTo(WatchEventsResponse.newBuilder().setCursor(cursor(2)).build());
         change(Pool.State.DELETED, pool.getNodeCounts().toBuilder());
 
         assertThat(watch.next().getEvent().getNewState()).isEqualTo("DELETED");
         assertThat(watch).isExhausted();
+        assertThat(list(listing())).last().extracting(Event::getNewState).isEqualTo("DELETED");
     }
 
     @Test
-    void aCursorFromTheFutureIsRefused() {
-        assertThat(reasonOf(() ->
-                        events.watchEvents(watching().setCursor("3").build()).next()))
-                .isEqualTo(Reason.INVALID_ARGUMENT);
+    void aCursorFromTheFutureOrFromAnotherPoolIsRefused() {
+        assertThat(List.of(cursor(3), "00000000.1", "1"))
+                .allSatisfy(cursor -> assertThat(reasonOf(() -> events.watchEvents(
+                                        watching().setCursor(cursor).build())
+                                .next()))
+                        .isEqualTo(Reason.INVALID_ARGUMENT));
+    }
+
+    private String cursor(int position) {
+        return pool.getId().substring(0, 8) + "." + position;
     }
 
     private void change(Pool.State state, NodeCounts.Builder counts) {

@@ -128,6 +128,11 @@ class IdentityTest extends GatewayFixture {
         assertThat(admin().get(accounts).json().getJsonArray("serviceAccounts"))
                 .containsExactly(account.copy().put("clientSecret", ""));
 
+        String member = projectPath + "/members/service-account-" + account.getString("clientId");
+        admin().call("PUT", member, "{}").json();
+        assertThat(admin().call("POST", accounts, body, KEY, key).json().getJsonArray("roles"))
+                .isEmpty();
+
         admin().call("DELETE", accounts + "/ci", "").json();
         assertThat(signIn(account).response().statusCode()).isEqualTo(401);
         admin().call("DELETE", accounts + "/ci", "").assertProblem(404, Reason.NOT_FOUND);

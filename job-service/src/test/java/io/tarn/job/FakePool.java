@@ -69,6 +69,10 @@ final class FakePool {
 
     /** A node with two CPUs. */
     void node(String name, Node.State state) {
+        node(name, state, 2);
+    }
+
+    void node(String name, Node.State state, int cpus) {
         probe.tell(
                 id,
                 NodeChanged.newBuilder()
@@ -77,7 +81,7 @@ final class FakePool {
                         .setName(name)
                         .setState(state)
                         .setCapacity(Size.newBuilder()
-                                .setCpuMillis(2000)
+                                .setCpuMillis(cpus * 1000)
                                 .setMemoryBytes(8L << 30)
                                 .setAccelerators(2)));
     }

@@ -12,10 +12,12 @@ import io.tarn.agent.v1.RunSpec;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.ReadJobLogRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Headers;
+import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.RunAssigned;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.kit.store.Database;
@@ -172,7 +174,7 @@ class JobServiceTest {
                 .isEmpty();
         assertThat(other.listJobs(pool.listing().setMine(true).build()).getJobsList())
                 .isEmpty();
-        assertThat(reasonOf(() -> other.readJobLog(log).hasNext())).isEqualTo(Reason.PERMISSION_DENIED);
+        assertThat(reasonOf(() -> other.readJobLog(log).next())).isEqualTo(Reason.PERMISSION_DENIED);
         assertThat(reasonOf(() -> other.cancelJob(pool.cancellation(job)))).isEqualTo(Reason.PERMISSION_DENIED);
         assertThat(pool.as("operator", "operator")
                         .cancelJob(pool.cancellation(job))
@@ -197,5 +199,41 @@ class JobServiceTest {
         assertThat(direct.submitJob(pool.job().build()).getNodesList()).containsExactly("a");
         assertThat(reasonOf(() -> direct.submitJob(pool.job().setPool("other").build())))
                 .isEqualTo(Reason.NOT_FOUND);
+    }
+
+    @Test
+    void aJobThatThePoolHasOutgrownSaysSo() {
+        pool.submit("2");
+        Job queued = pool.submit("2");
+        pool.node("a", Node.State.AVAILABLE, 1);
+        until(() -> pool.get(queued), job -> job.getWaitCause() == Job.WaitCause.NEVER_FITS);
+
+        pool.node("a", Node.State.AVAILABLE, 4);
+        assertThat(pool.await(queued, Job.State.STARTING).hasWaitCause()).isFalse();
+    }
+
+    @Test
+    void whyAJobCouldNotStartIsToldOnlyToThoseWhoMayReadItsCommand() {
+        Job job = pool.submit("1");
+        pool.probe.tell(pool.id, pool.ended(job, 1, RunEnded.Cause.START_FAILED).setMessage("No program 'secret'."));
+
+        assertThat(pool.await(job, Job.State.FAILED).getMessage()).isEqualTo("No program 'secret'.");
+        assertThat(pool.as("viewer", "viewer").getJob(pool.named(job)).getMessage())
+                .isEqualTo("It could not be started.");
+        assertThat(until(() -> pool.probe.heard(pool.id, JobChanged.getDefaultInstance()), all -> all.size() == 3))
+                .noneMatch(event -> event.getMessage().contains("secret"));
+    }
+
+    @Test
+    void aJobCanBeReadAfterItsPoolIsGone() {
+        var direct = JobServiceGrpc.newBlockingStub(
+                pool.probe.as(TestServers.shared().platformAdminToken()));
+        pool.submit("2");
+        Job queued = pool.submit("2");
+        pool.describe(Pool.State.DELETED, 2);
+        pool.await(queued, Job.State.CANCELLED);
+
+        assertThat(direct.getJob(pool.named(queued)).getState()).isEqualTo(Job.State.CANCELLED);
+        assertThat(reasonOf(() -> direct.submitJob(pool.job().build()))).isEqualTo(Reason.NOT_FOUND);
     }
 }

@@ -107,6 +107,17 @@ class LogsAndUploadsTest {
         assertThatThrownBy(upload(ByteString.copyFromUtf8("plain text"))::join).hasMessageContaining("gzipped tar");
     }
 
+    @Test
+    void aLogWhoseEndIsLateIsNotPassedOffAsWhole() {
+        Job job = pool.submit("1");
+        pool.probe.tell(pool.id, pool.ended(job, 1, RunEnded.Cause.EXITED).setLogBytes(4));
+        pool.await(job, Job.State.SUCCEEDED);
+        assertThat(reasonOf(() -> text(pool.jobs.readJobLog(log(job).build())))).isEqualTo(Reason.UNAVAILABLE);
+
+        write(job, 0, ByteString.copyFromUtf8("late"));
+        assertThat(text(pool.jobs.readJobLog(log(job).build()))).isEqualTo("late");
+    }
+
     private CompletableFuture<Upload> upload(ByteString archive) {
         CompletableFuture<Upload> reply = new CompletableFuture<>();
         StreamObserver<UploadFolderRequest> stream = JobServiceGrpc.newStub(pool.jobs.getChannel())

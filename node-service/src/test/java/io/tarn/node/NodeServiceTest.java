@@ -241,9 +241,19 @@ class NodeServiceTest {
         IntStream.range(0, 6).forEach(i -> pulseAfter.accept(Duration.ofSeconds(5)));
         assertThat(awaitEnds()).map(RunEnded::getCause).containsExactly(RunEnded.Cause.LOST);
 
-        connect(hello().addRunIds(run))
-                .expect(message -> message.getWork().getStopList().contains(run));
-        assertThat(nodes()).map(Node::getState).containsExactly(Node.State.AVAILABLE);
+        ScriptedAgent back = connect(hello().addRunIds(run));
+        back.expect(message -> message.getWork().getStopList().contains(run));
+        assertThat(nodes()).map(Node::getState).containsExactly(Node.State.CREATING);
+        back.prepare();
+        awaitNode(Node.State.AVAILABLE);
+    }
+
+    @Test
+    void aRunIdThatNoDatabaseCouldHoldSpoilsNoReport() {
+        ScriptedAgent agent = availableNode();
+        agent.report(end(startRun(agent), RunEnd.Cause.EXITED, 3)
+                .addStarted(RunStart.newBuilder().setRunId("a\0b")));
+        assertThat(awaitEnds()).map(RunEnded::getExitCode).containsExactly(3);
     }
 
     private void seat(Seat.State state, boolean force) {

@@ -6,7 +6,6 @@ import io.tarn.api.v1.ListEventsRequest;
 import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
-import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
 import io.tarn.kit.pools.KnownPools;
@@ -16,12 +15,10 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
 
 @Singleton
 final class EventQueries {
     private static final int EVENTS_A_READ = 500;
-    private static final Pattern CURSOR = Pattern.compile("\\d{1,18}");
 
     private final Database database;
     private final KnownPools pools;
@@ -35,18 +32,19 @@ final class EventQueries {
 
     Uni<ListEventsResponse> list(Call call, ListEventsRequest request) {
         EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
-        Page page = Page.of(
-                request.getPageSize(),
-                request.getPageToken(),
-                "events",
-                request.getProject(),
-                request.getPool(),
-                filter.type(),
-                filter.causes());
-        return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.read(session ->
-                        filter.select(session, poolId, page.afterNumber(0), Long.MAX_VALUE, page.fetchSize())))
-                .map(rows -> page.slice(rows, event -> event.cursor))
+        return pools.idOfLatest(call, request.getProject(), request.getPool())
+                .chain(poolId -> {
+                    Page page = Page.of(
+                            request.getPageSize(),
+                            request.getPageToken(),
+                            "events",
+                            poolId,
+                            filter.type(),
+                            filter.causes());
+                    return database.read(session -> filter.select(
+                                    session, poolId, page.afterNumber(0), Long.MAX_VALUE, page.fetchSize()))
+                            .map(rows -> page.slice(rows, event -> event.cursor));
+                })
                 .map(slice -> ListEventsResponse.newBuilder()
                         .addAllEvents(slice.map(EventRow::toProto))
                         .setNextPageToken(slice.nextPageToken())
@@ -55,32 +53,20 @@ final class EventQueries {
 
     Multi<WatchEventsResponse> watch(Call call, WatchEventsRequest request) {
         EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
-        return pools.idOf(call, request.getProject(), request.getPool())
+        return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.read(session -> session.get(HistoryRow.class, poolId)))
                 .onItem()
                 .transformToMulti(history -> {
-                    long start = start(request.getCursor(), history.lastCursor);
+                    long start = Cursors.start(history.poolId, request.getCursor(), history.lastCursor);
                     return Multi.createBy()
                             .concatenating()
                             .streams(
                                     Multi.createFrom()
                                             .item(WatchEventsResponse.newBuilder()
-                                                    .setCursor(Long.toString(start))
+                                                    .setCursor(Cursors.of(history.poolId, start))
                                                     .build()),
                                     follow(history.poolId, filter, start));
                 });
-    }
-
-    private static long start(String cursor, long last) {
-        if (cursor.isEmpty()) {
-            return last;
-        }
-        if (!CURSOR.matcher(cursor).matches() || Long.parseLong(cursor) > last) {
-            throw Refusal.invalid(
-                    "cursor",
-                    "is not one that this pool's events gave: " + Refusal.quote(cursor) + ". Use 0 for the beginning.");
-        }
-        return Long.parseLong(cursor);
     }
 
     private Multi<WatchEventsResponse> follow(String poolId, EventFilter filter, long start) {
@@ -94,7 +80,7 @@ final class EventQueries {
                 .transformToIterable(Stretch::events)
                 .map(row -> WatchEventsResponse.newBuilder()
                         .setEvent(row.toProto())
-                        .setCursor(Long.toString(row.cursor))
+                        .setCursor(Cursors.of(poolId, row.cursor))
                         .build());
     }
 

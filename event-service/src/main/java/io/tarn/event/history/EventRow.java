@@ -42,7 +42,7 @@ class EventRow {
 
     Event toProto() {
         return Blobs.read(Event.parser(), body).toBuilder()
-                .setCursor(Long.toString(cursor))
+                .setCursor(Cursors.of(poolId, cursor))
                 .build();
     }
 

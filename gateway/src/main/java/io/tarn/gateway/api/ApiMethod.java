@@ -8,6 +8,7 @@ import com.google.protobuf.Descriptors;
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.PrototypeMarshaller;
+import io.tarn.api.v1.OptionsProto;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Permission;
 import io.tarn.contracts.Contracts;
@@ -65,6 +66,10 @@ public record ApiMethod(
     /** Whether it is a stream that a caller can take up again where it broke off. */
     public boolean resumes() {
         return serverStreams() && takes("cursor");
+    }
+
+    public boolean outlivesPool() {
+        return descriptor.getOptions().getExtension(OptionsProto.outlivesPool);
     }
 
     public boolean changesSomething() {

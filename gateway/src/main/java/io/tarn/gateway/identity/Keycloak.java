@@ -76,6 +76,10 @@ final class Keycloak {
         succeeded(send("PUT", path, ""));
     }
 
+    void put(String path, JsonObject thing) {
+        succeeded(send("PUT", path, thing.encode()));
+    }
+
     void delete(String path) {
         HttpResponse<String> response = send("DELETE", path, "");
         if (response.statusCode() != NOT_FOUND) {

@@ -26,6 +26,8 @@ import java.util.Optional;
 @Singleton
 final class ServiceAccounts {
     private static final int SECRET_LENGTH = 40;
+    /** A client's attribute: true until it has been given its first roles. */
+    private static final String UNFINISHED = "tarn.unfinished";
 
     private final Keycloak keycloak;
     private final Realm realm;
@@ -56,12 +58,17 @@ final class ServiceAccounts {
                                     .formatted(Refusal.quote(request.getName())))
                     .with("serviceAccount", request.getName());
         }
-        String client = id(require(project, request.getName()));
+        JsonObject stored = require(project, request.getName());
+        String client = id(stored);
         // A repeat completes what the first call began, but does not undo a later change of roles.
-        if (held.isEmpty()) {
+        boolean unfinished =
+                Boolean.parseBoolean(stored.getJsonObject("attributes").getString(UNFINISHED));
+        if (unfinished) {
             members.replaceRoles(project, id(keycloak.get(path("/clients/%s/service-account-user", client))), roles);
+            stored.getJsonObject("attributes").put(UNFINISHED, "false");
+            keycloak.put(path("/clients/%s", client), stored);
         }
-        return account(project, request.getName(), held.isEmpty() ? roles : held).toBuilder()
+        return account(project, request.getName(), unfinished ? roles : held).toBuilder()
                 .setClientSecret(
                         keycloak.get(path("/clients/%s/client-secret", client)).getString("value"))
                 .build();
@@ -119,7 +126,9 @@ final class ServiceAccounts {
                 .put("serviceAccountsEnabled", true)
                 .put("standardFlowEnabled", false)
                 .put("directAccessGrantsEnabled", false)
-                .put("attributes", stamp.map(Stamp::attributes).orElseGet(JsonObject::new));
+                .put(
+                        "attributes",
+                        stamp.map(Stamp::attributes).orElseGet(JsonObject::new).put(UNFINISHED, "true"));
     }
 
     private ServiceAccount account(String project, String name, List<Role> roles) {

@@ -49,12 +49,18 @@ public final class PoolVersions {
         return failure instanceof Refusal refusal && refusal.reason() == Reason.NOT_FOUND;
     }
 
-    /** Fails with NOT_FOUND if pool-service knows no such pool. The caller's role must have been checked. */
+    /** Fails with NOT_FOUND if pool-service knows no such pool and the method needs one. The caller's role must have been checked. */
     public Uni<CallHeaders> addTo(CallHeaders headers, ApiMethod method, Message request) {
         if (method.owner() == Owner.POOL_SERVICE || !method.takes("pool")) {
             return Uni.createFrom().item(headers);
         }
-        CompletableFuture<Optional<PoolSeen>> lookUp = lookUp(named(request), headers);
+        return withPool(headers, named(request))
+                .onFailure(failure -> method.outlivesPool() && isNotFound(failure))
+                .recoverWithItem(headers);
+    }
+
+    private Uni<CallHeaders> withPool(CallHeaders headers, GetPoolRequest name) {
+        CompletableFuture<Optional<PoolSeen>> lookUp = lookUp(name, headers);
         if (lookUp.isDone()) {
             return Uni.createFrom().completionStage(lookUp).map(headers::with);
         }

@@ -7,7 +7,10 @@ import io.tarn.kit.access.Access;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Idempotency;
+import io.tarn.kit.store.Transaction;
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.function.Supplier;
 
 @Singleton
 final class CancelJob {
@@ -24,23 +27,18 @@ final class CancelJob {
     Uni<Job> cancel(Call call, CancelJobRequest request) {
         return pools.idOf(call, request.getProject(), request.getPool())
                 .chain(poolId -> idempotency.once(
-                        call,
-                        request,
-                        Job.parser(),
-                        transaction ->
-                                // Refusing before the pool is locked spares its writer from reading the pool again
-                                // after a rollback.
-                                JobRow.find(transaction.session(), poolId, request.getJob())
-                                        .invoke(job -> Access.requireControlOfJob(
-                                                call.caller(), request.getProject(), job.userId))
-                                        .invoke(job ->
-                                                Lifecycle.afterCancel(job.state).orThrow())
-                                        .chain(() -> writers.write(
-                                                transaction,
-                                                poolId,
-                                                pool -> JobRow.find(transaction.session(), poolId, request.getJob())
-                                                        .invoke(job -> pool.cancel(job, "It was cancelled."))))
-                                        .map(job -> JobMessages.describe(job, call.caller())
-                                                .build())));
+                        call, request, Job.parser(), transaction -> cancelIn(transaction, poolId, call, request)));
+    }
+
+    private Uni<Job> cancelIn(Transaction transaction, String poolId, Call call, CancelJobRequest request) {
+        Supplier<Uni<JobRow>> find = () -> JobRow.find(transaction.session(), poolId, request.getJob());
+        // Refusing before the pool is locked spares its writer from reading the pool again after a rollback.
+        return find.get()
+                .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId))
+                .invoke(job -> Lifecycle.afterCancel(job.state).orThrow())
+                .chain(() -> writers.write(
+                        transaction, poolId, pool -> find.get().invoke(job -> pool.cancel(job, "It was cancelled."))))
+                .call(job -> RequestRow.attach(transaction.session(), List.of(job)))
+                .map(job -> JobMessages.describe(job, call.caller()).build());
     }
 }

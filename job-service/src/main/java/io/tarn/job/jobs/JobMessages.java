@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class JobMessages {
     private JobMessages() {}
 
-    /** Leaves out the command, environment and workdir unless the caller may read them. */
+    /** Leaves out the command, environment, workdir and the agent's words unless the caller may read them. */
     static Job.Builder describe(JobRow row, Caller caller) {
         SubmitJobRequest request = row.request();
         Job.Builder job = Job.newBuilder()
@@ -52,7 +52,8 @@ final class JobMessages {
         if (Access.controlsJob(caller, request.getProject(), row.userId)) {
             job.addAllCommand(request.getCommandList())
                     .putAllEnvironment(request.getEnvironmentMap())
-                    .setWorkdir(row.workdir);
+                    .setWorkdir(row.workdir)
+                    .setMessage(row.privateMessage.isEmpty() ? row.message : row.privateMessage);
         }
         return job;
     }

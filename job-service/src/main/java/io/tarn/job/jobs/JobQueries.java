@@ -32,32 +32,32 @@ final class JobQueries {
     }
 
     Uni<Job> get(Call call, GetJobRequest request) {
-        return pools.idOf(call, request.getProject(), request.getPool())
+        return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.snapshot(session -> JobRow.find(session, poolId, request.getJob())
                         .chain(job -> describe(session, call.caller(), poolId, List.of(job)))))
                 .map(one -> one.get(0));
     }
 
     Uni<ListJobsResponse> list(Call call, ListJobsRequest request) {
-        Page page = Page.of(
-                request.getPageSize(),
-                request.getPageToken(),
-                "jobs",
-                request.getProject(),
-                request.getPool(),
-                request.getStateList(),
-                request.getMine());
-        return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.snapshot(session -> select(session, poolId, request, call.caller())
-                        .setParameter("before", page.afterNumber(Long.MAX_VALUE))
-                        .setMaxResults(page.fetchSize())
-                        .getResultList()
-                        .map(rows -> page.slice(rows, job -> job.sequence))
-                        .chain(slice -> describe(session, call.caller(), poolId, slice.items())
-                                .map(jobs -> ListJobsResponse.newBuilder()
-                                        .addAllJobs(jobs)
-                                        .setNextPageToken(slice.nextPageToken())
-                                        .build()))));
+        return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> {
+            Page page = Page.of(
+                    request.getPageSize(),
+                    request.getPageToken(),
+                    "jobs",
+                    poolId,
+                    request.getStateList(),
+                    request.getMine());
+            return database.snapshot(session -> select(session, poolId, request, call.caller())
+                    .setParameter("before", page.afterNumber(Long.MAX_VALUE))
+                    .setMaxResults(page.fetchSize())
+                    .getResultList()
+                    .map(rows -> page.slice(rows, job -> job.sequence, job -> job.requestBytes))
+                    .chain(slice -> describe(session, call.caller(), poolId, slice.items())
+                            .map(jobs -> ListJobsResponse.newBuilder()
+                                    .addAllJobs(jobs)
+                                    .setNextPageToken(slice.nextPageToken())
+                                    .build())));
+        });
     }
 
     private static Mutiny.SelectionQuery<JobRow> select(
@@ -80,6 +80,11 @@ final class JobQueries {
 
     private static Uni<List<Job>> describe(
             Mutiny.StatelessSession session, Caller caller, String poolId, List<JobRow> rows) {
+        return RequestRow.attach(session, rows).chain(() -> withPlacesInQueue(session, caller, poolId, rows));
+    }
+
+    private static Uni<List<Job>> withPlacesInQueue(
+            Mutiny.StatelessSession session, Caller caller, String poolId, List<JobRow> rows) {
         List<String> queued = rows.stream()
                 .filter(job -> job.state == Job.State.QUEUED)
                 .map(job -> job.id)
@@ -91,7 +96,7 @@ final class JobQueries {
                             .toList());
         }
         return positions(session, poolId, queued)
-                .chain(positions -> PoolState.loadNodes(session, poolId).map(schedule -> {
+                .chain(positions -> PoolState.loadWithoutQueue(session, poolId).map(pool -> {
                     Map<Demand, Wait> waits = new HashMap<>();
                     return rows.stream()
                             .map(row -> {
@@ -100,7 +105,7 @@ final class JobQueries {
                                 return position == null
                                         ? job
                                         : JobMessages.queued(
-                                                job, position, waits.computeIfAbsent(row.demand(), schedule::explain));
+                                                job, position, waits.computeIfAbsent(row.demand(), pool::explain));
                             })
                             .map(Job.Builder::build)
                             .toList();

@@ -2,6 +2,7 @@ package io.tarn.job.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -10,16 +11,18 @@ import io.tarn.job.scheduler.Demand;
 import io.tarn.job.scheduler.Placement;
 import io.tarn.job.scheduler.Waiting;
 import io.tarn.kit.Secrets;
-import io.tarn.kit.store.Blobs;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import jakarta.persistence.Transient;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 @Table(name = "job")
 public class JobRow {
     private static final int ID_LENGTH = 12;
+    private static final int ROWS_A_READ = 5_000;
 
     @Id
     public String id;
@@ -50,7 +54,12 @@ public class JobRow {
     Instant createTime;
 
     @Column(updatable = false)
-    byte[] request;
+    int requestBytes;
+
+    /** Null until {@link RequestRow#attach} has read it. */
+    @Transient
+    @Nullable
+    SubmitJobRequest request;
 
     @Column(updatable = false)
     @Nullable
@@ -71,6 +80,7 @@ public class JobRow {
     public int runs;
     int requeues;
     String message = "";
+    String privateMessage = "";
 
     @Nullable
     String nodeId;
@@ -89,7 +99,7 @@ public class JobRow {
     Instant startTime;
 
     @Nullable
-    Instant endTime;
+    public Instant endTime;
 
     JobRow() {}
 
@@ -102,7 +112,8 @@ public class JobRow {
         this.userName = submission.call().caller().name();
         this.trace = submission.call().trace().id();
         this.createTime = now;
-        this.request = submission.request().toByteArray();
+        this.request = submission.request();
+        this.requestBytes = submission.request().getSerializedSize();
         this.uploadKey = submission.uploadKey().orElse(null);
         this.priority = submission.request().getPriority();
         this.cpuMillis = demand.cpuMillis();
@@ -122,13 +133,24 @@ public class JobRow {
         });
     }
 
-    static Uni<List<JobRow>> inStates(
-            Mutiny.StatelessSession session, String poolId, List<Job.State> unfinishedStates) {
-        return session.createSelectionQuery(
-                        "from JobRow where poolId = :pool and endTime is null and state in :states", JobRow.class)
-                .setParameter("pool", poolId)
-                .setParameter("states", unfinishedStates)
-                .getResultList();
+    /** Hands over the pool's jobs in some unfinished states, holding only a page of them at a time. */
+    static Uni<Void> forEachIn(
+            Mutiny.StatelessSession session, String poolId, List<Job.State> states, Consumer<JobRow> action) {
+        AtomicLong after = new AtomicLong();
+        return Multi.createBy()
+                .repeating()
+                .uni(() -> session.createSelectionQuery(
+                                "from JobRow where poolId = :pool and endTime is null and state in :states and sequence > :after order by sequence",
+                                JobRow.class)
+                        .setParameter("pool", poolId)
+                        .setParameter("states", states)
+                        .setParameter("after", after.get())
+                        .setMaxResults(ROWS_A_READ)
+                        .getResultList()
+                        .invoke(jobs -> jobs.forEach(action.andThen(job -> after.set(job.sequence)))))
+                .whilst(jobs -> jobs.size() == ROWS_A_READ)
+                .onItem()
+                .ignoreAsUni();
     }
 
     /** Signalled when the job has ended, or has more log. */
@@ -149,7 +171,7 @@ public class JobRow {
     }
 
     SubmitJobRequest request() {
-        return Blobs.read(SubmitJobRequest.parser(), request);
+        return requireNonNull(request);
     }
 
     Demand demand() {
@@ -157,7 +179,7 @@ public class JobRow {
     }
 
     Waiting waiting() {
-        return new Waiting(id, priority, sequence, demand());
+        return new Waiting(id, priority, sequence, requestBytes, demand());
     }
 
     Placement placement() {

@@ -17,8 +17,12 @@ final class Lifecycle {
 
     private Lifecycle() {}
 
-    /** Where a job goes when its run ends. */
-    record Outcome(Job.State state, int requeues, String message) {}
+    /** Where a job goes when its run ends. The private message, if there is one, is for those who may read its command. */
+    record Outcome(Job.State state, int requeues, String message, String privateMessage) {
+        Outcome(Job.State state, int requeues, String message) {
+            this(state, requeues, message, "");
+        }
+    }
 
     static boolean isFinal(Job.State state) {
         return state != Job.State.QUEUED && !PLACED.contains(state);
@@ -47,12 +51,15 @@ final class Lifecycle {
         return switch (run.getCause()) {
             case EXITED ->
                 new Outcome(
-                        run.getExitCode() == 0 ? Job.State.SUCCEEDED : Job.State.FAILED, requeues, run.getMessage());
+                        run.getExitCode() == 0 ? Job.State.SUCCEEDED : Job.State.FAILED,
+                        requeues,
+                        "",
+                        run.getMessage());
             case CANCELLED -> new Outcome(Job.State.CANCELLED, requeues, "It was cancelled.");
             case TIME_LIMIT -> new Outcome(Job.State.TIMED_OUT, requeues, "It reached its time limit.");
-            case START_FAILED, CAUSE_UNSPECIFIED, UNRECOGNIZED ->
-                new Outcome(Job.State.FAILED, requeues, run.getMessage());
-            case REFUSED, INTERRUPTED, LOST ->
+            case START_FAILED -> new Outcome(Job.State.FAILED, requeues, "It could not be started.", run.getMessage());
+            // A cause from a later release is one more way for a node to take a run away.
+            case REFUSED, INTERRUPTED, LOST, CAUSE_UNSPECIFIED, UNRECOGNIZED ->
                 poolDeleting ? new Outcome(Job.State.CANCELLED, requeues, POOL_DELETED) : requeue(requeues, run);
         };
     }

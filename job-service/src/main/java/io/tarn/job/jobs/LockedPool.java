@@ -11,6 +11,7 @@ import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.events.v1.RunStarted;
 import io.tarn.events.v1.StopAsked;
+import io.tarn.job.scheduler.Allowance;
 import io.tarn.job.scheduler.Offer;
 import io.tarn.job.scheduler.Placement;
 import io.tarn.job.scheduler.Schedule;
@@ -31,7 +32,8 @@ import java.util.Set;
 /** A pool in the hands of its writer. Every change goes to the schedule, the rows and the events together. */
 final class LockedPool {
     private static final int MOST_QUEUED = 1_000_000;
-    private static final int IDS_A_QUERY = 10_000;
+    private static final int JOBS_A_COMMIT = 1_000;
+    private static final int REQUEST_BYTES_A_COMMIT = 8 << 20;
 
     private final Transaction transaction;
     private final Signals signals;
@@ -40,6 +42,7 @@ final class LockedPool {
     private final Map<String, JobRow> loaded = new HashMap<>();
     private final Set<JobRow> added = new LinkedHashSet<>();
     private final Set<JobRow> changed = new LinkedHashSet<>();
+    private final Allowance allowance = new Allowance(JOBS_A_COMMIT, REQUEST_BYTES_A_COMMIT);
 
     LockedPool(Transaction transaction, Signals signals, String id, PoolState state) {
         this.transaction = transaction;
@@ -81,6 +84,7 @@ final class LockedPool {
         }
         loaded.put(job.id, job);
         job.message = why;
+        job.privateMessage = "";
         move(job, next, transaction.now());
         if (next == Job.State.STOPPING) {
             transaction.raise(
@@ -107,6 +111,7 @@ final class LockedPool {
             schedule().release(job.placement());
             job.requeues = outcome.requeues();
             job.message = outcome.message();
+            job.privateMessage = outcome.privateMessage();
             job.exitCode = run.hasExitCode() ? run.getExitCode() : null;
             job.logBytes = run.getLogBytes();
             if (outcome.state() == Job.State.QUEUED) {
@@ -116,12 +121,10 @@ final class LockedPool {
         });
     }
 
-    Uni<Void> poolChanged(PoolChanged event) {
+    Uni<?> poolChanged(PoolChanged event) {
         state.describe(event);
-        return transaction
-                .execute("update pool set description = $2 where id = $1", id, Buffer.buffer(event.toByteArray()))
-                .chain(() ->
-                        state.isDeleting() ? cancelQueued() : Uni.createFrom().voidItem());
+        return transaction.execute(
+                "update pool set description = $2 where id = $1", id, Buffer.buffer(event.toByteArray()));
     }
 
     Uni<?> nodeChanged(NodeChanged node) {
@@ -143,45 +146,60 @@ final class LockedPool {
                 .distinct()
                 .filter(jobId -> !loaded.containsKey(jobId))
                 .toList();
-        return Transaction.each(
-                com.google.common.collect.Lists.partition(missing, IDS_A_QUERY),
-                some -> transaction
-                        .session()
-                        .createSelectionQuery("from JobRow where id in :ids", JobRow.class)
-                        .setParameter("ids", some)
-                        .getResultList()
-                        .invoke(jobs -> jobs.stream()
-                                .filter(job -> job.poolId.equals(id))
-                                .forEach(job -> loaded.put(job.id, job))));
+        if (missing.isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        return transaction
+                .session()
+                .createSelectionQuery("from JobRow where id in :ids", JobRow.class)
+                .setParameter("ids", missing)
+                .getResultList()
+                .invoke(jobs ->
+                        jobs.stream().filter(job -> job.poolId.equals(id)).forEach(job -> loaded.put(job.id, job)))
+                .replaceWithVoid();
     }
 
-    /** Places every queued job that fits. A second call finds nothing more. */
+    /** Places the queued jobs that fit, up to what one commit may. */
     Uni<Void> place() {
-        List<Placement> placements = schedule().place(state.pool().getPlacement());
-        return load(placements.stream().map(Placement::jobId).toList())
+        if (state.isDeleting()) {
+            return Uni.createFrom().voidItem();
+        }
+        List<Placement> placements = schedule().place(state.pool().getPlacement(), allowance);
+        List<String> jobIds = placements.stream().map(Placement::jobId).toList();
+        return load(jobIds)
+                .chain(() -> RequestRow.attach(
+                        transaction.session(),
+                        jobIds.stream().map(this::loadedJob).toList()))
                 .invoke(() -> placements.forEach(placement -> {
-                    JobRow job = requireNonNull(loaded.get(placement.jobId()));
+                    JobRow job = loadedJob(placement.jobId());
                     job.beginRun(placement);
                     move(job, Job.State.STARTING, transaction.now());
                     transaction.raise(id, JobMessages.assigned(job), new Trace(job.trace));
                 }));
     }
 
-    Uni<Void> placeAndSave() {
-        return place().invoke(() -> changed.removeAll(added))
+    /** Serves the queue, and saves every change. */
+    Uni<Void> finish() {
+        return (state.isDeleting() ? cancelSomeQueued() : place())
+                .invoke(() -> changed.removeAll(added))
                 .chain(() -> transaction.insert(added))
+                .chain(() ->
+                        transaction.insert(added.stream().map(RequestRow::new).toList()))
                 .chain(() -> transaction.update(changed));
     }
 
-    private Uni<Void> cancelQueued() {
-        return JobRow.inStates(transaction.session(), id, List.of(Job.State.QUEUED))
-                .invoke(stored -> {
-                    stored.forEach(job -> loaded.putIfAbsent(job.id, job));
-                    List.copyOf(loaded.values()).stream()
-                            .filter(job -> job.state == Job.State.QUEUED)
-                            .forEach(job -> cancel(job, Lifecycle.POOL_DELETED));
-                })
-                .replaceWithVoid();
+    /** Whether the queue needs more than this commit could do. */
+    boolean isBehind() {
+        return state.isDeleting() ? schedule().queued() > 0 : schedule().mayPlaceMore();
+    }
+
+    private Uni<Void> cancelSomeQueued() {
+        List<String> jobIds = schedule().someQueued(JOBS_A_COMMIT);
+        return load(jobIds).invoke(() -> jobIds.forEach(jobId -> cancel(loadedJob(jobId), Lifecycle.POOL_DELETED)));
+    }
+
+    private JobRow loadedJob(String jobId) {
+        return requireNonNull(loaded.get(jobId));
     }
 
     private Optional<JobRow> running(String jobId, String runId) {

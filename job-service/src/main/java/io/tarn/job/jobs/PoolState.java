@@ -5,11 +5,12 @@ import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Pool;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.job.scheduler.Admission;
+import io.tarn.job.scheduler.Demand;
 import io.tarn.job.scheduler.Offer;
 import io.tarn.job.scheduler.Schedule;
+import io.tarn.job.scheduler.Wait;
 import io.tarn.kit.store.Blobs;
 import io.tarn.kit.store.Transaction;
-import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
@@ -29,31 +30,33 @@ final class PoolState {
     }
 
     static Uni<PoolState> load(Transaction transaction, String poolId) {
-        return loadNodes(transaction.session(), poolId)
-                .call(schedule -> JobRow.inStates(transaction.session(), poolId, List.of(Job.State.QUEUED))
-                        .invoke(queued -> queued.forEach(job -> schedule.enqueue(job.waiting()))))
-                .chain(schedule -> transaction
-                        .select(
-                                "select description, (select coalesce(max(sequence), 0) from job where pool_id = $1) from pool where id = $1",
-                                poolId)
-                        .map(rows -> {
-                            Object[] row = rows.get(0);
-                            byte[] description = row[0] instanceof Buffer stored ? stored.getBytes() : new byte[0];
-                            return new PoolState(
-                                    schedule, Blobs.read(PoolChanged.parser(), description), (Long) row[1]);
-                        }));
+        return loadWithoutQueue(transaction.session(), poolId)
+                .call(state -> JobRow.forEachIn(
+                        transaction.session(),
+                        poolId,
+                        List.of(Job.State.QUEUED),
+                        job -> state.schedule.enqueue(job.waiting())));
     }
 
-    /** The pool's nodes and what is placed on them, without its queue. */
-    static Uni<Schedule> loadNodes(Mutiny.StatelessSession session, String poolId) {
+    /** The pool, its nodes and what is placed on them. */
+    static Uni<PoolState> loadWithoutQueue(Mutiny.StatelessSession session, String poolId) {
         Schedule schedule = new Schedule();
         return session.createSelectionQuery("from NodeRow where poolId = :pool", NodeRow.class)
                 .setParameter("pool", poolId)
                 .getResultList()
                 .invoke(nodes -> nodes.forEach(node -> schedule.putNode(node.offer())))
-                .chain(() -> JobRow.inStates(session, poolId, Lifecycle.PLACED))
-                .invoke(placed -> placed.forEach(job -> schedule.hold(job.placement())))
-                .replaceWith(schedule);
+                .chain(() -> JobRow.forEachIn(session, poolId, Lifecycle.PLACED, job -> schedule.hold(job.placement())))
+                .chain(() -> session.createNativeQuery("""
+                                select coalesce(description, '') as description,
+                                    (select coalesce(max(sequence), 0) from job where pool_id = ?1) as last_sequence
+                                from pool where id = ?1""", Object[].class)
+                        .setParameter(1, poolId)
+                        .getSingleResult())
+                .map(row -> new PoolState(schedule, Blobs.read(PoolChanged.parser(), (byte[]) row[0]), (Long) row[1]));
+    }
+
+    Wait explain(Demand demand) {
+        return admission().outgrown(demand).orElseGet(() -> schedule.explain(demand));
     }
 
     Pool pool() {

@@ -25,7 +25,8 @@ final class SubmitJobs {
     private final KnownPools pools;
     private final PoolWriters writers;
     private final Uploads uploads;
-    private final Batcher<Submission, Job> batcher = new Batcher<>(this::commit);
+    private final Batcher<Submission, Job> batcher =
+            new Batcher<>(submission -> submission.request().getSerializedSize(), this::commit);
 
     SubmitJobs(Database database, Idempotency idempotency, KnownPools pools, PoolWriters writers, Uploads uploads) {
         this.database = database;

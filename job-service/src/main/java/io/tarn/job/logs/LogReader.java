@@ -6,6 +6,8 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.LogPiece;
 import io.tarn.api.v1.ReadJobLogRequest;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
 import io.tarn.job.jobs.JobRow;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.api.Call;
@@ -13,7 +15,9 @@ import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,20 +28,24 @@ import java.util.function.Supplier;
 public final class LogReader {
     /** A run's end and its log travel on different topics, so the end can come first. */
     private static final Duration PATIENCE_FOR_LAST_CHUNKS = Duration.ofSeconds(10);
+    /** Until then a missing end of a log is late, and after that it is lost. */
+    private static final Duration LATEST_CHUNKS = Duration.ofHours(1);
 
     private final Database database;
     private final KnownPools pools;
     private final Signals signals;
+    private final Clock clock;
 
-    LogReader(Database database, KnownPools pools, Signals signals) {
+    LogReader(Database database, KnownPools pools, Signals signals, Clock clock) {
         this.database = database;
         this.pools = pools;
         this.signals = signals;
+        this.clock = clock;
     }
 
     public Multi<LogPiece> read(Call call, ReadJobLogRequest request) {
         AtomicReference<LogPosition> position = new AtomicReference<>(LogPosition.parse(request.getCursor()));
-        return pools.idOf(call, request.getProject(), request.getPool())
+        return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .call(poolId -> database.read(session -> JobRow.find(session, poolId, request.getJob()))
                         .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId)))
                 .onItem()
@@ -69,7 +77,8 @@ public final class LogReader {
                                         PATIENCE_FOR_LAST_CHUNKS,
                                         () -> look.get()
                                                 .map(again -> Optional.of(again).filter(Look::hasPieces)))
-                                .map(late -> late.map(Look::pieces).orElseGet(() -> List.of(seen.omission(position)))));
+                                .map(late -> late.map(Look::pieces)
+                                        .orElseGet(() -> List.of(seen.omission(position, clock.instant())))));
     }
 
     private record Look(JobRow job, List<LogPiece> pieces) {
@@ -85,7 +94,10 @@ public final class LogReader {
             return Math.max(0, job.logBytes - (position.run() == job.runs ? position.offset() : 0));
         }
 
-        LogPiece omission(LogPosition position) {
+        LogPiece omission(LogPosition position, Instant now) {
+            if (now.isBefore(requireNonNull(job.endTime).plus(LATEST_CHUNKS))) {
+                throw new Refusal(Reason.UNAVAILABLE, "The end of the job's log has not arrived yet. Try again.");
+            }
             return LogPiece.newBuilder()
                     .setRun(job.runs)
                     .setOmittedBytes(missingBytes(position))

@@ -18,7 +18,8 @@ import org.hibernate.reactive.mutiny.Mutiny;
 @Singleton
 public final class LogStore {
     private static final long KEPT_AT_EACH_END = 8 << 20;
-    private static final int CHUNKS_A_READ = 32;
+    private static final int CHUNKS_A_READ = 256;
+    private static final int BYTES_A_READ = 1 << 20;
 
     private final Signals signals;
 
@@ -74,13 +75,17 @@ public final class LogStore {
     /** Some of what is stored after a position; nothing only if nothing is. */
     static Uni<List<LogPiece>> readAfter(Mutiny.StatelessSession session, String jobId, LogPosition position) {
         return session.createNativeQuery("""
-                        select run, start, data from log_chunk
-                        where job_id = ?1 and run >= ?2 and (run > ?2 or start + length(data) > ?3)
-                        order by run, start""", Object[].class)
+                        select run, start, data from (
+                            select *, sum(length(data)) over (order by run, start) - length(data) as bytes_before
+                            from log_chunk
+                            where job_id = ?1 and run >= ?2 and (run > ?2 or start + length(data) > ?3)
+                            order by run, start limit ?4) as chunks
+                        where bytes_before < ?5 order by run, start""", Object[].class)
                 .setParameter(1, jobId)
                 .setParameter(2, position.run())
                 .setParameter(3, position.offset())
-                .setMaxResults(CHUNKS_A_READ)
+                .setParameter(4, CHUNKS_A_READ)
+                .setParameter(5, BYTES_A_READ)
                 .getResultList()
                 .map(rows -> {
                     List<LogPiece> pieces = new ArrayList<>();

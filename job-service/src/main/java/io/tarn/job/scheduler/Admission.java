@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Reason;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 
 /** Refuses a job that could not start even in the pool at its full size, with every node empty and well. */
@@ -53,6 +55,15 @@ public final class Admission {
                                 "The pool has no node " + Refusal.quote(name) + ". 'tarn node list' shows them.")
                         .with("node", name));
         return unknownNode.or(() -> neverFits(demand)).map(refusal -> WaitingSeats.note(refusal, unfilledSeats));
+    }
+
+    /** For a job that was accepted before the pool became what it is. */
+    public Optional<Wait> outgrown(Demand demand) {
+        return neverFits(demand)
+                .map(
+                        refusal -> new Wait(
+                                Job.WaitCause.NEVER_FITS,
+                                "no node that the pool has now could run it, even when empty; resize the pool or cancel the job"));
     }
 
     /** Narrows the nodes down, one need at a time, and names the need that leaves none. */
@@ -113,9 +124,5 @@ public final class Admission {
                 .with("resource", resource);
     }
 
-    private record Need(
-            String resource,
-            long amount,
-            ToLongFunction<Size> offered,
-            java.util.function.LongFunction<String> words) {}
+    private record Need(String resource, long amount, ToLongFunction<Size> offered, LongFunction<String> words) {}
 }

@@ -2,23 +2,34 @@ package io.tarn.job.scheduler;
 
 import io.tarn.kit.rules.Rule;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** A pool's queued jobs, kept in one line for each demand, so that a line whose head does not fit is passed over whole. */
+/**
+ * A pool's queued jobs, kept in one line for each demand. A line whose head does not fit is passed over whole, and is not
+ * offered again until there is new room.
+ */
 @Rule
 final class JobQueue {
     private final Map<Demand, TreeSet<Waiting>> lines = new HashMap<>();
     private final TreeMap<Integer, Integer> countByPriority = new TreeMap<>();
+    private final Set<Demand> untried = new HashSet<>();
+    private boolean newRoom;
     private int size;
 
     void add(Waiting job) {
-        if (lines.computeIfAbsent(job.demand(), demand -> new TreeSet<>(Waiting.ORDER))
-                .add(job)) {
+        TreeSet<Waiting> line = lines.computeIfAbsent(job.demand(), demand -> new TreeSet<>(Waiting.ORDER));
+        if (line.isEmpty()) {
+            untried.add(job.demand());
+        }
+        if (line.add(line.isEmpty() ? job : job.sharing(line.first().demand()))) {
             count(job, 1);
         }
     }
@@ -29,6 +40,7 @@ final class JobQueue {
             count(job, -1);
             if (line.isEmpty()) {
                 lines.remove(job.demand());
+                untried.remove(job.demand());
             }
         }
     }
@@ -49,16 +61,39 @@ final class JobQueue {
                 .sum();
     }
 
+    Stream<Waiting> all() {
+        return lines.values().stream().flatMap(TreeSet::stream);
+    }
+
+    void noteNewRoom() {
+        newRoom = true;
+    }
+
+    boolean hasUntried() {
+        return !untried.isEmpty() || (newRoom && size > 0);
+    }
+
     /** Offers jobs in priority order, and removes each that is taken. After one is not, none with its demand is offered. */
-    void offerInOrder(Predicate<Waiting> taken) {
+    void offerInOrder(Allowance allowance, Predicate<Waiting> taken) {
+        if (newRoom) {
+            untried.addAll(lines.keySet());
+            newRoom = false;
+        }
         PriorityQueue<Waiting> heads = new PriorityQueue<>(Waiting.ORDER);
-        lines.values().forEach(line -> heads.add(line.first()));
-        while (!heads.isEmpty()) {
+        untried.forEach(demand -> headOf(demand).ifPresent(heads::add));
+        while (!heads.isEmpty() && !allowance.isSpent()) {
             Waiting job = heads.remove();
             if (taken.test(job)) {
+                allowance.spendOn(job);
                 remove(job);
-                Optional.ofNullable(lines.get(job.demand())).ifPresent(line -> heads.add(line.first()));
+                headOf(job.demand()).ifPresent(heads::add);
+            } else {
+                untried.remove(job.demand());
             }
         }
+    }
+
+    private Optional<Waiting> headOf(Demand demand) {
+        return Optional.ofNullable(lines.get(demand)).map(TreeSet::first);
     }
 }

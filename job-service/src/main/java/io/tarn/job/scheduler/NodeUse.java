@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 /** One node, and what is placed on it. */
 @Rule
 final class NodeUse {
+    /** However little they ask for: each costs the machine a few processes. */
+    static final int MOST_JOBS = 1_000;
+
     private final Map<Integer, Integer> acceleratorMillisUsed = new HashMap<>();
     private Offer offer;
     private long cpuMillisUsed;
@@ -40,6 +43,9 @@ final class NodeUse {
     Optional<Job.WaitCause> lack(Demand demand) {
         if (exclusiveJobs > 0 || (demand.exclusive() && jobs > 0)) {
             return Optional.of(Job.WaitCause.EXCLUSIVE);
+        }
+        if (jobs >= MOST_JOBS) {
+            return Optional.of(Job.WaitCause.JOB_COUNT);
         }
         if (acceleratorsFor(demand).size() < demand.accelerators()) {
             return Optional.of(Job.WaitCause.ACCELERATORS);

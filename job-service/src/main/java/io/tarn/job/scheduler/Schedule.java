@@ -31,6 +31,7 @@ public final class Schedule {
         NodeUse node = nodesById.computeIfAbsent(offer.nodeId(), id -> new NodeUse(offer));
         node.setOffer(offer);
         nodes.add(node);
+        queue.noteNewRoom();
     }
 
     public void removeNode(String nodeId) {
@@ -48,6 +49,7 @@ public final class Schedule {
 
     public void release(Placement placement) {
         Optional.ofNullable(nodesById.get(placement.nodeId())).ifPresent(node -> node.release(placement));
+        queue.noteNewRoom();
     }
 
     public void enqueue(Waiting job) {
@@ -66,10 +68,20 @@ public final class Schedule {
         return queue.countFrom(priority);
     }
 
-    /** Places every queued job that fits. Those placed leave the queue and hold their resources. */
-    public List<Placement> place(Pool.Placement policy) {
+    /** The ids of some queued jobs, in no order. */
+    public List<String> someQueued(int most) {
+        return queue.all().limit(most).map(Waiting::jobId).toList();
+    }
+
+    /** False once {@link #place} has tried every queued job against the room that there is. */
+    public boolean mayPlaceMore() {
+        return queue.hasUntried();
+    }
+
+    /** Places the queued jobs that fit, as far as the allowance goes. They leave the queue and hold their resources. */
+    public List<Placement> place(Pool.Placement policy, Allowance allowance) {
         List<Placement> placed = new ArrayList<>();
-        queue.offerInOrder(job -> {
+        queue.offerInOrder(allowance, job -> {
             Optional<NodeUse> chosen = choose(job.demand(), policy);
             chosen.ifPresent(node -> {
                 Placement placement = node.placementOf(job.jobId(), job.demand());

@@ -15,8 +15,12 @@ import java.util.function.ToLongFunction;
 @Rule
 public record Wait(Job.WaitCause cause, String reason) {
     /** The order in which {@link NodeUse#lack} looks. The node that gets furthest comes closest to fitting. */
-    private static final List<Job.WaitCause> CHECKS =
-            List.of(Job.WaitCause.EXCLUSIVE, Job.WaitCause.ACCELERATORS, Job.WaitCause.CPU, Job.WaitCause.MEMORY);
+    private static final List<Job.WaitCause> CHECKS = List.of(
+            Job.WaitCause.EXCLUSIVE,
+            Job.WaitCause.JOB_COUNT,
+            Job.WaitCause.ACCELERATORS,
+            Job.WaitCause.CPU,
+            Job.WaitCause.MEMORY);
 
     static Wait of(Demand demand, List<NodeUse> open) {
         if (open.isEmpty()) {
@@ -37,6 +41,8 @@ public record Wait(Job.WaitCause cause, String reason) {
                         demand.exclusive()
                                 ? "needs a node to itself, and none is empty"
                                 : "every node that it can use is held by an exclusive job";
+                    case JOB_COUNT ->
+                        "every node that it can use runs " + NodeUse.MOST_JOBS + " jobs, which is the limit";
                     case ACCELERATORS ->
                         shortOf(
                                 Amounts.accelerators(demand.acceleratorMillis()),

@@ -21,6 +21,7 @@ class LifecycleTest {
         "STARTING, START_FAILED, 0, 0, FAILED, 0",
         "RUNNING, INTERRUPTED, 0, 0, QUEUED, 1",
         "RUNNING, LOST, 0, 2, QUEUED, 3",
+        "RUNNING, CAUSE_UNSPECIFIED, 0, 0, QUEUED, 1",
         "RUNNING, INTERRUPTED, 0, 3, FAILED, 3",
         "STARTING, REFUSED, 0, 3, QUEUED, 3"
     })

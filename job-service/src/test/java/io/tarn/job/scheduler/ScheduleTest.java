@@ -98,7 +98,7 @@ class ScheduleTest {
         nodes.values().forEach(schedule::putNode);
         List<Placement> running = new ArrayList<>();
         Set<String> started = new HashSet<>();
-        for (int step = 0; step < 500 || !running.isEmpty(); step++) {
+        for (int step = 0; step < 500 || !running.isEmpty() || schedule.mayPlaceMore(); step++) {
             if (step < 500) {
                 int gpu = List.of(0, 0, 300, 500, 1000, 2000).get(random.nextInt(6));
                 enqueue(
@@ -116,7 +116,9 @@ class ScheduleTest {
             if (!running.isEmpty() && random.nextBoolean()) {
                 schedule.release(running.remove(random.nextInt(running.size())));
             }
-            for (Placement placement : schedule.place(seed % 2 == 0 ? Pool.Placement.SPREAD : Pool.Placement.PACK)) {
+            for (Placement placement : schedule.place(
+                    seed % 2 == 0 ? Pool.Placement.SPREAD : Pool.Placement.PACK,
+                    new Allowance(1 + random.nextInt(3), GIB))) {
                 assertThat(started.add(placement.jobId())).isTrue();
                 running.add(placement);
             }
@@ -126,6 +128,23 @@ class ScheduleTest {
         }
         assertThat(started).hasSize(500);
         assertThat(schedule.queued()).isZero();
+    }
+
+    @Test
+    void placingGoesOnInOrderWhereTheAllowanceRanOut() {
+        schedule.putNode(node("A", 4, 0));
+        List.of("a", "b", "c", "d", "e").forEach(job -> enqueue(job, 0, demand(1, 0)));
+
+        assertThat(schedule.place(Pool.Placement.PACK, new Allowance(1, GIB)))
+                .map(Placement::jobId)
+                .containsExactly("a");
+        assertThat(schedule.place(Pool.Placement.PACK, new Allowance(9, 150)))
+                .map(Placement::jobId)
+                .containsExactly("b", "c");
+        assertThat(schedule.mayPlaceMore()).isTrue();
+        assertThat(place()).map(Placement::jobId).containsExactly("d");
+        enqueue("f", 0, demand(1, 0));
+        assertThat(schedule.mayPlaceMore()).isFalse();
     }
 
     private static void assertWithin(Size capacity, List<Placement> held) {
@@ -150,14 +169,16 @@ class ScheduleTest {
         schedule.putNode(node("B", 2, 0));
         schedule.putNode(node("A", 4, 0));
         IntStream.range(0, 6).forEach(i -> enqueue("job-" + i, 0, demand(1, 0)));
-        return schedule.place(policy).stream().map(Placement::nodeName).toList();
+        return schedule.place(policy, new Allowance(100, GIB)).stream()
+                .map(Placement::nodeName)
+                .toList();
     }
 
     private void enqueue(String job, int priority, Demand demand) {
-        schedule.enqueue(new Waiting(job, priority, ++sequence, demand));
+        schedule.enqueue(new Waiting(job, priority, ++sequence, 100, demand));
     }
 
     private List<Placement> place() {
-        return schedule.place(Pool.Placement.PACK);
+        return schedule.place(Pool.Placement.PACK, new Allowance(100, GIB));
     }
 }

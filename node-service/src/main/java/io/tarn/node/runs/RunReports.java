@@ -39,7 +39,8 @@ public final class RunReports {
     private final Broker broker;
     private final Nodes nodes;
     private final Clock clock;
-    private final Batcher<Reported, Boolean> batcher = new Batcher<>((all, batch) -> commit(batch));
+    private final Batcher<Reported, Boolean> batcher =
+            new Batcher<>(reported -> reported.report().getSerializedSize(), (all, batch) -> commit(batch));
 
     RunReports(Database database, Broker broker, Nodes nodes, Clock clock) {
         this.clock = clock;
@@ -54,7 +55,11 @@ public final class RunReports {
         return publishLogs(machineId, report.getLogsList())
                 .call(() -> onlyLogs
                         ? Uni.createFrom().voidItem()
-                        : batcher.submit("all", new Reported(machineId, report)));
+                        : batcher.submit(
+                                "all",
+                                new Reported(
+                                        machineId,
+                                        report.toBuilder().clearLogs().build())));
     }
 
     private Uni<Void> publishLogs(String machineId, List<LogChunk> chunks) {

@@ -77,7 +77,9 @@ public class RunRow {
     }
 
     static Uni<List<RunRow>> unfinishedAmong(Mutiny.StatelessSession session, Collection<String> runIds) {
-        return unfinished(session, "id", runIds);
+        // Agents name these, and PostgreSQL's refusal of a NUL would fail every report in the batch.
+        return unfinished(
+                session, "id", runIds.stream().filter(id -> id.indexOf(0) < 0).toList());
     }
 
     private static Uni<List<RunRow>> unfinished(

@@ -43,7 +43,7 @@ final class JobFiles implements BindableService {
     }
 
     private Multi<ArchivePiece> read(Call call, ReadJobFilesRequest request) {
-        return pools.idOf(call, request.getProject(), request.getPool())
+        return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.read(session -> RunRow.latestOfJob(session, poolId, request.getJob())))
                 .map(run -> run.orElseThrow(() -> new Refusal(
                         Reason.FILES_UNAVAILABLE,

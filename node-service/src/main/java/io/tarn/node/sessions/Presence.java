@@ -51,7 +51,8 @@ final class Presence {
                 .ifNull()
                 .failWith(() -> new Refusal(
                         Reason.UNAUTHENTICATED, "No machine has this agent's credential. Enrol it with a join token."))
-                .call(machine -> {
+                .chain(machine -> {
+                    boolean wasStale = machine.stale;
                     Optional<Identity.OpenSession> open = Optional.ofNullable(machine.session)
                             .map(session ->
                                     new Identity.OpenSession(requireNonNull(machine.instance), machine.lastSeenTime));
@@ -63,14 +64,22 @@ final class Presence {
                     machine.stale = false;
                     machine.lastSeenTime = transaction.now();
                     machine.announce(transaction, trace);
-                    return transaction.session().update(machine);
-                })
-                .call(machine -> machine.state == Machine.State.SPARE
-                        ? nodes.fillSeats(transaction, Set.of(machine.flavor), trace)
-                        : SeatedMachine.ofMachines(transaction.session(), List.of(machine.id))
-                                .chain(seated -> nodes.refresh(transaction, seated, trace)))
-                .chain(machine -> compareRuns(transaction, machine.id, Set.copyOf(hello.getRunIdsList()), trace)
-                        .map(unwanted -> new Arrival(sessionId, machine.id, machine.name, unwanted))));
+                    return transaction
+                            .session()
+                            .update(machine)
+                            .chain(() -> compareRuns(transaction, machine.id, Set.copyOf(hello.getRunIdsList()), trace))
+                            .call(unwanted -> machine.state == Machine.State.SPARE
+                                    ? nodes.fillSeats(transaction, Set.of(machine.flavor), trace)
+                                    : resumeNode(transaction, machine.id, wasStale && !unwanted.isEmpty(), trace))
+                            .map(unwanted -> new Arrival(sessionId, machine.id, machine.name, unwanted));
+                }));
+    }
+
+    /** Runs that were given away still hold the node's resources, so it takes no job until its agent has stopped them. */
+    private Uni<?> resumeNode(Transaction transaction, String machineId, boolean runsGivenAway, Trace trace) {
+        return SeatedMachine.ofMachines(transaction.session(), List.of(machineId))
+                .invoke(seated -> seated.forEach(each -> each.node().prepared &= !runsGivenAway))
+                .chain(seated -> nodes.refresh(transaction, seated, trace));
     }
 
     /** Ends the started runs that the agent has never heard of, and returns those that only the agent knows. */

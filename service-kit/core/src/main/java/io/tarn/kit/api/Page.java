@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /**
  * One page of a listing, by key: the next page starts after the last item's key, so that items which come and go
@@ -17,6 +18,8 @@ import java.util.function.Function;
 public final class Page {
     public static final int DEFAULT_SIZE = 100;
     public static final int LARGEST_SIZE = 1_000;
+    /** Keeps a reply under the 4 MiB that gRPC clients take by default. */
+    private static final int LARGEST_BYTES = 3 << 20;
 
     private final int size;
     private final String seal;
@@ -72,12 +75,26 @@ public final class Page {
     }
 
     public <T> Slice<T> slice(List<T> fetched, Function<T, Object> key) {
-        if (fetched.size() <= size) {
+        return slice(fetched, key, item -> 0);
+    }
+
+    /** For items that can be large: a page of them may end early. */
+    public <T> Slice<T> slice(List<T> fetched, Function<T, Object> key, ToIntFunction<T> bytes) {
+        int count = 0;
+        long total = 0;
+        for (T item : fetched) {
+            total += bytes.applyAsInt(item);
+            if (count == size || (count > 0 && total > LARGEST_BYTES)) {
+                break;
+            }
+            count++;
+        }
+        if (count == fetched.size()) {
             return new Slice<>(fetched, "");
         }
-        byte[] token = (seal + key.apply(fetched.get(size - 1))).getBytes(StandardCharsets.UTF_8);
+        byte[] token = (seal + key.apply(fetched.get(count - 1))).getBytes(StandardCharsets.UTF_8);
         return new Slice<>(
-                fetched.subList(0, size),
+                fetched.subList(0, count),
                 Base64.getUrlEncoder().withoutPadding().encodeToString(token));
     }
 

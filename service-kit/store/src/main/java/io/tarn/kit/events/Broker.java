@@ -35,6 +35,8 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 public final class Broker {
     /** A job's command and environment, at their limit and with every character escaped. */
     private static final int LARGEST_RECORD = 8 << 20;
+    /** Jobs decide how much they print, and must not be able to fill the broker's disk. */
+    private static final long LOG_BYTES_A_PARTITION = 1L << 30;
 
     private final Map<String, Object> connection;
     private final KafkaSettings settings;
@@ -103,17 +105,13 @@ public final class Broker {
 
     /** Blocks. Topics that exist are left as they are. */
     void createTopics() throws InterruptedException, ExecutionException {
-        Map<String, String> config = Map.of(
-                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(LARGEST_RECORD),
-                TopicConfig.RETENTION_MS_CONFIG,
-                        Long.toString(settings.retention().toMillis()));
+
         try (Admin admin = Admin.create(only(AdminClientConfig.configNames()))) {
             Set<String> existing = admin.listTopics().names().get();
             List<NewTopic> missing = Topics.all().stream()
-                    .map(topic -> prefix + topic)
-                    .filter(name -> !existing.contains(name))
-                    .map(name ->
-                            new NewTopic(name, Optional.of(settings.partitions()), Optional.empty()).configs(config))
+                    .filter(topic -> !existing.contains(prefix + topic))
+                    .map(topic -> new NewTopic(prefix + topic, Optional.of(settings.partitions()), Optional.empty())
+                            .configs(configOf(topic)))
                     .toList();
             for (KafkaFuture<Void> created :
                     admin.createTopics(missing).values().values()) {
@@ -126,6 +124,19 @@ public final class Broker {
                 }
             }
         }
+    }
+
+    private Map<String, String> configOf(String topic) {
+        Map<String, String> config = new HashMap<>();
+        config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(LARGEST_RECORD));
+        config.put(
+                TopicConfig.RETENTION_MS_CONFIG,
+                Long.toString(settings.retention().toMillis()));
+        if (topic.equals(Topics.LOGS)) {
+            config.put(TopicConfig.RETENTION_BYTES_CONFIG, Long.toString(LOG_BYTES_A_PARTITION));
+            config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(LOG_BYTES_A_PARTITION / 8));
+        }
+        return config;
     }
 
     private Map<String, Object> only(Set<String> names) {

@@ -10,11 +10,13 @@ import io.tarn.events.v1.PoolChanged;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.PoolSeen;
 import io.tarn.kit.events.Event;
+import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,14 +45,16 @@ public final class KnownPools {
             signals.sendAfterCommit(transaction, subject(pool.getId()));
             return transaction.execute(
                     """
-                    insert into known_pool (id, project, name, version, deleted) values ($1, $2, $3, $4, $5)
+                    insert into known_pool (id, project, name, version, deleted, create_time)
+                    values ($1, $2, $3, $4, $5, $6)
                     on conflict (id) do update set version = excluded.version, deleted = excluded.deleted
                     where known_pool.version < excluded.version""",
                     pool.getId(),
                     pool.getProject(),
                     pool.getName(),
                     pool.getVersion(),
-                    pool.getState() == Pool.State.DELETED);
+                    pool.getState() == Pool.State.DELETED,
+                    Times.fromProto(pool.getCreateTime()).atOffset(ZoneOffset.UTC));
         });
     }
 
@@ -60,6 +64,21 @@ public final class KnownPools {
      */
     public Uni<String> idOf(Call call, String project, String name) {
         return call.poolSeen().map(seen -> caughtUp(seen, project, name)).orElseGet(() -> byName(project, name));
+    }
+
+    /** As {@link #idOf}, for a method that outlives its pool: failing a live pool, the last that had the name. */
+    public Uni<String> idOfLatest(Call call, String project, String name) {
+        return call.poolSeen()
+                .map(seen -> caughtUp(seen, project, name))
+                .orElseGet(() -> database.read(session -> session.createNativeQuery(
+                                        "select id from known_pool where project = ?1 and name = ?2 order by create_time desc limit 1",
+                                        String.class)
+                                .setParameter(1, project)
+                                .setParameter(2, name)
+                                .getSingleResultOrNull())
+                        .onItem()
+                        .ifNull()
+                        .failWith(() -> Refusal.notFound("pool", name)));
     }
 
     private Uni<String> caughtUp(PoolSeen seen, String project, String name) {

@@ -23,8 +23,12 @@ public final class Chores {
     }
 
     public void regularly(String name, Function<Transaction, Uni<?>> chore) {
+        every(INTERVAL, name, chore);
+    }
+
+    public void every(Duration interval, String name, Function<Transaction, Uni<?>> chore) {
         vertx.setPeriodic(
-                INTERVAL.toMillis(),
+                interval.toMillis(),
                 timer -> database.transact(
                                 transaction -> chore.apply(transaction).replaceWithVoid())
                         .subscribe()

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class BatcherTest {
     private final List<List<Integer>> batches = new ArrayList<>();
     private final Deque<CompletableFuture<Void>> commits = new ArrayDeque<>();
-    private final Batcher<Integer, Integer> doubler = new Batcher<>((key, batch) -> {
+    private final Batcher<Integer, Integer> doubler = new Batcher<>(Math::abs, (key, batch) -> {
         batches.add(batch);
         commits.add(new CompletableFuture<>());
         return Uni.createFrom()
@@ -49,6 +49,26 @@ class BatcherTest {
 
         assertThat(first).isCompletedExceptionally();
         assertThat(second).isCompletedWithValue(4);
+    }
+
+    @Test
+    void aRequestWhoseCallerHasGoneIsDropped() {
+        var answers = Stream.of(1, 2, 3).map(this::submit).toList();
+        answers.get(1).cancel(true);
+        commits.remove().complete(null);
+
+        assertThat(batches).containsExactly(List.of(1), List.of(3));
+    }
+
+    @Test
+    void largeRequestsGoInSmallBatchesAndOnlySoManyMayWait() {
+        var answers = Stream.generate(() -> 1 << 20).limit(34).map(this::submit).toList();
+        assertThat(answers.get(32)).isNotDone();
+        assertThat(answers.get(33)).isCompletedExceptionally();
+
+        commits.remove().complete(null);
+        assertThat(batches.get(1)).hasSize(4);
+        assertThat(submit(1)).isNotDone();
     }
 
     private CompletableFuture<Integer> submit(int number) {

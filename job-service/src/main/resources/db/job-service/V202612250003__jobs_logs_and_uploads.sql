@@ -4,6 +4,8 @@ create table pool (
     -- Random marks of the last two transactions that did.
     writer text not null,
     previous_writer text,
+    -- The last of them left placing or cancelling for another to go on with.
+    behind boolean not null default false,
     -- The latest PoolChanged event; null while only its nodes have been heard of.
     description bytea
 ) with (fillfactor = 20);
@@ -25,8 +27,8 @@ create table job (
     user_name text not null,
     trace text not null,
     create_time timestamptz not null,
-    -- The SubmitJobRequest, and what the scheduler needs of it.
-    request bytea not null,
+    -- What the scheduler needs of its request.
+    request_bytes integer not null,
     upload_key text,
     priority integer not null,
     cpu_millis integer not null,
@@ -41,6 +43,8 @@ create table job (
     runs integer not null,
     requeues integer not null,
     message text not null,
+    -- The agent's words, which may quote the command.
+    private_message text not null,
     -- Of the latest run.
     node_id text,
     node_name text,
@@ -52,6 +56,12 @@ create table job (
     unique (pool_id, sequence)
 );
 create index on job (pool_id, state, priority desc, sequence) where end_time is null;
+
+-- The SubmitJobRequest, which can be large, apart from the rows that the scheduler reads and rewrites.
+create table job_request (
+    job_id text collate "C" primary key,
+    request bytea not null
+);
 
 create table log_chunk (
     job_id text collate "C" not null,

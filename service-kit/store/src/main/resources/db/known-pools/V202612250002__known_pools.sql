@@ -3,6 +3,7 @@ create table known_pool (
     project text not null,
     name text not null,
     version bigint not null,
-    deleted boolean not null
+    deleted boolean not null,
+    create_time timestamptz not null
 );
-create index on known_pool (project, name) where not deleted;
+create index on known_pool (project, name);

@@ -1,0 +1,46 @@
+package io.tarn.job.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.kit.store.Blobs;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.util.Collection;
+import java.util.Map;
+import org.hibernate.reactive.mutiny.Mutiny;
+
+/** What a job's submitter sent. */
+@Entity
+@Table(name = "job_request")
+class RequestRow {
+    @Id
+    String jobId;
+
+    byte[] request;
+
+    RequestRow() {}
+
+    RequestRow(JobRow job) {
+        this.jobId = job.id;
+        this.request = job.request().toByteArray();
+    }
+
+    /** Gives each job that lacks it its request. */
+    static Uni<Void> attach(Mutiny.StatelessSession session, Collection<JobRow> jobs) {
+        Map<String, JobRow> lacking =
+                jobs.stream().filter(job -> job.request == null).collect(toMap(job -> job.id, job -> job));
+        if (lacking.isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        return session.createSelectionQuery("from RequestRow where jobId in :ids", RequestRow.class)
+                .setParameter("ids", lacking.keySet())
+                .getResultList()
+                .invoke(rows -> rows.forEach(row -> requireNonNull(lacking.get(row.jobId)).request =
+                        Blobs.read(SubmitJobRequest.parser(), row.request)))
+                .replaceWithVoid();
+    }
+}
