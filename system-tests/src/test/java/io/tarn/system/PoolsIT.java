@@ -54,6 +54,8 @@ class PoolsIT {
         assertThat(pool.rest().get("/v1/machines/" + busy).ok().path("state").asText())
                 .isEqualTo("SPARE");
         pool.delete();
+        assertThat(pool.await(job, "CANCELLED").path("message").asText()).contains("pool was deleted");
+        assertThat(pool.get("/nodes").refusal()).isEqualTo("404 NOT_FOUND");
     }
 
     @Test

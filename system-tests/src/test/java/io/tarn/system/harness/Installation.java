@@ -171,11 +171,11 @@ public final class Installation implements AutoCloseable {
             action.run();
         } finally {
             shell("kill -CONT $1", supervisor);
+            eventually(() -> assertThat(processes().values())
+                    .allSatisfy(process -> assertThat(process.path("health").asText())
+                            .as(process.toString())
+                            .isEqualTo("UP")));
         }
-        eventually(() -> assertThat(processes().values())
-                .allSatisfy(process -> assertThat(process.path("health").asText())
-                        .as(process.toString())
-                        .isEqualTo("UP")));
     }
 
     /** A process that has ended counts as gone even before its parent has collected it. */

@@ -27,11 +27,8 @@ final class Hangups {
     static void onHangup(Runnable action) {
         RoutingContext exchange = Vertx.currentContext().getLocal(EXCHANGE);
         if (exchange != null) {
-            exchange.addEndHandler(outcome -> {
-                if (outcome.failed()) {
-                    action.run();
-                }
-            });
+            // A lost connection can count as an orderly end, and the action does nothing to a call that is over.
+            exchange.addEndHandler(outcome -> action.run());
         }
     }
 }
