@@ -124,6 +124,26 @@ class JobFilesTest {
     }
 
     @Test
+    void aPathMayLeadThroughALinkButNotOutOfTheFolder() throws IOException {
+        Path outside = fixture.openFolder("outside");
+        Files.writeString(outside.resolve("file"), "not the job's");
+        FakeMachine machine = fixture.connect();
+        String script = "mkdir out ../work-2; echo a > out/a; echo b > ../work-2/b;"
+                + " ln -s out in; ln -s \"$0\" away; ln -s ../work-2 beside";
+        String id = machine.runToEnd(run("sh", "-c", script, outside.toString())).getRunId();
+        String swapped = machine.runToEnd(run("sh", "-c", "cd ..; rmdir work; ln -s \"$0\" work", outside.toString()))
+                .getRunId();
+
+        assertThat(fetch(machine, id, "in/a")).containsExactly(entry("a", "a\n"));
+        Map.of("away/file", id, "beside/b", id, "file", swapped).forEach((path, run) -> {
+            FilePiece piece = machine.read(path, run, path);
+            assertThat(piece.getFailure()).isEqualTo(Failure.NO_SUCH_PATH);
+            assertThat(piece.getMessage()).contains(path, "out of the job's folder");
+            assertThat(piece.getData().isEmpty()).isTrue();
+        });
+    }
+
+    @Test
     void aLargeFileComesInPieces() throws IOException {
         FakeMachine machine = fixture.connect();
         String id = machine.runToEnd(shell("yes | head -c 3000000 > large")).getRunId();

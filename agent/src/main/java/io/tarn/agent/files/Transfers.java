@@ -32,6 +32,7 @@ public final class Transfers implements AutoCloseable {
 
     // From archive.pl. GNU tar's 1 means that a file changed as it was read, as is usual in a running job.
     private static final int FILE_CHANGED = 1;
+    private static final int OUTSIDE = 65;
     private static final int NO_SUCH_PATH = 66;
     private static final int NO_FOLDER = 72;
 
@@ -154,6 +155,11 @@ public final class Transfers implements AutoCloseable {
                             .setData(UnsafeByteOperations.unsafeWrap(data))
                             .setLast(last)
                             .build();
+                case OUTSIDE ->
+                    failure(
+                            request,
+                            Failure.NO_SUCH_PATH,
+                            "A link leads " + Refusal.quote(request.getPath()) + " out of the job's folder.");
                 case NO_SUCH_PATH -> noSuchPath(request);
                 case NO_FOLDER -> failure(request, Failure.UNREADABLE, FOLDER_GONE);
                 default -> failure(request, Failure.UNREADABLE, "The job's Unix user cannot read all of the files.");

@@ -4,13 +4,19 @@ use warnings;
 BEGIN { require './common.pl' }
 
 # Known to Transfers.java.
-use constant { NO_SUCH_PATH => 66, NO_FOLDER => 72, UNREADABLE => 77 };
+use constant { OUTSIDE => 65, NO_SUCH_PATH => 66, NO_FOLDER => 72, UNREADABLE => 77 };
 
 my $request = read_request() or exit UNREADABLE;
 eval { become_user($request); enter_folder($request); 1 } or exit NO_FOLDER;
 
+# A job can put a link in place of any folder, its own included, so each is judged once it has been entered.
+my $top = POSIX::getcwd();
+exit OUTSIDE if $request->{folder} && $top ne $request->{folder}[0];
+chdir $request->{parent}[0] or exit($! == POSIX::EACCES ? UNREADABLE : NO_SUCH_PATH);
+is_in($top) or exit OUTSIDE;
+
 my $name = $request->{name}[0];
-chdir $request->{parent}[0] and lstat $name or exit($! == POSIX::EACCES ? UNREADABLE : NO_SUCH_PATH);
+lstat $name or exit($! == POSIX::EACCES ? UNREADABLE : NO_SUCH_PATH);
 
 # In a list ended by NUL, tar takes a name as it is, even one that looks like an option.
 pipe my $names, my $writer or exit UNREADABLE;

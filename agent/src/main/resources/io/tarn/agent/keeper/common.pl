@@ -55,6 +55,12 @@ sub become_user {
     prctl(PR_SET_NO_NEW_PRIVS, 1);
 }
 
+# Whether the working folder is one of these, given by their real paths, or lies below one.
+sub is_in {
+    my $entered = (POSIX::getcwd() // return) . '/';
+    return scalar grep { index($entered, s{/?\z}{/}r) == 0 } @_;
+}
+
 # A workdir is judged once it has been entered, as the job's user, so no link can be swapped in between.
 sub enter_folder {
     my ($request) = @_;
@@ -64,8 +70,7 @@ sub enter_folder {
     }
     my ($workdir, @shared) = ($request->{workdir}[0], @{ $request->{shared} // [] });
     chdir $workdir or die "The workdir $workdir cannot be entered by the job's Unix user $>: $!.\n";
-    my $entered = POSIX::getcwd() . '/';
-    grep { index($entered, s{/?\z}{/}r) == 0 } @shared
+    is_in(@shared)
         or die "The workdir $workdir is outside this machine's shared paths: " . (join(', ', @shared) || 'none') . ".\n";
 }
 
