@@ -4,6 +4,7 @@ import static io.tarn.agent.AgentFixture.isAlive;
 import static io.tarn.agent.FakeNodeService.run;
 import static io.tarn.agent.FakeNodeService.shell;
 import static io.tarn.agent.FakeNodeService.soon;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.agent.journal.Entry;
@@ -85,6 +86,29 @@ class RestartTest {
                         end.getTime().getSeconds(), end.getTime().getNanos()))
                 .isBefore(restart);
         assertThat(machine.log(id)).endsWith("\nafter\n");
+    }
+
+    @Test
+    void aLongLogWrittenWithNoAgentIsSentWithoutItsHole() throws IOException {
+        Path gate = fixture.folder.resolve("gate");
+        FakeMachine machine = fixture.connect();
+        String id = machine.start(
+                run("sh", "-c", WAIT_FOR_FILE.replace("echo after", "yes | head -c 50000000"), gate.toString()));
+        int firstLine = machine.firstLine(id).length() + 1;
+        fixture.stopAgents();
+        Files.createFile(gate);
+        soon().until(() -> journalled(id).end().isPresent());
+        machine.reports.clear();
+
+        assertThat(fixture.connect().end(id).getLogBytes()).isEqualTo(firstLine + 50_000_000);
+
+        soon().until(() -> machine.reports.stream().anyMatch(report -> report.getEndedCount() > 0));
+        String sent = machine.reports.stream()
+                .flatMap(report -> report.getLogsList().stream())
+                .map(chunk -> chunk.getData().toStringUtf8())
+                .collect(joining());
+        assertThat(sent.length()).isEqualTo(16 << 20);
+        assertThat(sent.indexOf(0)).isEqualTo(-1);
     }
 
     @Test

@@ -18,7 +18,6 @@ import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.Work;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -27,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A real machine's runs. It only reads its journal until node-service has confirmed whose journal that is. */
 public final class ProcessWorkload implements Workload, AutoCloseable {
-    private static final Duration OUTPUT_PERIOD = Duration.ofMillis(100);
-
     private final Loop loop;
     private final Gateway gateway;
     private final Parts parts;
@@ -69,7 +66,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
             working = assemble();
             working.runs().adopt();
             working.housekeeping().keepFor(parts.timings().retention());
-            loop.repeat(OUTPUT_PERIOD, working.runs()::lookForOutput);
+            loop.repeat(RunLog.TICK, working.runs()::lookForOutput);
         }
         working.transfers().expireAll();
     }

@@ -23,7 +23,7 @@ final class Reports {
     static Report next(Collection<Run> runs) throws IOException {
         // The least output goes first and takes at most an even share, which leaves the rest to the floods.
         List<Run> withNews = runs.stream()
-                .filter(run -> run.startUnreported || run.end.isDone() || run.log.backlog() > 0)
+                .filter(run -> run.startUnreported || run.end.isDone() || run.log.ready() > 0)
                 .sorted(Comparator.comparingLong(run -> run.log.backlog()))
                 .limit(MOST_RUNS)
                 .toList();
@@ -35,9 +35,11 @@ final class Reports {
                 report.addStarted(RunStart.newBuilder().setRunId(run.id).setTime(Entry.timestamp(run.launched)));
             }
             boolean logComplete = run.log.backlog() == 0;
-            if (!logComplete) {
+            if (run.log.ready() > 0) {
                 LogChunk chunk = run.log.next(run.id, Math.min(MOST_CHUNK_BYTES, room / waiting));
-                report.addLogs(chunk);
+                if (!chunk.getData().isEmpty()) {
+                    report.addLogs(chunk);
+                }
                 room -= chunk.getData().size();
                 logComplete = chunk.getOffset() + chunk.getData().size() == run.log.size();
             }

@@ -124,7 +124,7 @@ final class Runs {
 
     void lookForOutput() {
         for (Run run : runs.values()) {
-            if (!run.end.isDone() && run.log.refresh()) {
+            if (!run.end.isDone() && run.log.tick()) {
                 news.run();
             }
         }
@@ -230,7 +230,7 @@ final class Runs {
 
     private void finish(Run run, RunEnd end) {
         run.startUnreported &= end.getCause() != Cause.START_FAILED;
-        run.log.refresh();
+        run.log.complete();
         run.end.complete(end);
         news.run();
     }

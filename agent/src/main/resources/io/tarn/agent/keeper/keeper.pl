@@ -130,10 +130,11 @@ sub copy_output {
     for (1 .. 16) {
         sysread $run->{output}, my $bytes, PIPE_BYTES or return 0;
         $run->{log} or sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
-        $run->{logged} += syswrite($run->{log}, $bytes) // 0;
-        next if $run->{logged} < $run->{hole_end} + 2 * KEPT_LOG_BYTES;
-        punch_hole($run->{log}, $run->{hole_end}, KEPT_LOG_BYTES);
-        $run->{hole_end} += KEPT_LOG_BYTES;
+        syswrite $run->{log}, $bytes;
+        # By the file's own size, as RunLog.java reckons it, since someone may have emptied the file.
+        my $hole = (int((-s $run->{log} || 0) / KEPT_LOG_BYTES) - 2) * KEPT_LOG_BYTES;
+        punch_hole($run->{log}, KEPT_LOG_BYTES, $hole) if $hole > 0 && $hole != $run->{hole};
+        $run->{hole} = $hole;
     }
     return 1;
 }
@@ -176,7 +177,7 @@ sub remove_cgroup {
 
 sub keep {
     my ($request, $entry) = @_;
-    my $run = { id => $request->{run}[0], logged => 0, hole_end => KEPT_LOG_BYTES };
+    my $run = { id => $request->{run}[0], hole => 0 };
     POSIX::setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";

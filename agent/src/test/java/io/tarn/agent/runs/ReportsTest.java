@@ -59,7 +59,7 @@ class ReportsTest {
             log.setLength(logBytes);
         }
         Run run = new Run(id, "project", new RunLog(file));
-        run.log.refresh();
+        run.log.complete();
         run.end.complete(RunEnd.newBuilder().setRunId(id).build());
         return run;
     }
