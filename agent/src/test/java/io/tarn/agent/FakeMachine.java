@@ -26,8 +26,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,7 +44,7 @@ public final class FakeMachine {
     public volatile Reason refusal;
 
     private final Map<String, byte[]> logs = new ConcurrentHashMap<>();
-    private final Set<String> prepared = ConcurrentHashMap.newKeySet();
+    private final BlockingQueue<String> prepared = new LinkedBlockingQueue<>();
     private final BlockingQueue<FilePiece> pieces = new LinkedBlockingQueue<>();
     volatile StreamObserver<ServerMessage> stream;
 
@@ -91,11 +89,12 @@ public final class FakeMachine {
                 .orElseThrow();
     }
 
+    /** Always as the same node, so every call but the first is a repeat. */
     public void prepare(String project) {
-        String node = UUID.randomUUID().toString();
+        String node = "node-1";
         send(ServerMessage.newBuilder()
                 .setPrepare(Prepare.newBuilder().setNodeId(node).setProject(project)));
-        soon().until(() -> prepared.contains(node));
+        soon().until(() -> node.equals(prepared.poll()));
     }
 
     public FilePiece read(String transferId, String runId, String path) {

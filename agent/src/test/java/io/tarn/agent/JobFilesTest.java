@@ -1,5 +1,6 @@
 package io.tarn.agent;
 
+import static io.tarn.agent.AgentFixture.isAlive;
 import static io.tarn.agent.FakeNodeService.run;
 import static io.tarn.agent.FakeNodeService.shell;
 import static io.tarn.agent.FakeNodeService.soon;
@@ -199,6 +200,31 @@ class JobFilesTest {
         assertThat(running).doesNotExist();
         assertThat(own).isDirectory();
         assertThat(machine.end(id).getCause()).isEqualTo(Cause.STOPPED);
+    }
+
+    @Test
+    void prepareWaitsForARunOfItsOwnProjectThatWasToldToStop() {
+        FakeMachine machine = fixture.connect();
+        String wanted = machine.firstLine(machine.start(shell("echo $$; sleep 600")));
+        String id = machine.start(shell("trap '' TERM; echo $$; sleep 600"));
+        String unwanted = machine.firstLine(id);
+
+        machine.stop(id);
+        machine.prepare("first");
+
+        assertThat(isAlive(unwanted)).isFalse();
+        assertThat(isAlive(wanted)).isTrue();
+    }
+
+    @Test
+    void aRepeatedPrepareWipesAndAnswersAgain() {
+        FakeMachine machine = fixture.connect();
+        machine.prepare("second");
+        Path since = Path.of(machine.firstLine(machine.start(shell("pwd; sleep 600"))));
+
+        machine.prepare("second");
+
+        assertThat(since).doesNotExist();
     }
 
     private static Map<String, String> fetch(FakeMachine machine, String runId, String path) throws IOException {

@@ -93,13 +93,13 @@ final class Runs {
         }
     }
 
-    /** Completes when their processes are gone. */
+    /** Stops other projects' runs. Completes when the processes of every run that was told to stop are gone. */
     CompletableFuture<Void> stopAllBut(String project) {
-        List<Run> others = runs.values().stream()
-                .filter(run -> !run.project.equals(project))
-                .toList();
-        others.forEach(this::stop);
-        return CompletableFuture.allOf(others.stream().map(run -> run.end).toArray(CompletableFuture<?>[]::new));
+        runs.values().stream().filter(run -> !run.project.equals(project)).forEach(this::stop);
+        return CompletableFuture.allOf(runs.values().stream()
+                .filter(run -> run.stopAsked)
+                .map(run -> run.end)
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     void started(String id) {

@@ -24,7 +24,10 @@ public interface Workload {
 
     void accept(Work work) throws IOException;
 
-    /** Completes, on any thread, when nothing is left of other projects' runs. */
+    /**
+     * Completes, on any thread, when every run that was told to stop has ended and nothing is left of other projects'
+     * runs. Each call does all of that afresh.
+     */
     CompletableFuture<Void> prepare(String project) throws IOException;
 
     /** Answers once, on any thread, unless the request cancels. */

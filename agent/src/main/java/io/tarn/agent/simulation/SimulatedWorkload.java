@@ -163,6 +163,7 @@ final class SimulatedWorkload implements Workload {
         write(spec.getRunId(), values);
     }
 
+    /** With no process to wait for, the run has ended when this returns. */
     private void stop(String id) throws IOException {
         Run run = runs.get(id);
         if (run == null ? isNew(id) : !run.ended) {
@@ -174,6 +175,7 @@ final class SimulatedWorkload implements Workload {
             }
             Run stopped = write(id, values);
             stopped.startStored = run != null && run.startStored;
+            stopped.ended = true;
         }
     }
 

@@ -10,17 +10,22 @@ import com.google.protobuf.Timestamp;
 import io.tarn.agent.FakeMachine;
 import io.tarn.agent.FakeNodeService;
 import io.tarn.agent.FolderInUseException;
+import io.tarn.agent.journal.Journal;
+import io.tarn.agent.session.Loop;
 import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunEnd.Cause;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
+import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.Size;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,6 +116,36 @@ class SimulatorTest {
         assertThat(machine.hellos.get(1).getRunIdsList()).containsExactly(job.getRunId());
         assertThat(machine.end(job.getRunId()).getCause()).isEqualTo(Cause.STOPPED);
         assertThat(machine.starts).containsEntry(job.getRunId(), first);
+    }
+
+    @Test
+    void aRepeatedPrepareStopsAndAnswersAgain() throws InterruptedException {
+        FakeMachine machine = enrol(1);
+        machine.prepare("second");
+        String since = machine.start(run("sleep", "600"));
+
+        machine.prepare("second");
+
+        assertThat(machine.end(since).getCause()).isEqualTo(Cause.STOPPED);
+    }
+
+    @Test
+    void aStoppedRunHasEndedByTheTimePrepareCompletes() throws Exception {
+        RunSpec job = run("sleep", "600").build();
+        CompletableFuture<Report> whenPrepared = new CompletableFuture<>();
+        try (Loop loop = new Loop("test", whenPrepared::completeExceptionally)) {
+            SimulatedWorkload workload = new SimulatedWorkload(loop, Journal.open(folder.resolve("journal")));
+            loop.execute(() -> {
+                workload.accept(Work.newBuilder().addStart(job).build());
+                workload.accept(Work.newBuilder().addStop(job.getRunId()).build());
+                var unused = workload.prepare(job.getProject())
+                        .thenRun(() -> whenPrepared.complete(workload.nextReport()));
+            });
+
+            assertThat(whenPrepared.get().getEndedList())
+                    .extracting(RunEnd::getCause)
+                    .containsExactly(Cause.STOPPED);
+        }
     }
 
     @Test
