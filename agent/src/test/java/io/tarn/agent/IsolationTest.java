@@ -46,9 +46,9 @@ class IsolationTest {
 
     @Test
     void aMappedPersonRunsAsTheirAccount() {
-        FakeMachine machine = fixture.connect(fixture.options().users(Map.of("submitter", "nobody")));
+        FakeMachine machine = fixture.connect(fixture.options().users(Map.of("submitter", "daemon")));
 
-        assertThat(machine.output(shell("id -un; echo $USER"))).isEqualTo("nobody\nnobody\n");
+        assertThat(machine.output(shell("id -un; echo $USER"))).isEqualTo("daemon\ndaemon\n");
     }
 
     @Test
@@ -82,11 +82,13 @@ class IsolationTest {
     }
 
     @Test
-    void refusesRootAsAJobsUserAndAWorkFolderOutOfReach() throws IOException {
+    void refusesRootOrNobodyAsAJobsUserAndAWorkFolderOutOfReach() throws IOException {
         Path closed = Disk.createFolders(fixture.folder.resolve("closed"), Disk.PRIVATE);
 
         assertThat(fixture.failureOf(fixture.options().users(Map.of("submitter", "root"))))
                 .hasMessageContaining("is root");
+        assertThat(fixture.failureOf(fixture.options().users(Map.of("submitter", "nobody"))))
+                .hasMessageContaining("uid 65534 is shared");
         assertThat(fixture.failureOf(fixture.options().workFolder(closed.resolve("work"))))
                 .hasMessageContaining("cannot reach the work folder");
     }

@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** Chooses the Unix user for each person's jobs. For use by one thread. */
 public final class JobUsers {
+    /** Shared by many services of a host, and by the PostgreSQL of an installation that root has started. */
+    private static final int NOBODY = 65534;
+
     private final boolean root = Programs.isRoot();
     private final Map<String, UnixUser> mapped = new HashMap<>();
     private final Map<String, UnixUser> allotted = new HashMap<>();
@@ -31,7 +34,7 @@ public final class JobUsers {
         }
         accounts.forEach((person, account) -> mapped.put(person, lookUp(account)));
         this.range = range;
-        this.registry = new UidRegistry(hostFolder, JobUsers::hasAccount);
+        this.registry = new UidRegistry(hostFolder, id -> id == NOBODY || hasAccount(id));
     }
 
     /** Whether every job runs as the agent's own user. */
@@ -69,6 +72,10 @@ public final class JobUsers {
         int uid = ids("-u", account).get(0);
         if (uid == 0) {
             throw new AgentException("Jobs cannot run as " + Refusal.quote(account) + ", which is root.");
+        }
+        if (uid == NOBODY) {
+            throw new AgentException("Jobs cannot run as " + Refusal.quote(account) + ", whose uid " + NOBODY
+                    + " is shared with other services, such as Tarn's PostgreSQL.");
         }
         return new UnixUser(account, uid, ids("-G", account));
     }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -43,26 +44,32 @@ public final class Folder {
     }
 
     private final Path root;
-    private final List<Entry> entries;
+    private final Path home;
+    private final Consumer<String> warnings;
+    private final List<Entry> entries = new ArrayList<>();
 
-    private Folder(Path root, List<Entry> entries) {
+    private Folder(Path root, Path home, Consumer<String> warnings) {
         this.root = root;
-        this.entries = entries;
+        this.home = home;
+        this.warnings = warnings;
     }
 
     /**
      * Lists the folder without reading its files, so one that is too large is refused at once.
      *
-     * @param secrets a folder that is left out wherever it lies
+     * @param home TARN_HOME, of which nothing is ever sent
      */
-    public static Folder scan(Path folder, Path secrets) {
+    public static Folder scan(Path folder, Path home, Consumer<String> warnings) {
         try {
             Path root = folder.toRealPath();
             if (!Files.isDirectory(root)) {
                 throw Failure.usage("--upload takes a folder, and " + folder + " is a file.");
             }
-            Folder scanned = new Folder(root, new ArrayList<>());
-            scanned.add(root, IgnoreRules.around(root), Files.exists(secrets) ? secrets.toRealPath() : secrets);
+            Folder scanned = new Folder(root, Files.exists(home) ? home.toRealPath() : home, warnings);
+            if (root.startsWith(scanned.home)) {
+                throw Failure.usage("--upload cannot send " + root + ", as TARN_HOME (" + home + ") holds secrets.");
+            }
+            scanned.add(root, IgnoreRules.around(root));
             scanned.requireWithinLimit();
             return scanned;
         } catch (IOException e) {
@@ -70,15 +77,19 @@ public final class Folder {
         }
     }
 
-    private void add(Path folder, IgnoreRules outer, Path secrets) throws IOException {
+    private void add(Path folder, IgnoreRules outer) throws IOException {
         IgnoreRules rules = outer.entering(folder);
         List<Path> children;
         try (Stream<Path> listed = Files.list(folder)) {
             children = listed.sorted().toList();
         }
         for (Path child : children) {
+            if (child.equals(home)) {
+                warnings.accept("Left out " + home + ", which is TARN_HOME and holds secrets.");
+                continue;
+            }
             PosixFileAttributes attributes = Files.readAttributes(child, PosixFileAttributes.class, NOFOLLOW_LINKS);
-            if (attributes.isOther() || child.equals(secrets) || rules.ignores(child, attributes.isDirectory())) {
+            if (attributes.isOther() || rules.ignores(child, attributes.isDirectory())) {
                 continue;
             }
             String name = root.relativize(child).toString();
@@ -87,7 +98,7 @@ public final class Folder {
             }
             entries.add(new Entry(name, child, attributes));
             if (attributes.isDirectory()) {
-                add(child, rules, secrets);
+                add(child, rules);
             }
         }
     }

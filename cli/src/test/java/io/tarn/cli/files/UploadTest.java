@@ -83,13 +83,26 @@ class UploadTest extends CommandTest {
         new Random(1).nextBytes(noise);
         Files.write(folder.resolve("n".repeat(200)), noise);
 
-        tarn("job submit --upload . -- true");
+        assertThat(tarn("job submit --upload . -- true").err())
+                .startsWith("Left out " + folder.toRealPath().resolve("home") + ", which is TARN_HOME");
 
         Map<String, TarArchiveEntry> entries = entries();
         assertThat(entries).containsOnlyKeys("run.sh", "start", "n".repeat(200));
         assertThat(entries.get("run.sh").getMode()).isEqualTo(0755);
         assertThat(entries.get("start").getLinkName()).isEqualTo("run.sh");
         assertThat(received.size()).isGreaterThan(noise.length);
+    }
+
+    @Test
+    void nothingInsideTheHomeCanBeSent() throws IOException {
+        Files.createSymbolicLink(folder.resolve("link"), write("home/secrets/password", "").getParent());
+
+        for (String inside : List.of("home", "home/secrets", "link")) {
+            Result result = tarn("job submit --upload " + inside + " -- true");
+            assertThat(result.exitCode()).isEqualTo(2);
+            assertThat(result.err()).contains("TARN_HOME", "holds secrets");
+        }
+        assertThat(keys).isEmpty();
     }
 
     @Test

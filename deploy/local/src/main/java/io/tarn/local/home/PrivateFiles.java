@@ -13,10 +13,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Files that only their owner reads, and that a crash leaves either old or new. */
@@ -43,6 +45,21 @@ public final class PrivateFiles {
             Files.move(draft, file, ATOMIC_MOVE);
         } catch (IOException e) {
             throw new LocalFailure("The file " + file + " cannot be written: " + e + ".", e);
+        }
+    }
+
+    /** For a file that a person writes: makes it with this text if it is missing, and takes others' rights to it away. */
+    public static void keepPrivate(Path file, String firstText) {
+        if (!Files.exists(file, NOFOLLOW_LINKS)) {
+            write(file, firstText);
+        }
+        try {
+            Set<PosixFilePermission> rights = Files.getPosixFilePermissions(file);
+            if (rights.retainAll(PosixFilePermissions.fromString("rw-------"))) {
+                Files.setPosixFilePermissions(file, rights);
+            }
+        } catch (IOException e) {
+            throw new LocalFailure("The file " + file + " cannot be closed to other users: " + e + ".", e);
         }
     }
 

@@ -17,7 +17,9 @@ public record Settings(Map<String, String> values) {
         values = Map.copyOf(values);
     }
 
+    /** The file may hold passwords, so it is made, and kept, for its owner alone. */
     public static Settings read(Layout home, Map<String, String> environment) {
+        PrivateFiles.keepPrivate(home.settings(), "# One TARN_NAME=value a line: see docs/running.md.\n");
         return parse(
                 PrivateFiles.read(home.settings()).orElse(""), home.settings().toString(), environment);
     }

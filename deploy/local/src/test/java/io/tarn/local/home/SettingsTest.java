@@ -1,10 +1,17 @@
 package io.tarn.local.home;
 
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SettingsTest {
     @Test
@@ -22,6 +29,19 @@ class SettingsTest {
         assertThat(Settings.parse("TARN_A=file\nTARN_B=file", "file", environment)
                         .values())
                 .isEqualTo(Map.of("TARN_A", "shell"));
+    }
+
+    @Test
+    void theFileIsMadeAndKeptForItsOwnerAlone(@TempDir Path folder) throws IOException {
+        Layout home = new Layout(folder);
+        assertThat(Settings.read(home, Map.of()).values()).isEmpty();
+        assertThat(Files.getPosixFilePermissions(home.settings())).containsOnly(OWNER_READ, OWNER_WRITE);
+
+        Files.writeString(home.settings(), "TARN_A=secret");
+        Files.setPosixFilePermissions(home.settings(), PosixFilePermissions.fromString("rw-rw-r--"));
+
+        assertThat(Settings.read(home, Map.of()).get("TARN_A")).contains("secret");
+        assertThat(Files.getPosixFilePermissions(home.settings())).containsOnly(OWNER_READ, OWNER_WRITE);
     }
 
     @Test
