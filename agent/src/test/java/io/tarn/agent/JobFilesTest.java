@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -154,6 +156,45 @@ class JobFilesTest {
     }
 
     @Test
+    void hardLinksAndLongNamesComeOutWhole() throws IOException {
+        FakeMachine machine = fixture.connect();
+        String name = "n".repeat(200);
+        String id = machine.runToEnd(run("sh", "-c", "echo a > $0; ln $0 hard; ln -s $0 soft; : > empty", name))
+                .getRunId();
+
+        assertThat(fetch(machine, id, ""))
+                .isEqualTo(Map.of("./", "", "./" + name, "a\n", "./hard", "a\n", "./soft", "-> " + name, "./empty", ""));
+    }
+
+    @Test
+    void aFileThatShrinksOrGoesWhileItsFolderIsReadSpoilsNothing() throws IOException {
+        FakeMachine machine = fixture.connect();
+        RunSpec.Builder job = shell("yes | head -c 9000000 > a; echo b > b; echo c > c; pwd");
+        Path folder = Path.of(machine.output(job).strip());
+        ByteString first = machine.read("transfer", job.getRunId(), "").getData();
+
+        Files.writeString(folder.resolve("a"), "short");
+        Files.delete(folder.resolve("b"));
+
+        ByteString archive = first.concat(rest(machine, "transfer", job.getRunId(), ""));
+        assertThat(Archive.read(archive.toByteArray())).isEqualTo(Map.of("./", "", "./a", "short", "./c", "c\n"));
+    }
+
+    @Test
+    void aFileOfMoreThan8GibKeepsItsSizeAndMode() throws IOException {
+        FakeMachine machine = fixture.connect();
+        String id = machine.runToEnd(shell("truncate -s 9G huge; chmod 750 huge")).getRunId();
+
+        try (var tar = new TarArchiveInputStream(
+                machine.read("transfer", id, "huge").getData().newInput())) {
+            TarArchiveEntry entry = tar.getNextEntry();
+            assertThat(entry.getSize()).isEqualTo(9L << 30);
+            assertThat(entry.getMode()).isEqualTo(0750);
+            assertThat(entry.isCheckSumOK()).isTrue();
+        }
+    }
+
+    @Test
     void anAbandonedTransferExpiresAndIsNotOpenedAgain() {
         fixture.transferExpiry = Duration.ofSeconds(1);
         FakeMachine machine = fixture.connect();
@@ -162,7 +203,7 @@ class JobFilesTest {
         machine.read("transfer", id, "large");
         soon().until(() -> ProcessHandle.current()
                 .children()
-                .noneMatch(child -> child.info().command().orElse("").endsWith("tar")));
+                .noneMatch(child -> child.info().commandLine().orElse("").endsWith("archive.pl")));
 
         assertThat(machine.read("transfer", id, "large").getMessage()).contains("broken off");
     }
@@ -228,7 +269,10 @@ class JobFilesTest {
     }
 
     private static Map<String, String> fetch(FakeMachine machine, String runId, String path) throws IOException {
-        String transfer = UUID.randomUUID().toString();
+        return Archive.read(rest(machine, UUID.randomUUID().toString(), runId, path).toByteArray());
+    }
+
+    private static ByteString rest(FakeMachine machine, String transfer, String runId, String path) {
         ByteString archive = ByteString.EMPTY;
         FilePiece piece;
         do {
@@ -237,6 +281,6 @@ class JobFilesTest {
             assertThat(piece.getData().size()).isLessThanOrEqualTo(1 << 20);
             archive = archive.concat(piece.getData());
         } while (!piece.getLast());
-        return Archive.read(archive.toByteArray());
+        return archive;
     }
 }

@@ -24,17 +24,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** Streams runs' files out, each transfer from a tar that runs as the job's user. Confined to the agent's loop. */
+/** Streams runs' files out, each transfer from an archive.pl that runs as the job's user. Confined to the agent's loop. */
 public final class Transfers implements AutoCloseable {
     private static final int MOST_OPEN = 32;
     private static final int PIECE_BYTES = 256 << 10;
     private static final int MOST_PATH_LENGTH = 4096;
 
-    // From archive.pl. GNU tar's 1 means that a file changed as it was read, as is usual in a running job.
-    private static final int FILE_CHANGED = 1;
+    // From archive.pl.
     private static final int OUTSIDE = 65;
     private static final int NO_SUCH_PATH = 66;
     private static final int NO_FOLDER = 72;
+    private static final int SHRINKING = 75;
 
     private static final String FOLDER_GONE = "The job's folder is not on its machine, or is no longer kept.";
 
@@ -149,7 +149,7 @@ public final class Transfers implements AutoCloseable {
             byte[] data = tar.getInputStream().readNBytes(PIECE_BYTES);
             boolean last = data.length < PIECE_BYTES;
             return switch (last ? tar.waitFor() : 0) {
-                case 0, FILE_CHANGED ->
+                case 0 ->
                     FilePiece.newBuilder()
                             .setTransferId(request.getTransferId())
                             .setData(UnsafeByteOperations.unsafeWrap(data))
@@ -162,6 +162,8 @@ public final class Transfers implements AutoCloseable {
                             "A link leads " + Refusal.quote(request.getPath()) + " out of the job's folder.");
                 case NO_SUCH_PATH -> noSuchPath(request);
                 case NO_FOLDER -> failure(request, Failure.UNREADABLE, FOLDER_GONE);
+                case SHRINKING ->
+                    failure(request, Failure.UNREADABLE, "The job keeps cutting a file short as it is read. Try again.");
                 default -> failure(request, Failure.UNREADABLE, "The job's Unix user cannot read all of the files.");
             };
         } catch (IOException | InterruptedException e) {

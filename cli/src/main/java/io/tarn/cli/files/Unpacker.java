@@ -35,6 +35,7 @@ public final class Unpacker {
 
     private final boolean mustBeFolder;
     private final Consumer<String> warnings;
+    private boolean streamed;
 
     private Unpacker(Path source, Path copy, boolean mustBeFolder, Consumer<String> warnings) {
         this.source = source;
@@ -104,6 +105,11 @@ public final class Unpacker {
         } else if (entry.getLinkFlag() != TarConstants.LF_NORMAL && entry.getLinkFlag() != TarConstants.LF_OLDNORM) {
             warnings.accept("Left out " + entry.getName() + ", which is not an ordinary file.");
         } else if (parts.isEmpty() && isDeviceOrPipe(target)) {
+            // A file that shrank as it was read comes again, which cannot undo what a pipe has had.
+            if (streamed) {
+                throw new IOException("The file shrank while it was being written to " + target + ".");
+            }
+            streamed = true;
             try (OutputStream out = Files.newOutputStream(target, WRITE)) {
                 data.transferTo(out);
             }

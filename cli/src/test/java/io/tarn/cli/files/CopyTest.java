@@ -58,6 +58,15 @@ class CopyTest extends CommandTest {
     }
 
     @Test
+    void aFileThatComesAgainReplacesItselfButNotInAPipe() throws IOException {
+        serve(archive("model", "model"), Status.OK);
+
+        assertThat(tarn("job cp 7:model .").exitCode()).isZero();
+        assertThat(folder.resolve("model")).hasContent("data");
+        assertThat(tarn("job cp 7:model /dev/null").err()).contains("incomplete", "shrank");
+    }
+
+    @Test
     void onlyLinksThatStayInsideAreMade() throws IOException {
         serve(
                 archive(
