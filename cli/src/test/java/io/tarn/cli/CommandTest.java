@@ -50,7 +50,7 @@ public abstract class CommandTest {
     final void signIn() throws IOException {
         server = new FakeInstallation();
         environment.put("TARN_HOME", folder.resolve("home").toString());
-        Shell shell = shell(new ByteArrayOutputStream(), new ByteArrayOutputStream());
+        Shell shell = shell();
         signIns = new SignIns(TarnHome.of(shell), shell);
         signIns.signInLocally(SignIn.ofClient(
                 server.address(), "default", URI.create(server.issuer() + "/token"), "tarn-admin", "s&cret"));
@@ -71,6 +71,11 @@ public abstract class CommandTest {
                 Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(words)).toArray(String[]::new);
         int exitCode = Tarn.run(shell(out, err), arguments);
         return new Result(exitCode, ByteString.copyFrom(out.toByteArray()), err.toString(UTF_8));
+    }
+
+    /** One whose output nobody reads. */
+    protected final Shell shell() {
+        return shell(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
     }
 
     private Shell shell(OutputStream out, OutputStream err) {

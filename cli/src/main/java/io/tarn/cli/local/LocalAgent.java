@@ -11,13 +11,16 @@ import io.tarn.local.home.Settings;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.Probe;
+import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.processes.Program;
+import io.tarn.local.processes.Supervisor;
+import io.tarn.local.processes.Waiting;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** This machine's agent, which starts once it is enrolled or {@code up} has left it a join token. */
@@ -30,12 +33,18 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
 
     /** The agent's own process. Arguments: the home and the gateway's address. */
     public static void main(String[] arguments) throws InterruptedException {
-        AgentOptions options = options(new Layout(Path.of(arguments[0])), arguments[1], new Settings(System.getenv()));
-        try (Agent agent = new Agent(options, sentence -> System.out.println(Instant.now() + " " + sentence))) {
+        serve(new Layout(Path.of(arguments[0])), arguments[1], new Settings(System.getenv()));
+        System.exit(1);
+    }
+
+    /** Returns only once the agent has failed, leaving its sentence where {@code up} looks. */
+    static void serve(Layout home, String address, Settings settings) throws InterruptedException {
+        try (Agent agent = new Agent(options(home, address, settings), Supervisor::log)) {
             agent.run();
-        } catch (AgentException e) {
-            System.err.println(e.getMessage());
-            System.exit(1);
+        } catch (AgentException | LocalFailure e) {
+            String sentence = "This machine's agent stopped. " + e.getMessage();
+            Supervisor.log(sentence);
+            new ProcessTable(home).putFailure(NAME, sentence);
         }
     }
 
@@ -54,7 +63,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
             users.put(names[0], names[1]);
         }
         return AgentOptions.builder(URI.create(address), home.localAgent())
-                .joinTokens(() -> PrivateFiles.read(joinToken(home)).map(String::strip))
+                .joinTokens(() -> awaitJoinToken(home))
                 .sharedPaths(settings.list(SHARED_PATHS).stream()
                         .map(path -> folder(SHARED_PATHS, path))
                         .toList())
@@ -63,6 +72,16 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                         .orElse(null))
                 .users(users)
                 .build();
+    }
+
+    /** The agent of a moved home finds that it needs a token before {@code up} has been able to get one. */
+    private static Optional<String> awaitJoinToken(Layout home) {
+        try {
+            Waiting.until(Waiting.FOR_EVER, () -> Files.exists(joinToken(home)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return PrivateFiles.read(joinToken(home)).map(String::strip);
     }
 
     private static Path folder(String setting, String path) {

@@ -53,10 +53,10 @@ public final class UpCommand implements Callable<Integer> {
             table.forgetFailures();
             if (table.living(ProcessTable.SUPERVISOR).isPresent()) {
                 rejoin();
+                runFirstJob();
             } else {
                 start();
             }
-            runFirstJob();
             welcome();
         });
         return 0;
@@ -87,10 +87,16 @@ public final class UpCommand implements Callable<Integer> {
         // It may have expired.
         PrivateFiles.delete(LocalAgent.joinToken(home));
         table.startSupervisor(supervisor, home.log(ProcessTable.SUPERVISOR));
+        boolean processesUp = false;
         try {
             startup.awaitProcesses(true);
+            processesUp = true;
+            runFirstJob();
         } catch (Failure failure) {
-            table.stopAll();
+            // A new home's agent starts only on the way to the first job.
+            if (!processesUp || !table.failures().isEmpty()) {
+                table.stopAll();
+            }
             throw failure;
         }
     }

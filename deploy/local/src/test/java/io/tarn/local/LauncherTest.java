@@ -3,6 +3,7 @@ package io.tarn.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.local.processes.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ class LauncherTest {
     Path folder;
 
     private Path checkout;
+    private String systemPath = System.getenv("PATH");
 
     private record Result(int status, String output) {}
 
@@ -66,6 +68,16 @@ class LauncherTest {
 
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.output()).hasLineCount(1).contains("17 or later", "1.8.0_402");
+    }
+
+    @Test
+    void aHostWithoutPerlGetsOneSentenceBeforeTheBuild() throws Exception {
+        Files.createSymbolicLink(
+                folder.resolve("bin/readlink"), Path.of(Launch.find("readlink").orElseThrow()));
+        systemPath = folder.resolve("nothing").toString();
+
+        assertThat(tarn("up"))
+                .isEqualTo(new Result(1, "tarn: Tarn starts jobs through Perl, and there is no perl on PATH.\n"));
     }
 
     @Test
@@ -120,7 +132,7 @@ class LauncherTest {
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         builder.environment().clear();
-        builder.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        builder.environment().put("PATH", folder.resolve("bin") + ":" + systemPath);
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Result(process.waitFor(), output);

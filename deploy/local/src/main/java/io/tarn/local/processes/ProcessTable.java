@@ -3,6 +3,7 @@ package io.tarn.local.processes;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
 import io.tarn.local.home.PrivateFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -116,8 +117,12 @@ public final class ProcessTable {
         files(FAILURE).forEach(PrivateFiles::delete);
     }
 
-    void putFailure(String name, String sentence) {
-        PrivateFiles.write(folder.resolve(name + FAILURE), sentence);
+    /** The first word on a program stands, so that its own is not replaced by the supervisor's. */
+    public void putFailure(String name, String sentence) {
+        Path file = folder.resolve(name + FAILURE);
+        if (!Files.exists(file)) {
+            PrivateFiles.write(file, sentence);
+        }
     }
 
     /** Stops the supervisor, and then whatever it left or an earlier one orphaned. */

@@ -91,8 +91,10 @@ public final class Supervisor {
             Duration served = Duration.ZERO;
             try {
                 served = runOnce(program);
+                // With no probe, only lasting shows that a program has started.
+                boolean started = program.probe().equals(Probe.NONE) ? served.compareTo(STEADY) >= 0 : !served.isZero();
                 // Once may be chance, such as a port that its last process still held.
-                if (served.isZero() && quickEnds > 0) {
+                if (!started && quickEnds > 0) {
                     report(
                             program,
                             "%s stopped while starting: see %s.".formatted(program.name(), home.log(program.name())));
@@ -174,7 +176,8 @@ public final class Supervisor {
         }
     }
 
-    private static void log(String sentence) {
+    /** A line for the log of whichever process calls it. */
+    public static void log(String sentence) {
         System.out.println(Instant.now() + " " + sentence);
     }
 

@@ -115,6 +115,22 @@ class SupervisorTest {
     }
 
     @Test
+    void aProcessWithNoProbeThatKeepsEndingIsReported() throws InterruptedException {
+        supervise(new Script(home, "brief", ": >brief; sleep 0.5; exit 1", List.of()));
+
+        await().atMost(PATIENCE).until(() -> !table.failures().isEmpty());
+        assertThat(table.failures()).containsExactly("brief stopped while starting: see " + home.log("brief") + ".");
+    }
+
+    @Test
+    void aProgramsOwnSentenceIsNotReplaced() {
+        table.putFailure("a", "Its own.");
+        table.putFailure("a", "The supervisor's.");
+
+        assertThat(table.failures()).containsExactly("Its own.");
+    }
+
+    @Test
     void theBackOffDoublesUpToALimit() {
         assertThat(Supervisor.backOff(3)).isEqualTo(Supervisor.backOff(2).multipliedBy(2));
         assertThat(Supervisor.backOff(1000)).isEqualTo(Duration.ofSeconds(30));
