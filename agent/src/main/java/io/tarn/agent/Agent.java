@@ -7,6 +7,7 @@ import io.tarn.agent.identity.Fingerprint;
 import io.tarn.agent.identity.Identity;
 import io.tarn.agent.identity.StateFolder;
 import io.tarn.agent.journal.Journal;
+import io.tarn.agent.keeper.Keepers;
 import io.tarn.agent.keeper.Scripts;
 import io.tarn.agent.runs.ProcessWorkload;
 import io.tarn.agent.runs.Shutdown;
@@ -100,6 +101,16 @@ public final class Agent implements AutoCloseable {
     public static Optional<String> machineId(Path stateFolder) {
         try {
             return Identity.load(stateFolder).filter(Identity::isEnrolled).map(Identity::machineId);
+        } catch (IOException e) {
+            throw Outcome.ofFiles(e);
+        }
+    }
+
+    /** How many runs of the state folder have their keeper, whether or not an agent is running. */
+    public static int livingRuns(Path stateFolder) {
+        Path journal = stateFolder.resolve(Enrolment.JOURNAL);
+        try {
+            return Files.isDirectory(journal) ? Keepers.countLiving(Journal.open(journal)) : 0;
         } catch (IOException e) {
             throw Outcome.ofFiles(e);
         }

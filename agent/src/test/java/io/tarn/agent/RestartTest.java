@@ -6,9 +6,12 @@ import static io.tarn.agent.FakeNodeService.shell;
 import static io.tarn.agent.FakeNodeService.soon;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.tarn.agent.host.Programs;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
+import io.tarn.agent.keeper.Cgroups;
 import io.tarn.agent.runs.Timings;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunEnd.Cause;
@@ -168,6 +171,41 @@ class RestartTest {
 
         assertThat(isAlive(pid)).isFalse();
         assertThat(fixture.connect().end(id).getCause()).isEqualTo(Cause.LOST);
+    }
+
+    @Test
+    void aDeadKeepersRunIsNotCountedAndWhatItLeftInItsCgroupIsEnded() throws InterruptedException {
+        assumeTrue(Cgroups.parent().isPresent(), "This user can make no cgroup.");
+        FakeMachine machine = fixture.connect();
+        String id = machine.start(shell("sleep 600 & echo $! $PPID; wait"));
+        String[] pids = machine.firstLine(id).split(" ", -1);
+        ProcessHandle keeper = ProcessHandle.of(Long.parseLong(pids[1])).orElseThrow();
+        String launcher = Long.toString(keeper.parent().orElseThrow().pid());
+        fixture.stopAgents();
+        soon().until(() -> !isAlive(launcher));
+        assertThat(Agent.livingRuns(fixture.state())).isEqualTo(1);
+
+        keeper.destroyForcibly();
+        soon().until(() -> Agent.livingRuns(fixture.state()) == 0);
+        assertThat(isAlive(pids[0])).isTrue();
+        Agent.endRuns(fixture.state());
+
+        assertThat(Cgroups.parent().orElseThrow().resolve("tarn-run-" + id)).doesNotExist();
+        soon().until(() -> !isAlive(pids[0]));
+    }
+
+    @Test
+    void endingTheRunsOfACopyLeavesTheOriginalsAlone() throws InterruptedException {
+        FakeMachine machine = fixture.connect();
+        String pid = machine.firstLine(machine.start(shell("echo $$; sleep 600")));
+        fixture.stopAgents();
+        Path copy = fixture.folder.resolve("copy");
+        Programs.output("cp", "-a", fixture.state().toString(), copy.toString()).orElseThrow();
+
+        assertThat(Agent.livingRuns(copy)).isZero();
+        Agent.endRuns(copy);
+
+        assertThat(isAlive(pid)).isTrue();
     }
 
     @Test

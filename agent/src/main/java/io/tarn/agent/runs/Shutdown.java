@@ -26,8 +26,7 @@ public final class Shutdown implements Launcher.Listener {
         try (Launcher launcher = Launcher.open(scripts, journal, Timings.GRACE, shutdown)) {
             for (Entry run : running) {
                 launcher.shutDown(run.runId());
-                // Not by its cgroup: this folder may be a copy, and the cgroup the original's.
-                launcher.watch(run.runId(), null);
+                launcher.watch(run.runId(), run.value(Entry.CGROUP).orElse(null));
             }
             if (!shutdown.ended.tryAcquire(running.size(), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 throw new AgentException(

@@ -232,13 +232,30 @@ sub start_run {
     }
 }
 
+sub keeper_ids {
+    my ($entry) = @_;
+    return map { /^keeper=(\d+)$/ } <$entry>;
+}
+
+sub is_keeper_of {
+    my ($pid, $id) = @_;
+    open my $name, '<', "/proc/$pid/cmdline" or return;
+    return index(<$name> // '', "tarn-keeper $id") == 0;
+}
+
 # For a run whose keeper cannot speak for it: it is an earlier agent's, or has been killed.
 sub watch_run {
     my ($request) = @_;
     my $id = $request->{run}[0];
     my $pid = in_child("tarn-watcher $id", sub {
-        if (open my $entry, '<', "$journal/$id") { flock $entry, LOCK_SH }
-        remove_cgroup($_) for @{ $request->{cgroup} // [] };
+        my @pids;
+        if (open my $entry, '<', "$journal/$id") {
+            flock $entry, LOCK_SH;
+            @pids = keeper_ids($entry);
+        }
+        # A keeper that lives without this lock has the original of a copied journal, and the cgroup is still its own.
+        my $copied = grep { is_keeper_of($_, $id) } @pids;
+        remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
         tell_agent('ended', $id);
     }) or die "The launcher cannot start a process: $!.\n";
     $watchers{$pid} = 1;
@@ -248,7 +265,7 @@ sub signal_keeper {
     my ($request, $signal) = @_;
     open my $entry, '<', "$journal/$request->{run}[0]" or return;
     return if flock $entry, LOCK_SH | LOCK_NB;
-    kill $signal, map { /^keeper=(\d+)$/ } <$entry>;
+    kill $signal, keeper_ids($entry);
 }
 
 my %ACTIONS = (

@@ -1,8 +1,6 @@
 package io.tarn.cli.local;
 
 import io.tarn.agent.Agent;
-import io.tarn.agent.identity.Enrolment;
-import io.tarn.agent.journal.Journal;
 import io.tarn.api.v1.GetNodeRequest;
 import io.tarn.api.v1.ListMachinesRequest;
 import io.tarn.api.v1.Machine;
@@ -14,12 +12,11 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.output.Cells;
 import io.tarn.local.home.Layout;
 import io.tarn.local.processes.ProcessTable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -33,7 +30,7 @@ public final class DownCommand implements Callable<Integer> {
     private final Layout home;
     private final ProcessTable table;
 
-    @Option(names = "--force", description = "Stop even with jobs running, and end this machine's.")
+    @Option(names = "--force", description = "Stop even with jobs running. This machine's are stopped, and run again after the next 'tarn up'.")
     boolean force;
 
     public DownCommand(Session session) {
@@ -56,7 +53,12 @@ public final class DownCommand implements Callable<Integer> {
                 refuseIfJobsRun();
             }
             table.stopAll();
+            int stopped = Agent.livingRuns(home.localAgent());
             Agent.endRuns(home.localAgent());
+            if (stopped > 0) {
+                shell.print("Stopped " + Cells.count(stopped, "job") + ", to run again from the beginning after the next"
+                        + " 'tarn up'.");
+            }
             shell.print(
                     running ? "Tarn has stopped. Its data is kept in " + home.root() + "." : "Tarn is not running.");
         });
@@ -64,23 +66,11 @@ public final class DownCommand implements Callable<Integer> {
     }
 
     private void refuseIfJobsRun() {
-        int jobs = askControlPlane().orElseGet(this::countLocalRuns);
+        int jobs = askControlPlane().orElseGet(() -> Agent.livingRuns(home.localAgent()));
         if (jobs > 0) {
-            throw new Failure("%s running: wait, or stop anyway with 'tarn down --force'."
-                    .formatted(jobs == 1 ? "1 job is" : jobs + " jobs are"));
-        }
-    }
-
-    private int countLocalRuns() {
-        Path journal = home.localAgent().resolve(Enrolment.JOURNAL);
-        try {
-            return Files.isDirectory(journal)
-                    ? (int) Journal.open(journal).active().stream()
-                            .filter(run -> run.end().isEmpty())
-                            .count()
-                    : 0;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new Failure((jobs == 1 ? "1 job is" : jobs + " jobs are")
+                    + " running. Wait, or use 'tarn down --force': it stops this machine's jobs, and they run again"
+                    + " from the beginning after the next 'tarn up'.");
         }
     }
 
@@ -106,7 +96,10 @@ public final class DownCommand implements Callable<Integer> {
         }
     }
 
-    private static int jobsOn(Machine machine, Api api) {
+    private int jobsOn(Machine machine, Api api) {
+        if (!machine.getConnected() && Agent.machineId(home.localAgent()).equals(Optional.of(machine.getId()))) {
+            return Agent.livingRuns(home.localAgent());
+        }
         GetNodeRequest node = GetNodeRequest.newBuilder()
                 .setProject(machine.getProject())
                 .setPool(machine.getPool())
