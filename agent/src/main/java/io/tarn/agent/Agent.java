@@ -106,6 +106,17 @@ public final class Agent implements AutoCloseable {
         }
     }
 
+    /** The ids of the machines that the state folder was enrolled as before it was moved or copied. */
+    public static List<String> formerMachineIds(Path stateFolder) {
+        try {
+            return Enrolment.formerIdentities(stateFolder).stream()
+                    .map(Identity::machineId)
+                    .toList();
+        } catch (IOException e) {
+            throw Outcome.ofFiles(e);
+        }
+    }
+
     /** How many runs of the state folder have their keeper, whether or not an agent is running. */
     public static int livingRuns(Path stateFolder) {
         Path journal = stateFolder.resolve(Enrolment.JOURNAL);

@@ -77,6 +77,7 @@ class EnrolmentTest {
         FakeMachine clone = fixture.service.machine(1);
         clone.prepare("second");
 
+        assertThat(Agent.formerMachineIds(copy)).containsExactly("machine-0");
         assertThat(clone.hellos.get(0).getRunIdsList()).isEmpty();
         assertThat(fixture.notices).anyMatch(notice -> notice.contains("set aside"));
         assertThat(isAlive(pid)).isTrue();

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +27,7 @@ public final class Enrolment {
     public static final String JOURNAL = "journal";
     public static final String WORK = "work";
 
+    private static final String SET_ASIDE = "set-aside-";
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final AgentOptions options;
@@ -43,6 +45,17 @@ public final class Enrolment {
         this.host = host;
         this.outcome = outcome;
         this.log = log;
+    }
+
+    /** The identities that the folder had before it was taken for a copy. */
+    public static List<Identity> formerIdentities(Path state) throws IOException {
+        List<Identity> former = new ArrayList<>();
+        for (Path folder : Disk.list(state)) {
+            if (folder.getFileName().toString().startsWith(SET_ASIDE)) {
+                Identity.load(folder).filter(Identity::isEnrolled).ifPresent(former::add);
+            }
+        }
+        return former;
     }
 
     public Optional<Identity> loadOrEnrol() throws IOException, InterruptedException {
@@ -76,7 +89,7 @@ public final class Enrolment {
 
     /** The identity goes last, so that a crash leaves no new identity with the old one's runs. */
     private Path setAside() throws IOException {
-        Path aside = Files.createTempDirectory(state, "set-aside-");
+        Path aside = Files.createTempDirectory(state, SET_ASIDE);
         for (String name : List.of(JOURNAL, WORK, Identity.FILE)) {
             if (Files.exists(state.resolve(name), NOFOLLOW_LINKS)) {
                 Files.move(state.resolve(name), aside.resolve(name));

@@ -7,6 +7,8 @@ import java.util.Optional;
 /** What {@code up} does about pool local, which the user may have deleted or changed. It undoes no change of theirs. */
 enum PoolPlan {
     CREATE,
+    /** The pool holds the machine that this one was before its home moved, so it gets a seat for this one. */
+    GROW,
     /** This machine is on its way into the pool. */
     AWAIT_JOINING,
     /** The pool is on its way out. */
@@ -17,11 +19,10 @@ enum PoolPlan {
     static final String PROJECT = "default";
     static final String POOL = "local";
 
-    static PoolPlan decide(Machine machine, Optional<Pool> pool) {
+    /** @param replacing whether a former identity of this machine is in the pool */
+    static PoolPlan decide(Machine machine, Optional<Pool> pool, boolean replacing) {
         boolean spare = machine.getState() == Machine.State.SPARE;
-        boolean inPool = machine.getState() == Machine.State.IN_POOL
-                && machine.getProject().equals(PROJECT)
-                && machine.getPool().equals(POOL);
+        boolean inPool = holds(machine);
         if (pool.isEmpty()) {
             return spare ? CREATE : inPool ? AWAIT_DELETION : LEAVE_ALONE;
         }
@@ -31,7 +32,17 @@ enum PoolPlan {
         if (inPool) {
             return USE;
         }
-        return spare && hasSeatFor(machine, pool.get()) ? AWAIT_JOINING : LEAVE_ALONE;
+        if (spare && hasSeatFor(machine, pool.get())) {
+            return AWAIT_JOINING;
+        }
+        return spare && replacing ? GROW : LEAVE_ALONE;
+    }
+
+    /** Whether the machine is in pool local. */
+    static boolean holds(Machine machine) {
+        return machine.getState() == Machine.State.IN_POOL
+                && machine.getProject().equals(PROJECT)
+                && machine.getPool().equals(POOL);
     }
 
     private static boolean hasSeatFor(Machine machine, Pool pool) {

@@ -25,13 +25,24 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.api.Api;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
+import io.tarn.v1.DeleteNodesRequest;
+import io.tarn.v1.ResizePoolRequest;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** Makes project default and pool local, with this machine in it, through the public API. Safe to repeat. */
-record Setup(Layout home, Api api, Startup startup) {
+/**
+ * Makes project default and pool local, with this machine in it, through the public API. Safe to repeat.
+ *
+ * @param since when the installation was started: after a crash, a machine last heard before that may still be
+ *     recorded as connected, though the agent is about to find that it is a copy
+ */
+record Setup(Layout home, Api api, Startup startup, Instant since) {
     private static final String FLAVOR = "local";
     private static final Duration FOR_DELETION = Duration.ofSeconds(15);
+    private static final Set<PoolPlan> JOINING = Set.of(PoolPlan.GROW, PoolPlan.AWAIT_JOINING);
 
     /** This machine, once it is in pool local; empty if the user has put it or the pool to other use. */
     Optional<Machine> run() throws InterruptedException {
@@ -39,13 +50,22 @@ record Setup(Layout home, Api api, Startup startup) {
         Machine machine = enrol();
         priceFlavor(machine);
         startup.within(FOR_DELETION, () -> plan(machine) != PoolPlan.AWAIT_DELETION);
-        if (plan(machine) == PoolPlan.CREATE) {
+        PoolPlan plan = plan(machine);
+        if (plan == PoolPlan.CREATE) {
             createPool(machine);
+        } else if (plan == PoolPlan.GROW) {
+            addSeat(machine);
         }
-        if (!startup.within(Startup.FOR_A_STEP, () -> plan(machine) != PoolPlan.AWAIT_JOINING)) {
+        if (!startup.within(Startup.FOR_A_STEP, () -> !JOINING.contains(plan(machine)))) {
             throw new Failure("This machine did not join pool " + POOL + ": see the logs in " + home.logs() + ".");
         }
-        return plan(machine) == PoolPlan.USE ? Optional.of(machine) : Optional.empty();
+        if (plan(machine) != PoolPlan.USE) {
+            return Optional.empty();
+        }
+        for (Machine former : formerSelvesInPool()) {
+            deleteNode(former);
+        }
+        return Optional.of(machine);
     }
 
     private void createProject() throws InterruptedException {
@@ -67,14 +87,29 @@ record Setup(Layout home, Api api, Startup startup) {
         PrivateFiles.write(LocalAgent.joinToken(home), token + "\n");
         if (!startup.within(
                 Startup.FOR_A_STEP,
-                () -> enrolled().filter(Machine::getConnected).isPresent())) {
+                () -> enrolled().filter(this::isConnected).isPresent())) {
             throw new Failure("This machine's agent did not connect: see " + home.log(LocalAgent.NAME) + ".");
         }
         return enrolled().orElseThrow();
     }
 
+    private boolean isConnected(Machine machine) {
+        return machine.getConnected() && machine.getLastSeenTime().getSeconds() >= since.getEpochSecond();
+    }
+
     private Optional<Machine> enrolled() {
-        return Agent.machineId(home.localAgent()).flatMap(id -> Refusals.unless(Reason.NOT_FOUND, () -> machine(id)));
+        return Agent.machineId(home.localAgent()).flatMap(this::findMachine);
+    }
+
+    private List<Machine> formerSelvesInPool() {
+        return Agent.formerMachineIds(home.localAgent()).stream()
+                .flatMap(id -> findMachine(id).stream())
+                .filter(PoolPlan::holds)
+                .toList();
+    }
+
+    private Optional<Machine> findMachine(String id) {
+        return Refusals.unless(Reason.NOT_FOUND, () -> machine(id));
     }
 
     private Machine machine(String id) {
@@ -101,11 +136,44 @@ record Setup(Layout home, Api api, Startup startup) {
     }
 
     private PoolPlan plan(Machine machine) {
-        GetPoolRequest get =
-                GetPoolRequest.newBuilder().setProject(PROJECT).setPool(POOL).build();
-        Optional<Pool> pool =
-                Refusals.unless(Reason.NOT_FOUND, () -> api.read(PoolServiceGrpc.getGetPoolMethod(), get));
-        return PoolPlan.decide(machine(machine.getId()), pool);
+        Optional<Pool> pool = Refusals.unless(Reason.NOT_FOUND, this::pool);
+        return PoolPlan.decide(machine(machine.getId()), pool, !formerSelvesInPool().isEmpty());
+    }
+
+    private Pool pool() {
+        return api.read(
+                PoolServiceGrpc.getGetPoolMethod(),
+                GetPoolRequest.newBuilder().setProject(PROJECT).setPool(POOL).build());
+    }
+
+    private void addSeat(Machine machine) {
+        int seats = pool().getResourcesList().stream()
+                .filter(resource -> resource.getFlavor().equals(machine.getFlavor()))
+                .mapToInt(PoolResource::getCount)
+                .sum();
+        api.change(
+                PoolServiceGrpc.getResizePoolMethod(),
+                ResizePoolRequest.newBuilder()
+                        .setProject(PROJECT)
+                        .setPool(POOL)
+                        .addResources(PoolResource.newBuilder()
+                                .setFlavor(machine.getFlavor())
+                                .setCount(seats + 1))
+                        .build());
+    }
+
+    /** Its jobs are requeued. It is the last node until pool-service has heard of the new one. */
+    private void deleteNode(Machine former) throws InterruptedException {
+        DeleteNodesRequest request = DeleteNodesRequest.newBuilder()
+                .setProject(PROJECT)
+                .setPool(POOL)
+                .addNodes(former.getName())
+                .setForce(true)
+                .build();
+        startup.patiently(
+                () -> Refusals.unless(
+                        Reason.NOT_FOUND, () -> api.change(PoolServiceGrpc.getDeleteNodesMethod(), request)),
+                Reason.LAST_NODE);
     }
 
     private void createPool(Machine machine) {

@@ -18,6 +18,7 @@ import io.tarn.local.servers.Realm;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public final class UpCommand implements Callable<Integer> {
             table.forgetFailures();
             if (table.living(ProcessTable.SUPERVISOR).isPresent()) {
                 rejoin();
-                runFirstJob();
+                runFirstJob(Instant.EPOCH);
             } else {
                 start();
             }
@@ -86,12 +87,13 @@ public final class UpCommand implements Callable<Integer> {
         session.signIns().signInLocally(administrator(installation));
         // It may have expired.
         PrivateFiles.delete(LocalAgent.joinToken(home));
+        Instant started = shell.clock().instant();
         table.startSupervisor(supervisor, home.log(ProcessTable.SUPERVISOR));
         boolean processesUp = false;
         try {
             startup.awaitProcesses(true);
             processesUp = true;
-            runFirstJob();
+            runFirstJob(started);
         } catch (Failure failure) {
             // A new home's agent starts only on the way to the first job.
             if (!processesUp || !table.failures().isEmpty()) {
@@ -111,9 +113,9 @@ public final class UpCommand implements Callable<Integer> {
                 realm.adminSecret());
     }
 
-    private void runFirstJob() throws InterruptedException {
+    private void runFirstJob(Instant started) throws InterruptedException {
         try (Api api = new Api(session.signIns().localAdmin(), shell)) {
-            Optional<Machine> machine = new Setup(home, api, startup).run();
+            Optional<Machine> machine = new Setup(home, api, startup, started).run();
             if (machine.isPresent()) {
                 new FirstJob(api, shell, startup).runOn(machine.get());
             } else {

@@ -16,25 +16,33 @@ class PoolPlanTest {
 
     @Test
     void aMissingPoolIsMadeAndThenWaitedFor() {
-        assertThat(PoolPlan.decide(SPARE, Optional.empty())).isEqualTo(PoolPlan.CREATE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"))).isEqualTo(PoolPlan.AWAIT_JOINING);
-        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.RUNNING, "local")))
+        assertThat(PoolPlan.decide(SPARE, Optional.empty(), false)).isEqualTo(PoolPlan.CREATE);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), false)).isEqualTo(PoolPlan.AWAIT_JOINING);
+        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.RUNNING, "local"), false))
                 .isEqualTo(PoolPlan.USE);
     }
 
     @Test
     void aDeletionIsWaitedForUntilTheMachineIsSpare() {
-        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.DELETING, "local")))
+        assertThat(PoolPlan.decide(in("local"), pool(Pool.State.DELETING, "local"), false))
                 .isEqualTo(PoolPlan.AWAIT_DELETION);
-        assertThat(PoolPlan.decide(in("local"), Optional.empty())).isEqualTo(PoolPlan.AWAIT_DELETION);
+        assertThat(PoolPlan.decide(in("local"), Optional.empty(), false)).isEqualTo(PoolPlan.AWAIT_DELETION);
+    }
+
+    @Test
+    void aMovedMachineGetsOneSeatUnlessItServesElsewhere() {
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.ABNORMAL, "local"), true)).isEqualTo(PoolPlan.GROW);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), true)).isEqualTo(PoolPlan.AWAIT_JOINING);
+        assertThat(PoolPlan.decide(in("other"), pool(Pool.State.ABNORMAL, "local"), true))
+                .isEqualTo(PoolPlan.LEAVE_ALONE);
     }
 
     @Test
     void whatTheUserArrangedIsLeftAlone() {
-        assertThat(PoolPlan.decide(in("other"), Optional.empty())).isEqualTo(PoolPlan.LEAVE_ALONE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "simulated")))
+        assertThat(PoolPlan.decide(in("other"), Optional.empty(), false)).isEqualTo(PoolPlan.LEAVE_ALONE);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "simulated"), false))
                 .isEqualTo(PoolPlan.LEAVE_ALONE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.RUNNING, "local"))).isEqualTo(PoolPlan.LEAVE_ALONE);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.RUNNING, "local"), false)).isEqualTo(PoolPlan.LEAVE_ALONE);
     }
 
     private static Machine in(String pool) {
