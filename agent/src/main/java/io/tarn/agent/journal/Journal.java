@@ -61,6 +61,16 @@ public final class Journal {
         return RUN_ID.matcher(text).matches();
     }
 
+    /** The values in an entry's lines. */
+    public static Map<String, String> parse(String lines) {
+        Map<String, String> values = new HashMap<>();
+        Matcher line = WHOLE_LINE.matcher(lines);
+        while (line.find()) {
+            values.put(line.group(1), URLDecoder.decode(line.group(2), UTF_8));
+        }
+        return values;
+    }
+
     public Path activeFolder() {
         return active;
     }
@@ -123,11 +133,7 @@ public final class Journal {
         }
         Path file = (isStored ? stored : active).resolve(runId);
         try {
-            Map<String, String> values = new HashMap<>();
-            Matcher line = WHOLE_LINE.matcher(Files.readString(file, ISO_8859_1));
-            while (line.find()) {
-                values.put(line.group(1), URLDecoder.decode(line.group(2), UTF_8));
-            }
+            Map<String, String> values = parse(Files.readString(file, ISO_8859_1));
             return Optional.of(
                     new Entry(runId, values, Files.getLastModifiedTime(file).toInstant(), isStored));
         } catch (NoSuchFileException e) {

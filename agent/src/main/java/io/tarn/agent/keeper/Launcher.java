@@ -7,6 +7,7 @@ import io.tarn.agent.journal.Journal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's side of keeper.pl: one process that forks a keeper for each run. For use by one thread. */
@@ -20,8 +21,12 @@ public final class Launcher implements AutoCloseable {
     public interface Listener {
         void started(String runId);
 
-        /** The run's processes are gone, and its journal entry has all that is known. Can come twice. */
-        void ended(String runId);
+        /**
+         * The run's processes are gone. Can come twice.
+         *
+         * @param unwritten its end, if its journal entry would not take that; otherwise empty
+         */
+        void ended(String runId, Map<String, String> unwritten);
 
         void failed(AgentException failure);
     }
@@ -90,11 +95,11 @@ public final class Launcher implements AutoCloseable {
     private void readOutput() {
         try (BufferedReader lines = process.inputReader(US_ASCII)) {
             for (String line = lines.readLine(); line != null && !closed; line = lines.readLine()) {
-                String runId = line.substring(line.indexOf(' ') + 1);
+                String runId = line.split(" ", 3)[1];
                 if (line.startsWith("started ")) {
                     listener.started(runId);
                 } else {
-                    listener.ended(runId);
+                    listener.ended(runId, Journal.parse(line.replace(' ', '\n') + "\n"));
                 }
             }
         } catch (IOException e) {

@@ -19,6 +19,7 @@ import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.Work;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -135,8 +136,8 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         }
 
         @Override
-        public void ended(String runId) {
-            loop.execute(() -> working().runs().ended(runId));
+        public void ended(String runId, Map<String, String> unwritten) {
+            loop.execute(() -> working().runs().ended(runId, unwritten));
         }
 
         @Override

@@ -110,14 +110,16 @@ final class Runs {
         }
     }
 
-    void ended(String id) throws IOException {
+    void ended(String id, Map<String, String> unwritten) throws IOException {
         Run run = runs.get(id);
         if (run != null && !run.end.isDone()) {
-            Optional<RunEnd> end = journal.find(id).flatMap(Entry::end);
+            Optional<RunEnd> end = unwritten.isEmpty()
+                    ? journal.find(id).flatMap(Entry::end)
+                    : new Entry(id, unwritten, Instant.now(), false).end();
             if (end.isPresent()) {
                 finish(run, end.get());
             } else {
-                end(run, Cause.LOST, "The run's processes are gone and left no exit code, as after a reboot.");
+                end(run, Cause.LOST, "The run's processes are gone and left no exit code, as after a reboot or on a full disk.");
             }
         }
     }

@@ -8,6 +8,7 @@ import io.tarn.agent.keeper.Scripts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -39,7 +40,7 @@ public final class Shutdown implements Launcher.Listener {
     public void started(String runId) {}
 
     @Override
-    public void ended(String runId) {
+    public void ended(String runId, Map<String, String> unwritten) {
         ended.release();
     }
 

@@ -2,7 +2,8 @@
 # process: it copies the output, counts the time limit, ends the process tree and journals the end, with or without an
 # agent. It holds a lock on the run's journal entry while it lives, so nobody has to trust a process id.
 #
-# Standard output carries "started RUN" and "ended RUN" to the agent.
+# Standard output carries "started RUN" and "ended RUN" to the agent, the latter followed by the lines of the end if
+# the journal would not take them.
 use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
@@ -23,10 +24,21 @@ my %SIGNALS = (
 
 sub tell_agent { syswrite STDOUT, "@_\n" }
 
-sub write_entry {
-    my ($entry, %values) = @_;
+# Returns what could not be written, as on a full disk.
+sub append {
+    my ($file, $bytes) = @_;
+    while (length $bytes) {
+        my $count = syswrite $file, $bytes or last;
+        substr $bytes, 0, $count, '';
+    }
+    return $bytes;
+}
+
+# Takes names and values. A cause goes last, as it says that the entry is complete.
+sub entry_lines {
+    my %values = @_;
     s/([^A-Za-z0-9_])/sprintf '%%%02X', ord $1/ge for values %values;
-    syswrite $entry, join '', map { "$_=$values{$_}\n" } keys %values;
+    return join '', map { "$_=$values{$_}\n" } sort { ($a eq 'cause') <=> ($b eq 'cause') } keys %values;
 }
 
 sub write_file {
@@ -66,7 +78,7 @@ sub exec_job {
     };
     umask 022;
     %ENV = map { split /=/, $_, 2 } @{ $request->{variable} };
-    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE);
+    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE XFSZ);
     POSIX::sigprocmask(POSIX::SIG_SETMASK, $NO_SIGNALS);
     my $program = $request->{word}[0];
     { no warnings 'exec'; exec {$program} @{ $request->{word} } }
@@ -129,8 +141,12 @@ sub copy_output {
     my ($run) = @_;
     for (1 .. 16) {
         sysread $run->{output}, my $bytes, PIPE_BYTES or return 0;
-        $run->{log} or sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
-        syswrite $run->{log}, $bytes;
+        $run->{opened} ||= sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
+        if (my $lost = length($run->{opened} ? append($run->{log}, $bytes) : $bytes)) {
+            $run->{lost} += $lost;
+            $run->{lost_because} = "$!";
+            next;
+        }
         # By the file's own size, as RunLog.java reckons it, since someone may have emptied the file.
         my $hole = (int((-s $run->{log} || 0) / KEPT_LOG_BYTES) - 2) * KEPT_LOG_BYTES;
         punch_hole($run->{log}, KEPT_LOG_BYTES, $hole) if $hole > 0 && $hole != $run->{hole};
@@ -175,6 +191,19 @@ sub remove_cgroup {
     }
 }
 
+# On a full disk the agent is told the end directly. It may not be there, so the keeper stays until the journal has
+# taken the end, node-service has stored it, or the machine is shut down.
+sub report_end {
+    my ($id, $entry, $lines) = @_;
+    my $unwritten = append($entry, $lines);
+    tell_agent('ended', $id, length $unwritten ? split /\n/, $lines : ());
+    while (length $unwritten && -e "$journal/$id" && !$received{TERM}) {
+        alarm 1;
+        POSIX::sigsuspend($NO_SIGNALS);
+        $unwritten = append($entry, $unwritten);
+    }
+}
+
 sub keep {
     my ($request, $entry) = @_;
     my $run = { id => $request->{run}[0], hole => 0 };
@@ -207,10 +236,11 @@ sub keep {
         copy_output($run);
         %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit})
             : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
+        $end{message} = join ' ', $end{message} // (),
+            "The log lacks $run->{lost} bytes, which the machine could not write: $run->{lost_because}." if $run->{lost};
     }
     remove_cgroup($cgroup) if $cgroup;
-    write_entry($entry, %end);
-    tell_agent('ended', $run->{id});
+    report_end($run->{id}, $entry, entry_lines(%end));
 }
 
 # ---- The launcher
@@ -224,10 +254,10 @@ sub start_run {
     open my $entry, '>>', "$journal/$id" or return tell_agent('ended', $id);
     flock $entry, LOCK_EX;
     if (my $pid = in_child("tarn-keeper $id", sub { keep($request, $entry) })) {
-        write_entry($entry, keeper => $pid);
+        append($entry, entry_lines(keeper => $pid));
         $keepers{$pid} = { run => [$id], cgroup => $request->{cgroup} };
     } else {
-        write_entry($entry, cause => 'START_FAILED', message => "The machine cannot start a process: $!.");
+        append($entry, entry_lines(cause => 'START_FAILED', message => "The machine cannot start a process: $!."));
         tell_agent('ended', $id);
     }
 }
@@ -277,7 +307,7 @@ my %ACTIONS = (
 
 POSIX::setsid();
 $0 = 'tarn-launcher';
-$SIG{$_} = 'IGNORE' for qw(HUP PIPE);
+$SIG{$_} = 'IGNORE' for qw(HUP PIPE XFSZ);
 $SIG{$_} = sub { $received{ $_[0] } = 1 } for keys %SIGNALS;
 POSIX::sigprocmask(POSIX::SIG_SETMASK, POSIX::SigSet->new(values %SIGNALS));
 umask 077;

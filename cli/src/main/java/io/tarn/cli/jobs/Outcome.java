@@ -22,15 +22,14 @@ public final class Outcome {
         return job.getExitCode() >= 1 && job.getExitCode() <= 255 ? job.getExitCode() : 1;
     }
 
-    /** Why it did not succeed, where its exit code does not say. */
+    /** What its exit code does not say, such as why it did not succeed or that its log is incomplete. */
     public static Optional<String> explanation(Job job) {
-        boolean ownFailure = job.getState() == Job.State.FAILED
-                && job.getExitCode() != 0
-                && job.getMessage().isEmpty();
-        if (job.getState() == Job.State.SUCCEEDED || ownFailure) {
+        boolean ownFailure = job.getState() == Job.State.FAILED && job.getExitCode() != 0;
+        if ((job.getState() == Job.State.SUCCEEDED || ownFailure) && job.getMessage().isEmpty()) {
             return Optional.empty();
         }
         String ending = switch (job.getState()) {
+            case SUCCEEDED -> " succeeded";
             case CANCELLED -> " was cancelled";
             case TIMED_OUT -> " timed out";
             default -> " failed";

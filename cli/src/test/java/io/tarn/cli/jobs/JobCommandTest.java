@@ -156,6 +156,16 @@ class JobCommandTest extends CommandTest {
     }
 
     @Test
+    void aSuccessWithAnIncompleteLogSaysSo() {
+        job = ended(Job.State.SUCCEEDED, 0, "The log lacks 6 bytes.");
+
+        Result result = tarn("job run -- true");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.err()).isEqualTo("Job 7 succeeded: The log lacks 6 bytes.\n");
+    }
+
+    @Test
     void runSaysOnceWhyTheJobWaits() {
         Job queued = Job.newBuilder()
                 .setId("7")

@@ -101,6 +101,25 @@ class LauncherTest {
     }
 
     @Test
+    void aLockThatCannotBeMadeGetsOneSentence() throws Exception {
+        tool("ln", "exit 1");
+
+        Result result = tarn("up");
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.output()).hasLineCount(1).contains("target/launcher/lock cannot be made");
+    }
+
+    @Test
+    void theLockOfAKilledBuildIsTakenOver() throws Exception {
+        Path state = Files.createDirectories(checkout.resolve("target/launcher"));
+        Files.createSymbolicLink(state.resolve("lock"), Path.of(Integer.toString(Integer.MAX_VALUE)));
+
+        assertThat(tarn("up").status()).isZero();
+        assertThat(builds()).isEqualTo(1);
+    }
+
+    @Test
     void aFailedBuildNamesItsLogAndIsTriedAgain() throws Exception {
         Files.createFile(checkout.resolve("broken"));
         Result failed = tarn("up");
