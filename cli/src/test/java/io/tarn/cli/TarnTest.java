@@ -103,6 +103,13 @@ class TarnTest extends CommandTest {
     }
 
     @Test
+    void theExampleForAnAgentHasAnAddressThatAnAgentTakes() {
+        assertThat(tarn("machine join-token --help").out()).contains("tarn agent --address http://");
+        assertThat(tarn("agent --address " + server.address().toString().replace("http:", "https:")).err())
+                .contains("not encrypted", "http://host:8080");
+    }
+
+    @Test
     void aRefusalIsOneLineWithItsReason() {
         server.answer(PoolServiceGrpc.getDeleteNodesMethod(), request -> {
             throw new Refusal(Reason.LAST_NODE, "It is the last node.");

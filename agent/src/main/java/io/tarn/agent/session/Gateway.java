@@ -40,7 +40,8 @@ public final class Gateway implements AutoCloseable {
 
     public Gateway(URI address) {
         if (!"http".equalsIgnoreCase(address.getScheme()) || address.getHost() == null || address.getPort() > 65_535) {
-            throw new AgentException("The address is written like http://host:8080, not '" + address + "'.");
+            throw new AgentException("The agent's connection is not encrypted, so its address is written like"
+                    + " http://host:8080, not '" + address + "'.");
         }
         this.address = address;
         this.channel = OkHttpChannelBuilder.forAddress(

@@ -93,7 +93,7 @@ public final class MachineCommand {
             footer = {
                 "%nExample:",
                 "  (umask 077; tarn machine join-token --approve > token)",
-                "  tarn agent --address https://tarn.example.com --join-token-file token"
+                "  tarn agent --address http://127.0.0.1:8080 --join-token-file token"
             })
     void joinToken(
             @Option(
