@@ -30,7 +30,7 @@ public final class Scripts {
             }
         }
         if (Programs.output("perl", folder.resolve("common.pl").toString()).isEmpty()) {
-            throw new AgentException("The agent needs Linux on x86_64 or aarch64, or macOS, and Perl 5.14 or later.");
+            throw new AgentException("The agent needs Linux on x86_64 or aarch64, and Perl 5.14 or later.");
         }
         return new Scripts(folder);
     }

@@ -22,7 +22,7 @@ final class JobPath {
 
     /**
      * The folders of the agent's PATH that jobs can reach, then the standard ones. Where those have python3 but no
-     * python, as on Debian and macOS, a link in {@code programs} supplies it.
+     * python, as on Debian, a link in {@code programs} supplies it.
      */
     static String of(String agentPath, boolean singleUser, Path programs, Consumer<String> log) throws IOException {
         List<Path> all = Arrays.stream((agentPath + ":" + STANDARD).split(":", -1))

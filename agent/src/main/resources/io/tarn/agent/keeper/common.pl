@@ -3,25 +3,21 @@ use strict;
 use warnings;
 use POSIX ();
 
-# Linux offers more than POSIX does. Every use of that is behind on_linux().
-sub on_linux { $^O eq 'linux' }
-
 my %SYSTEM_CALLS = (x86_64 => { prctl => 157, fallocate => 285 }, aarch64 => { prctl => 167, fallocate => 47 });
 my $ARCHITECTURE = (POSIX::uname())[4];
-die "Tarn runs jobs on x86_64 and aarch64, not on $ARCHITECTURE.\n" if on_linux() && !$SYSTEM_CALLS{$ARCHITECTURE};
+$^O eq 'linux' && $SYSTEM_CALLS{$ARCHITECTURE} or die "Tarn runs jobs on Linux for x86_64 and aarch64.\n";
 
 use constant { PR_SET_PDEATHSIG => 1, PR_SET_CHILD_SUBREAPER => 36, PR_SET_NO_NEW_PRIVS => 38, PUNCH_HOLE => 3 };
 
 sub prctl {
     my ($option, $value) = @_;
-    return unless on_linux();
     syscall($SYSTEM_CALLS{$ARCHITECTURE}{prctl}, $option, $value, 0, 0, 0) == 0 or die "prctl $option failed: $!.\n";
 }
 
 # Gives the disk space of part of a file back, where the file system can.
 sub punch_hole {
     my ($file, $offset, $length) = @_;
-    syscall($SYSTEM_CALLS{$ARCHITECTURE}{fallocate}, fileno $file, PUNCH_HOLE, $offset, $length) if on_linux();
+    syscall($SYSTEM_CALLS{$ARCHITECTURE}{fallocate}, fileno $file, PUNCH_HOLE, $offset, $length);
 }
 
 sub read_bytes {

@@ -19,7 +19,7 @@ my %received;
 my $NO_SIGNALS = POSIX::SigSet->new;
 my %SIGNALS = (
     ALRM => POSIX::SIGALRM, CHLD => POSIX::SIGCHLD, TERM => POSIX::SIGTERM, USR1 => POSIX::SIGUSR1,
-    IO => on_linux() ? 29 : 23,
+    IO => 29,
 );
 
 sub tell_agent { syswrite STDOUT, "@_\n" }
@@ -95,7 +95,6 @@ sub exec_job {
 
 # Each process as [id, parent].
 sub processes {
-    return map { [split] } `/bin/ps -A -o pid= -o ppid=` unless on_linux();
     opendir my $all, '/proc' or return;
     return map {
         my ($pid, $file, $line) = $_;
@@ -126,14 +125,14 @@ sub signal_tree {
     kill $_, -$run->{main}, @strays for @signals;
 }
 
-# Notes the main process's exit code, and says whether any process is left. On Linux, orphans are the keeper's children.
+# Notes the main process's exit code, and says whether any process is left. Orphans are the keeper's children.
 sub reap {
     my ($run) = @_;
     my $pid;
     while (($pid = waitpid -1, POSIX::WNOHANG) > 0) {
         $run->{exit} //= $? & 127 ? 128 + ($? & 127) : $? >> 8 if $pid == $run->{main};
     }
-    return $pid == 0 || !on_linux() && kill 0, -$run->{main};
+    return $pid == 0;
 }
 
 # Says whether more may be waiting. The middle of a long log is never read, and gives its disk space back.

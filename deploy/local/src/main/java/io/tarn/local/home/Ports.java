@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public record Ports(Map<String, Integer> ports) {
     public static final String HOST = "127.0.0.1";
 
-    // Below the ephemeral ranges of Linux and macOS, where an outgoing connection could take a port
+    // Below Linux's ephemeral range, where an outgoing connection could take a port
     // while its owner restarts, and below Kubernetes' node ports.
     private static final int FIRST = 15_000;
     private static final int LAST = 29_999;

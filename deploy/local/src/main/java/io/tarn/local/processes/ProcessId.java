@@ -6,13 +6,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** One process, told by its start time from any later process with the same pid, even after a reboot. */
 public record ProcessId(long pid, String start) {
-    private static final Optional<String> LINUX_BOOT = read(Path.of("/proc/sys/kernel/random/boot_id"));
+    private static final String BOOT = read(Path.of("/proc/sys/kernel/random/boot_id")).orElse("");
     private static final int STATE_FIELD = 0;
     private static final int START_FIELD = 19;
 
@@ -22,17 +21,11 @@ public record ProcessId(long pid, String start) {
 
     /** The living process with this pid. One that has ended and was not yet reaped does not count. */
     public static Optional<ProcessId> of(long pid) {
-        if (LINUX_BOOT.isEmpty()) {
-            return ProcessHandle.of(pid)
-                    .flatMap(process -> process.info().startInstant())
-                    .map(Instant::toString)
-                    .map(start -> new ProcessId(pid, start));
-        }
         // Ticks since boot, because the JDK's start time moves whenever the clock is set.
         return read(Path.of("/proc", Long.toString(pid), "stat"))
                 .map(stat -> List.of(stat.substring(stat.lastIndexOf(')') + 2).split(" ")))
                 .filter(fields -> !List.of("Z", "X").contains(fields.get(STATE_FIELD)))
-                .map(fields -> new ProcessId(pid, LINUX_BOOT.get() + "/" + fields.get(START_FIELD)));
+                .map(fields -> new ProcessId(pid, BOOT + "/" + fields.get(START_FIELD)));
     }
 
     public boolean isAlive() {

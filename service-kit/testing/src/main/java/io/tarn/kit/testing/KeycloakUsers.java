@@ -63,7 +63,7 @@ final class KeycloakUsers {
     }
 
     /** Every test user has the same password, which is as secret as the realm's administrator's. */
-    static String password(Realm realm) {
+    private static String password(Realm realm) {
         return realm.adminSecret();
     }
 

@@ -68,7 +68,7 @@ public final class TestServers {
         return endpoints.realm().issuer();
     }
 
-    public String gatewaySecret() {
+    private String gatewaySecret() {
         return endpoints.realm().gatewaySecret();
     }
 
@@ -84,15 +84,6 @@ public final class TestServers {
         properties.put("tarn.oidc.issuer", issuer());
         properties.put("tarn.oidc.client-secret", gatewaySecret());
         return properties;
-    }
-
-    /** As {@link #serviceProperties}, as the environment of a service's own process. */
-    public Map<String, String> serviceEnvironment() {
-        Map<String, String> environment = new TreeMap<>();
-        serviceProperties()
-                .forEach((name, value) ->
-                        environment.put(name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_"), value));
-        return environment;
     }
 
     /** The settings that point {@code tarn up} at these servers, with fresh databases and topics. */
@@ -140,10 +131,5 @@ public final class TestServers {
         KeycloakUsers users = new KeycloakUsers(endpoints.realm());
         users.ensureUser(user);
         return users.signIn(user);
-    }
-
-    /** The password of every user made here, for tests of the sign-in pages. */
-    public String userPassword() {
-        return KeycloakUsers.password(endpoints.realm());
     }
 }
