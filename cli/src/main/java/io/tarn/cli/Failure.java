@@ -4,6 +4,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.tarn.agent.AgentException;
 import io.tarn.contracts.Refusal;
+import io.tarn.local.home.LocalFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -70,7 +71,7 @@ public final class Failure extends RuntimeException {
             return Refusal.quote(invalid.getInput()) + " cannot be a file's name here: " + invalid.getReason() + ".";
         }
         String message = thrown.getMessage();
-        return (thrown instanceof IOException || thrown instanceof AgentException) && message != null
+        return (thrown instanceof IOException || thrown instanceof AgentException || thrown instanceof LocalFailure) && message != null
                 ? message
                 : "Unexpected failure: " + thrown;
     }

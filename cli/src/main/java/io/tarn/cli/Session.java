@@ -3,6 +3,7 @@ package io.tarn.cli;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.signin.SignIn;
 import io.tarn.cli.signin.SignIns;
+import io.tarn.local.home.Layout;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +21,12 @@ public final class Session implements AutoCloseable {
         return shell;
     }
 
-    public TarnHome home() {
-        return TarnHome.of(shell);
+    public Layout home() {
+        return shell.home();
     }
 
     public SignIns signIns() {
-        return new SignIns(home(), shell);
+        return new SignIns(shell);
     }
 
     /** The API, as whoever the environment or the sign-in names. The session closes it. */

@@ -3,6 +3,7 @@ package io.tarn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tarn.cli.output.Text;
+import io.tarn.local.home.Layout;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -45,6 +46,12 @@ public record Shell(
     /** An empty variable counts as unset. */
     public Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    /** The folder that holds the local installation and the command's sign-in. */
+    public Layout home() {
+        Path userHome = Path.of(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
+        return new Layout(variable("TARN_HOME").map(folder::resolve).orElse(userHome.resolve(".tarn")));
     }
 
     /** Prints a line of the command's result. */

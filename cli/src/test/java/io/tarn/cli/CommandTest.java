@@ -50,8 +50,7 @@ public abstract class CommandTest {
     final void signIn() throws IOException {
         server = new FakeInstallation();
         environment.put("TARN_HOME", folder.resolve("home").toString());
-        Shell shell = shell();
-        signIns = new SignIns(TarnHome.of(shell), shell);
+        signIns = new SignIns(shell());
         signIns.signInLocally(SignIn.ofClient(
                 server.address(), "default", URI.create(server.issuer() + "/token"), "tarn-admin", "s&cret"));
         server.pools("local");

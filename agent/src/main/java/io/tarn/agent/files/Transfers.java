@@ -102,7 +102,7 @@ public final class Transfers implements AutoCloseable {
 
     /** Opens the transfer, or says why not. */
     private Optional<FilePiece> begin(ReadFiles request) {
-        List<String> steps = Unpacker.steps(request.getPath());
+        EntryName path = EntryName.of(request.getPath());
         if (expired.contains(request.getTransferId())) {
             return Optional.of(failure(request, Failure.UNREADABLE, "The transfer was broken off. Start it again."));
         }
@@ -110,10 +110,9 @@ public final class Transfers implements AutoCloseable {
             return Optional.of(
                     failure(request, Failure.UNREADABLE, "The machine is busy with other transfers. Try again."));
         }
-        if (request.getPath().startsWith("/")
+        if (path.leadsOut()
                 || request.getPath().contains("\0")
-                || request.getPath().length() > MOST_PATH_LENGTH
-                || steps.contains("..")) {
+                || request.getPath().length() > MOST_PATH_LENGTH) {
             return Optional.of(noSuchPath(request));
         }
         try {
@@ -123,7 +122,7 @@ public final class Transfers implements AutoCloseable {
             if (entry.isEmpty()) {
                 return Optional.of(failure(request, Failure.UNREADABLE, FOLDER_GONE));
             }
-            open.put(request.getTransferId(), new Transfer(startTar(entry.get(), steps)));
+            open.put(request.getTransferId(), new Transfer(startTar(entry.get(), path.steps())));
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of(failure(request, Failure.UNREADABLE, "The files cannot be read: " + e.getMessage()));

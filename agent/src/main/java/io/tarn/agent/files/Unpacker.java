@@ -9,12 +9,8 @@ import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -77,7 +73,7 @@ final class Unpacker {
         }
         Files.deleteIfExists(path);
         if (entry.isSymbolicLink()) {
-            Files.createSymbolicLink(path, pathOf(entry.getLinkName()));
+            Files.createSymbolicLink(path, EntryName.of(entry.getLinkName()).toPath());
         } else if (entry.isLink()) {
             Path original = place(entry.getLinkName());
             if (!Files.isRegularFile(original, NOFOLLOW_LINKS)) {
@@ -96,16 +92,11 @@ final class Unpacker {
 
     /** Where a name goes, once every step to it is a real folder. */
     private Path place(String name) throws IOException {
-        List<String> steps = steps(name);
-        if (name.startsWith("/") || steps.contains("..")) {
+        EntryName parsed = EntryName.of(name);
+        if (parsed.leadsOut()) {
             throw refused(name, "leads out of the job's folder");
         }
-        Path path = folder;
-        for (String step : steps) {
-            makeFolder(path, name);
-            path = path.resolve(pathOf(step));
-        }
-        return path;
+        return parsed.placeIn(folder, step -> makeFolder(step, name));
     }
 
     private void makeFolder(Path path, String name) throws IOException {
@@ -125,25 +116,6 @@ final class Unpacker {
         if (owner != null) {
             owner.own(path);
         }
-    }
-
-    static List<String> steps(String name) {
-        return Arrays.stream(name.split("/", -1))
-                .filter(step -> !step.isEmpty() && !step.equals("."))
-                .toList();
-    }
-
-    /** The path with the text's UTF-8 bytes. {@code Path.of(text)} would use the agent's locale; a URI does not. */
-    private static Path pathOf(String text) throws IOException {
-        if (text.contains("\0")) {
-            throw refused(text, "is not a file name");
-        }
-        Path path = Path.of(text.startsWith("/") ? "/" : "");
-        for (String step : steps(text)) {
-            String escaped = HexFormat.of().withPrefix("%").formatHex(step.getBytes(UTF_8));
-            path = path.resolve(Path.of(URI.create("file:///" + escaped)).getName(0));
-        }
-        return path.toString().isEmpty() ? Path.of(".") : path;
     }
 
     private static IOException refused(String name, String why) {

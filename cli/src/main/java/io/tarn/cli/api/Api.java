@@ -8,7 +8,6 @@ import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
-import io.grpc.StatusRuntimeException;
 import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
@@ -18,7 +17,6 @@ import io.tarn.contracts.Headers;
 import io.tarn.contracts.Refusal;
 import java.time.Duration;
 import java.util.Iterator;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -107,18 +105,6 @@ public final class Api implements AutoCloseable {
             });
             return true;
         }));
-    }
-
-    /** Empty if the call is refused with NOT_FOUND. */
-    public static <R> Optional<R> ifFound(Supplier<R> call) {
-        try {
-            return Optional.of(call.get());
-        } catch (StatusRuntimeException | Refusal e) {
-            if (isRefusal(e, Reason.NOT_FOUND)) {
-                return Optional.empty();
-            }
-            throw e;
-        }
     }
 
     public static boolean isRefusal(Throwable failure, Reason reason) {

@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import io.tarn.agent.files.EntryName;
 import io.tarn.cli.Failure;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
@@ -93,11 +93,7 @@ public final class Unpacker {
         if (parts.isEmpty() && mustBeFolder && !entry.isDirectory()) {
             throw new Failure("There is no folder " + copy + ".");
         }
-        Path target = copy;
-        for (String part : parts) {
-            makeFolder(target);
-            target = target.resolve(part);
-        }
+        Path target = new EntryName(false, parts).placeIn(copy, Unpacker::makeFolder);
         if (entry.isDirectory()) {
             makeFolder(target);
         } else if (entry.isSymbolicLink()) {
@@ -119,9 +115,10 @@ public final class Unpacker {
     }
 
     private List<String> partsWithinCopy(String name) {
-        List<String> parts = parts(name);
-        List<String> top = parts(lastPart(source));
-        if (name.startsWith("/") || parts.contains("..") || Collections.indexOfSubList(parts, top) != 0) {
+        EntryName parsed = EntryName.of(name);
+        List<String> parts = parsed.steps();
+        List<String> top = EntryName.of(lastPart(source)).steps();
+        if (parsed.leadsOut() || Collections.indexOfSubList(parts, top) != 0) {
             throw new Failure("The copy was stopped: the job sent " + Refusal.quote(name)
                     + ", which is outside what was asked for.");
         }
@@ -130,10 +127,11 @@ public final class Unpacker {
 
     private void link(TarArchiveEntry entry, Path target, int depth) throws IOException {
         String leadsTo = entry.getLinkName();
-        List<String> parts = parts(leadsTo);
+        EntryName link = EntryName.of(leadsTo);
+        List<String> parts = link.steps();
         int ups = (int) parts.stream().takeWhile(".."::equals).count();
         // A ".." after a name could climb from wherever another link leads.
-        if (leadsTo.startsWith("/") || ups > depth || parts.lastIndexOf("..") >= ups) {
+        if (link.absolute() || ups > depth || parts.lastIndexOf("..") >= ups) {
             String problem = entry.getName() + " is a link to " + leadsTo + ", outside the copy.";
             if (depth < 0) {
                 throw new Failure(problem + " Ask for that path instead.");
@@ -143,7 +141,7 @@ public final class Unpacker {
         }
         requireNoFolder(target);
         Files.deleteIfExists(target);
-        Files.createSymbolicLink(target, Path.of(leadsTo));
+        Files.createSymbolicLink(target, link.toPath());
     }
 
     /** The file appears whole or not at all, and replaces a link in its place without following it. */
@@ -182,11 +180,5 @@ public final class Unpacker {
 
     private static String lastPart(Path path) {
         return Objects.toString(path.getFileName(), "");
-    }
-
-    private static List<String> parts(String path) {
-        return Stream.of(path.split("/", -1))
-                .filter(part -> !part.isEmpty() && !part.equals("."))
-                .toList();
     }
 }

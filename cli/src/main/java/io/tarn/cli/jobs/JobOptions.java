@@ -131,7 +131,7 @@ final class JobOptions {
         request.setProject(session.project()).setPool(pools.one(session));
         if (upload != null) {
             Folder folder =
-                    Folder.scan(shell.folder().resolve(upload), session.home().path(), shell::tell);
+                    Folder.scan(shell.folder().resolve(upload), session.home().root(), shell::tell);
             request.setUpload(new Uploader(session.api(), shell)
                     .upload(request.getProject(), folder, idempotencyKey)
                     .getId());

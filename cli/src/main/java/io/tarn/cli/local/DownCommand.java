@@ -12,6 +12,7 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.output.Cells;
 import io.tarn.local.home.Layout;
 import io.tarn.local.processes.ProcessTable;
@@ -36,7 +37,7 @@ public final class DownCommand implements Callable<Integer> {
     public DownCommand(Session session) {
         this.session = session;
         this.shell = session.shell();
-        this.home = new Layout(session.home().path());
+        this.home = session.home();
         this.table = new ProcessTable(home);
     }
 

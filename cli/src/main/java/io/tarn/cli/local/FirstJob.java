@@ -17,6 +17,7 @@ import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.jobs.JobFollower;
 import io.tarn.cli.jobs.JobName;
 import io.tarn.cli.jobs.Outcome;

@@ -3,11 +3,8 @@ package io.tarn.cli.local;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.tarn.agent.AgentException;
-import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
 import io.tarn.local.home.Layout;
-import io.tarn.local.home.LocalFailure;
 import io.tarn.local.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -21,18 +18,13 @@ final class HomeLock {
     }
 
     static void holding(Layout home, Shell shell, Work work) throws IOException, InterruptedException {
-        try {
-            home.open();
-            try (FileChannel lock =
-                    FileChannel.open(PrivateFiles.folder(home.run()).resolve("lock"), CREATE, WRITE)) {
-                if (lock.tryLock() == null) {
-                    shell.tell("Waiting for another 'tarn up' or 'tarn down' in " + home.root() + ".");
-                    lock.lock();
-                }
-                work.run();
+        home.open();
+        try (FileChannel lock = FileChannel.open(PrivateFiles.folder(home.run()).resolve("lock"), CREATE, WRITE)) {
+            if (lock.tryLock() == null) {
+                shell.tell("Waiting for another 'tarn up' or 'tarn down' in " + home.root() + ".");
+                lock.lock();
             }
-        } catch (LocalFailure | AgentException e) {
-            throw new Failure(String.valueOf(e.getMessage()));
+            work.run();
         }
     }
 }

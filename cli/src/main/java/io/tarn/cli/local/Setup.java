@@ -23,6 +23,7 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.UpdateFlavorRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
 import io.tarn.v1.DeleteNodesRequest;

@@ -3,6 +3,7 @@ package io.tarn.cli.local;
 import io.tarn.api.v1.Reason;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
+import io.tarn.cli.api.Refusals;
 import io.tarn.local.home.Layout;
 import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.processes.ProcessTable.Entry;

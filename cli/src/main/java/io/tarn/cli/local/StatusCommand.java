@@ -1,14 +1,12 @@
 package io.tarn.cli.local;
 
 import com.google.gson.GsonBuilder;
-import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.output.Table;
 import io.tarn.contracts.Quantities;
 import io.tarn.local.home.Layout;
-import io.tarn.local.home.LocalFailure;
 import io.tarn.local.processes.Memory;
 import io.tarn.local.processes.ProcessId;
 import io.tarn.local.processes.ProcessTable;
@@ -40,7 +38,7 @@ public final class StatusCommand implements Callable<Integer> {
 
     public StatusCommand(Session session) {
         this.shell = session.shell();
-        this.home = new Layout(session.home().path());
+        this.home = session.home();
     }
 
     @Override
@@ -73,13 +71,8 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private List<Row> rows() {
-        try {
-            List<Row> rows = new ProcessTable(home)
-                    .entries().stream().map(StatusCommand::row).toList();
-            return rows.stream().anyMatch(row -> row.pid() != null) ? rows : List.of();
-        } catch (LocalFailure e) {
-            throw new Failure(e.getMessage());
-        }
+        List<Row> rows = new ProcessTable(home).entries().stream().map(StatusCommand::row).toList();
+        return rows.stream().anyMatch(row -> row.pid() != null) ? rows : List.of();
     }
 
     private static Row row(ProcessTable.Entry entry) {

@@ -40,7 +40,7 @@ public final class UpCommand implements Callable<Integer> {
     public UpCommand(Session session) {
         this.session = session;
         this.shell = session.shell();
-        this.home = new Layout(session.home().path());
+        this.home = session.home();
         this.table = new ProcessTable(home);
         this.startup = new Startup(home, shell);
     }

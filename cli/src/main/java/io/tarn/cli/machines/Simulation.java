@@ -19,6 +19,7 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.flavors.Prices;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Cells;
@@ -89,7 +90,7 @@ final class Simulation {
                                 .build())
                 .getToken();
         boolean supervised = session.signIns().isLocal(api.address());
-        Path folder = supervised ? session.home().simulator() : session.home().simulator(api.address());
+        Path folder = supervised ? session.home().simulator() : session.home().simulator(api.address().fileName());
         List<String> ids = Simulator.enrol(api.address().uri(), folder, joinToken, machines).stream()
                 .map(EnrolResponse::getMachineId)
                 .toList();
@@ -108,7 +109,7 @@ final class Simulation {
 
     /** Creates or reprices the flavor, and returns the machines to add to it. */
     private SimulatedMachines prepareFlavor(Api api) {
-        Optional<Flavor> existing = Api.ifFound(() -> api.read(
+        Optional<Flavor> existing = Refusals.unless(Reason.NOT_FOUND, () -> api.read(
                 FlavorServiceGrpc.getGetFlavorMethod(),
                 GetFlavorRequest.newBuilder().setFlavor(flavor).build()));
         if (existing.isPresent() && !existing.get().getSimulated()) {

@@ -6,7 +6,7 @@ import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
-import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.output.Cells;
 import io.tarn.contracts.Refusal;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class PoolChoice {
             return lookUp.apply(pool);
         }
         for (String candidate : names(session)) {
-            Optional<T> found = Api.ifFound(() -> lookUp.apply(candidate));
+            Optional<T> found = Refusals.unless(Reason.NOT_FOUND, () -> lookUp.apply(candidate));
             if (found.isPresent()) {
                 return found.get();
             }

@@ -6,11 +6,13 @@ import io.tarn.api.v1.GetPoolRequest;
 import io.tarn.api.v1.ListEventsRequest;
 import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Listing;
@@ -117,7 +119,7 @@ final class PoolEvents {
                 request.setCursor(reply.getCursor());
             });
             shell.sleep(Duration.ofSeconds(1));
-        } while (Api.ifFound(() -> api.readPatiently(PoolServiceGrpc.getGetPoolMethod(), get))
+        } while (Refusals.unless(Reason.NOT_FOUND, () -> api.readPatiently(PoolServiceGrpc.getGetPoolMethod(), get))
                 .filter(found -> found.getId().equals(id))
                 .isPresent());
         shell.tell("Pool " + pool + " is gone.");

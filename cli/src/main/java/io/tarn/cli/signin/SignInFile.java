@@ -1,8 +1,6 @@
 package io.tarn.cli.signin;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.gson.JsonObject;
@@ -11,6 +9,7 @@ import com.google.gson.JsonParser;
 import io.tarn.cli.Failure;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.signin.SignIn.AccessToken;
+import io.tarn.local.home.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -18,10 +17,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -48,14 +45,8 @@ public record SignInFile(Path path) {
 
     public void write(SignIn signIn) {
         locked(() -> {
-            try {
-                // A temporary file is made with mode 0600.
-                Path next = Files.createTempFile(folder(), ".sign-in", ".new");
-                Files.writeString(next, encode(signIn) + "\n", SYNC);
-                return Files.move(next, path, ATOMIC_MOVE);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            PrivateFiles.write(path, encode(signIn) + "\n");
+            return signIn;
         });
     }
 
@@ -76,7 +67,7 @@ public record SignInFile(Path path) {
                 return change.get();
             }
             try (FileChannel lock =
-                    FileChannel.open(folder().resolve("." + path.getFileName() + ".lock"), CREATE, WRITE)) {
+                    FileChannel.open(PrivateFiles.folder(path.resolveSibling("")).resolve("." + path.getFileName() + ".lock"), CREATE, WRITE)) {
                 lock.lock();
                 return change.get();
             } catch (IOException e) {
@@ -85,14 +76,6 @@ public record SignInFile(Path path) {
                 LOCKED.remove(path);
             }
         }
-    }
-
-    private Path folder() throws IOException {
-        Path folder = Objects.requireNonNull(path.getParent());
-        return Files.isDirectory(folder)
-                ? folder
-                : Files.createDirectories(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     private SignIn decode(JsonObject json) {

@@ -6,7 +6,6 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
-import io.tarn.cli.TarnHome;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Caller;
 import java.util.Base64;
@@ -18,10 +17,10 @@ public final class SignIns {
     private final SignInFile current;
     private final SignInFile local;
 
-    public SignIns(TarnHome home, Shell shell) {
+    public SignIns(Shell shell) {
         this.shell = shell;
-        this.current = new SignInFile(home.path().resolve("sign-in.json"));
-        this.local = new SignInFile(home.path().resolve("local-sign-in.json"));
+        this.current = new SignInFile(shell.home().signIn());
+        this.local = new SignInFile(shell.home().localSignIn());
     }
 
     /** The sign-in that commands use. */

@@ -5,7 +5,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
 
-/** Where a local installation keeps each thing. A change here that old homes do not fit raises {@link #VERSION}. */
+/** Where a home keeps each thing. A change here that old homes do not fit raises {@link #VERSION}. */
 public record Layout(Path root) {
     private static final String VERSION = "1";
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -54,12 +54,30 @@ public record Layout(Path root) {
         return logs().resolve(process + ".log");
     }
 
+    public Path signIn() {
+        return root.resolve("sign-in.json");
+    }
+
+    public Path localSignIn() {
+        return root.resolve("local-sign-in.json");
+    }
+
+    /** Holds a state folder for each agent on this machine. */
+    public Path agents() {
+        return root.resolve("agents");
+    }
+
     public Path localAgent() {
-        return root.resolve("agents").resolve("local");
+        return agents().resolve("local");
     }
 
     public Path simulator() {
         return root.resolve("simulator");
+    }
+
+    /** Another installation's simulated machines, whose credentials must not go to the local one. */
+    public Path simulator(String installation) {
+        return root.resolve("simulator-" + installation);
     }
 
     public Path secretFile(String name) {

@@ -1,4 +1,4 @@
-package io.tarn.cli.local;
+package io.tarn.cli.api;
 
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
@@ -7,15 +7,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Calls for which some refusal is an ordinary answer. */
-final class Refusals {
+/** Calls for which some refusal is an ordinary answer: they give nothing then. */
+public final class Refusals {
     private Refusals() {}
 
-    static <T> Optional<T> unless(Reason expected, Supplier<T> call) {
+    public static <T> Optional<T> unless(Reason expected, Supplier<T> call) {
         return unless(Set.of(expected), call);
     }
 
-    static <T> Optional<T> unless(Collection<Reason> expected, Supplier<T> call) {
+    public static <T> Optional<T> unless(Collection<Reason> expected, Supplier<T> call) {
         try {
             return Optional.of(call.get());
         } catch (RuntimeException e) {
