@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 /** The options and the work of {@code tarn pool events}. */
 final class PoolEvents {
     /** A stream's columns cannot be sized by their contents. */
-    private static final String WATCH_ROW = "%-20s   %-7s   %-25s   %-6s   %s";
+    private static final String WATCH_ROW = "%-20s   %-7s   %-25s   %s";
 
     @Option(
             names = "--type",
@@ -52,7 +52,7 @@ final class PoolEvents {
     @Option(
             names = "--cursor",
             paramLabel = "CURSOR",
-            description = "With --watch: start after this event; 0 is the pool's beginning.")
+            description = "With --watch: start after the event that has this cursor in -o json; 0 is the pool's beginning.")
     private String cursor = "";
 
     static final class Types extends Converters.Choice<Event.Type> {
@@ -87,7 +87,6 @@ final class PoolEvents {
                 .column("TIME", event -> Cells.time(event.getTime()))
                 .column("TYPE", Event::getType)
                 .column("CAUSE", Event::getCause)
-                .column("CURSOR", Event::getCursor)
                 .column("MESSAGE", Event::getMessage);
         listing.print(session.shell(), reply, "events", reply.getEventsList(), table);
     }
@@ -107,7 +106,7 @@ final class PoolEvents {
                 .addAllCause(causes)
                 .setCursor(cursor);
         if (!json) {
-            shell.print(WATCH_ROW.formatted("TIME", "TYPE", "CAUSE", "CURSOR", "MESSAGE"));
+            shell.print(WATCH_ROW.formatted("TIME", "TYPE", "CAUSE", "MESSAGE"));
         }
         // A service that shuts down may end the stream in good order, though the pool is still there.
         do {
@@ -127,6 +126,6 @@ final class PoolEvents {
 
     private static String row(Event event) {
         return WATCH_ROW.formatted(
-                Cells.time(event.getTime()), event.getType(), event.getCause(), event.getCursor(), event.getMessage());
+                Cells.time(event.getTime()), event.getType(), event.getCause(), event.getMessage());
     }
 }

@@ -16,6 +16,7 @@ import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.cli.CommandTest;
 import io.tarn.contracts.Refusal;
+import io.tarn.v1.ListEventsResponse;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -73,14 +74,14 @@ class PoolCommandTest extends CommandTest {
     void aWatchResumesFromTheLastCursorEvenIfNoEventCame() {
         server.stream(EventServiceGrpc.getWatchEventsMethod(), (request, replies) -> {
             if (request.getCursor().isEmpty()) {
-                replies.onNext(WatchEventsResponse.newBuilder().setCursor("4").build());
+                replies.onNext(WatchEventsResponse.newBuilder().setCursor("1a2b3c4d.4").build());
                 throw new Refusal(Reason.UNAVAILABLE, "Restarting.");
             }
             server.answer(PoolServiceGrpc.getGetPoolMethod(), get -> {
                 throw Refusal.notFound("pool", "local");
             });
             replies.onNext(WatchEventsResponse.newBuilder()
-                    .setCursor("5")
+                    .setCursor("1a2b3c4d.5")
                     .setEvent(Event.newBuilder().setMessage("after " + request.getCursor()))
                     .build());
             replies.onCompleted();
@@ -88,8 +89,19 @@ class PoolCommandTest extends CommandTest {
 
         Result result = tarn("pool events --watch --type warning -o json");
 
-        assertThat(result.out()).contains("\"message\":\"after 4\"").hasLineCount(1);
+        assertThat(result.out()).contains("\"message\":\"after 1a2b3c4d.4\"").hasLineCount(1);
         assertThat(result.exitCode()).isZero();
+    }
+
+    @Test
+    void theTableOfEventsLeavesCursorsToJson() {
+        Event.Builder event = Event.newBuilder().setCursor("1a2b3c4d.17").setMessage("It runs.");
+        server.answer(
+                EventServiceGrpc.getListEventsMethod(),
+                request -> ListEventsResponse.newBuilder().addEvents(event).build());
+
+        assertThat(tarn("pool events").out()).containsPattern("^TIME +TYPE +CAUSE +MESSAGE\n").doesNotContain("1a2b3c4d");
+        assertThat(tarn("pool events -o json").out()).contains("1a2b3c4d.17");
     }
 
     @Test
