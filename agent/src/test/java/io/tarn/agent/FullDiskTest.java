@@ -60,6 +60,7 @@ class FullDiskTest {
     }
 
     private void limitKeepersFiles(String bytes) {
-        assertThat(Programs.output("prlimit", "--pid", keeper, "--fsize=" + bytes + ":")).isPresent();
+        assertThat(Programs.output("prlimit", "--pid", keeper, "--fsize=" + bytes + ":"))
+                .isPresent();
     }
 }

@@ -133,7 +133,8 @@ class JobFilesTest {
         FakeMachine machine = fixture.connect();
         String script = "mkdir out ../work-2; echo a > out/a; echo b > ../work-2/b;"
                 + " ln -s out in; ln -s \"$0\" away; ln -s ../work-2 beside";
-        String id = machine.runToEnd(run("sh", "-c", script, outside.toString())).getRunId();
+        String id =
+                machine.runToEnd(run("sh", "-c", script, outside.toString())).getRunId();
         String swapped = machine.runToEnd(run("sh", "-c", "cd ..; rmdir work; ln -s \"$0\" work", outside.toString()))
                 .getRunId();
 
@@ -163,7 +164,8 @@ class JobFilesTest {
                 .getRunId();
 
         assertThat(fetch(machine, id, ""))
-                .isEqualTo(Map.of("./", "", "./" + name, "a\n", "./hard", "a\n", "./soft", "-> " + name, "./empty", ""));
+                .isEqualTo(
+                        Map.of("./", "", "./" + name, "a\n", "./hard", "a\n", "./soft", "-> " + name, "./empty", ""));
     }
 
     @Test
@@ -183,7 +185,8 @@ class JobFilesTest {
     @Test
     void aFileOfMoreThan8GibKeepsItsSizeAndMode() throws IOException {
         FakeMachine machine = fixture.connect();
-        String id = machine.runToEnd(shell("truncate -s 9G huge; chmod 750 huge")).getRunId();
+        String id =
+                machine.runToEnd(shell("truncate -s 9G huge; chmod 750 huge")).getRunId();
 
         try (var tar = new TarArchiveInputStream(
                 machine.read("transfer", id, "huge").getData().newInput())) {
@@ -269,7 +272,8 @@ class JobFilesTest {
     }
 
     private static Map<String, String> fetch(FakeMachine machine, String runId, String path) throws IOException {
-        return Archive.read(rest(machine, UUID.randomUUID().toString(), runId, path).toByteArray());
+        return Archive.read(
+                rest(machine, UUID.randomUUID().toString(), runId, path).toByteArray());
     }
 
     private static ByteString rest(FakeMachine machine, String transfer, String runId, String path) {

@@ -200,7 +200,7 @@ class RestartTest {
         String pid = machine.firstLine(machine.start(shell("echo $$; sleep 600")));
         fixture.stopAgents();
         Path copy = fixture.folder.resolve("copy");
-        Programs.output("cp", "-a", fixture.state().toString(), copy.toString()).orElseThrow();
+        assertThat(Programs.output("cp", "-a", fixture.state().toString(), copy.toString())).isPresent();
 
         assertThat(Agent.livingRuns(copy)).isZero();
         Agent.endRuns(copy);

@@ -71,7 +71,8 @@ public final class Failure extends RuntimeException {
             return Refusal.quote(invalid.getInput()) + " cannot be a file's name here: " + invalid.getReason() + ".";
         }
         String message = thrown.getMessage();
-        return (thrown instanceof IOException || thrown instanceof AgentException || thrown instanceof LocalFailure) && message != null
+        return (thrown instanceof IOException || thrown instanceof AgentException || thrown instanceof LocalFailure)
+                        && message != null
                 ? message
                 : "Unexpected failure: " + thrown;
     }

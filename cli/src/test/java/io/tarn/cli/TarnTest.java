@@ -105,7 +105,8 @@ class TarnTest extends CommandTest {
     @Test
     void theExampleForAnAgentHasAnAddressThatAnAgentTakes() {
         assertThat(tarn("machine join-token --help").out()).contains("tarn agent --address http://");
-        assertThat(tarn("agent --address " + server.address().toString().replace("http:", "https:")).err())
+        assertThat(tarn("agent --address " + server.address().toString().replace("http:", "https:"))
+                        .err())
                 .contains("not encrypted", "http://host:8080");
     }
 

@@ -50,11 +50,11 @@ public final class Transfers implements AutoCloseable {
     private final Set<String> expired = new HashSet<>();
 
     private static final class Transfer {
-        final Process tar;
+        final Process archiver;
         Runnable cancelExpiry = () -> {};
 
-        Transfer(Process tar) {
-            this.tar = tar;
+        Transfer(Process archiver) {
+            this.archiver = archiver;
         }
     }
 
@@ -81,7 +81,7 @@ public final class Transfers implements AutoCloseable {
         transfer.cancelExpiry.run();
         transfer.cancelExpiry = loop.after(expiry, () -> expire(id));
         readers.execute(() -> {
-            FilePiece piece = nextPiece(request, transfer.tar);
+            FilePiece piece = nextPiece(request, transfer.archiver);
             if (piece.getLast() || piece.getFailure() != Failure.FAILURE_UNSPECIFIED) {
                 loop.execute(() -> end(id));
             }
@@ -122,32 +122,32 @@ public final class Transfers implements AutoCloseable {
             if (entry.isEmpty()) {
                 return Optional.of(failure(request, Failure.UNREADABLE, FOLDER_GONE));
             }
-            open.put(request.getTransferId(), new Transfer(startTar(entry.get(), path.steps())));
+            open.put(request.getTransferId(), new Transfer(startArchiver(entry.get(), path.steps())));
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of(failure(request, Failure.UNREADABLE, "The files cannot be read: " + e.getMessage()));
         }
     }
 
-    private Process startTar(Entry run, List<String> steps) throws IOException {
+    private Process startArchiver(Entry run, List<String> steps) throws IOException {
         int last = Math.max(steps.size() - 1, 0);
         Request request = folders.enter(
                         new Request(), run.runId(), run.value(Entry.WORKDIR).orElse(""))
                 .as(run.value(Entry.USER).map(UnixUser::parse).orElse(null))
                 .with("parent", "./" + String.join("/", steps.subList(0, last)))
                 .with("name", steps.isEmpty() ? "." : steps.get(last));
-        Process tar = scripts.start("archive.pl");
-        try (OutputStream input = tar.getOutputStream()) {
+        Process archiver = scripts.start("archive.pl");
+        try (OutputStream input = archiver.getOutputStream()) {
             request.writeTo(input);
         }
-        return tar;
+        return archiver;
     }
 
-    private static FilePiece nextPiece(ReadFiles request, Process tar) {
+    private static FilePiece nextPiece(ReadFiles request, Process archiver) {
         try {
-            byte[] data = tar.getInputStream().readNBytes(PIECE_BYTES);
+            byte[] data = archiver.getInputStream().readNBytes(PIECE_BYTES);
             boolean last = data.length < PIECE_BYTES;
-            return switch (last ? tar.waitFor() : 0) {
+            return switch (last ? archiver.waitFor() : 0) {
                 case 0 ->
                     FilePiece.newBuilder()
                             .setTransferId(request.getTransferId())
@@ -162,7 +162,10 @@ public final class Transfers implements AutoCloseable {
                 case NO_SUCH_PATH -> noSuchPath(request);
                 case NO_FOLDER -> failure(request, Failure.UNREADABLE, FOLDER_GONE);
                 case SHRINKING ->
-                    failure(request, Failure.UNREADABLE, "The job keeps cutting a file short as it is read. Try again.");
+                    failure(
+                            request,
+                            Failure.UNREADABLE,
+                            "The job keeps cutting a file short as it is read. Try again.");
                 default -> failure(request, Failure.UNREADABLE, "The job's Unix user cannot read all of the files.");
             };
         } catch (IOException | InterruptedException e) {
@@ -180,7 +183,7 @@ public final class Transfers implements AutoCloseable {
         Transfer transfer = open.remove(id);
         if (transfer != null) {
             transfer.cancelExpiry.run();
-            transfer.tar.destroyForcibly();
+            transfer.archiver.destroyForcibly();
         }
     }
 

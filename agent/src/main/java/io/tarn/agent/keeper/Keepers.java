@@ -15,7 +15,8 @@ public final class Keepers {
     private Keepers() {}
 
     public static int countLiving(Journal journal) {
-        return Programs.output("perl", "-e", COUNT_LOCKED, journal.activeFolder().toString())
+        return Programs.output(
+                        "perl", "-e", COUNT_LOCKED, journal.activeFolder().toString())
                 .map(Integer::parseInt)
                 .orElseThrow(() -> new AgentException(journal.activeFolder() + " cannot be read."));
     }

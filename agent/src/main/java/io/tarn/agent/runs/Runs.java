@@ -119,7 +119,10 @@ final class Runs {
             if (end.isPresent()) {
                 finish(run, end.get());
             } else {
-                end(run, Cause.LOST, "The run's processes are gone and left no exit code, as after a reboot or on a full disk.");
+                end(
+                        run,
+                        Cause.LOST,
+                        "The run's processes are gone and left no exit code, as after a reboot or on a full disk.");
             }
         }
     }

@@ -37,7 +37,7 @@ class RunLogTest {
         for (int tick = 1; tick <= 10; tick++) {
             growTo((30 + tick) * MIB);
             assertThat(log.tick()).isTrue();
-            assertThat(log.next("run", MIB).getOffset()).isEqualTo((22 + tick) * MIB);
+            assertThat(log.next("run", MIB).getOffset()).isEqualTo((22L + tick) * MIB);
             inASecond += send().size();
         }
         assertThat(inASecond).isBetween(255 * KIB, 256 * KIB);

@@ -138,8 +138,8 @@ class SimulatorTest {
             loop.execute(() -> {
                 workload.accept(Work.newBuilder().addStart(job).build());
                 workload.accept(Work.newBuilder().addStop(job.getRunId()).build());
-                var unused = workload.prepare(job.getProject())
-                        .thenRun(() -> whenPrepared.complete(workload.nextReport()));
+                var unused =
+                        workload.prepare(job.getProject()).thenRun(() -> whenPrepared.complete(workload.nextReport()));
             });
 
             assertThat(whenPrepared.get().getEndedList())

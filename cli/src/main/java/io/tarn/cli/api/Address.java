@@ -32,8 +32,7 @@ public record Address(boolean secure, String host, int port) {
     }
 
     private static Failure unreadable(String text) {
-        return Failure.usage("An address looks like http://127.0.0.1:8080, not "
-                + Refusal.quote(text) + ".");
+        return Failure.usage("An address looks like http://127.0.0.1:8080, not " + Refusal.quote(text) + ".");
     }
 
     private static boolean isLoopback(String host) {

@@ -25,7 +25,8 @@ public final class Outcome {
     /** What its exit code does not say, such as why it did not succeed or that its log is incomplete. */
     public static Optional<String> explanation(Job job) {
         boolean ownFailure = job.getState() == Job.State.FAILED && job.getExitCode() != 0;
-        if ((job.getState() == Job.State.SUCCEEDED || ownFailure) && job.getMessage().isEmpty()) {
+        if ((job.getState() == Job.State.SUCCEEDED || ownFailure)
+                && job.getMessage().isEmpty()) {
             return Optional.empty();
         }
         String ending = switch (job.getState()) {

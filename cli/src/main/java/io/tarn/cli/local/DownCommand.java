@@ -31,7 +31,10 @@ public final class DownCommand implements Callable<Integer> {
     private final Layout home;
     private final ProcessTable table;
 
-    @Option(names = "--force", description = "Stop even with jobs running. This machine's are stopped, and run again after the next 'tarn up'.")
+    @Option(
+            names = "--force",
+            description =
+                    "Stop even with jobs running. This machine's are stopped, and run again after the next 'tarn up'.")
     boolean force;
 
     public DownCommand(Session session) {
@@ -57,8 +60,8 @@ public final class DownCommand implements Callable<Integer> {
             int stopped = Agent.livingRuns(home.localAgent());
             Agent.endRuns(home.localAgent());
             if (stopped > 0) {
-                shell.print("Stopped " + Cells.count(stopped, "job") + ", to run again from the beginning after the next"
-                        + " 'tarn up'.");
+                shell.print("Stopped " + Cells.count(stopped, "job")
+                        + ", to run again from the beginning after the next" + " 'tarn up'.");
             }
             shell.print(
                     running ? "Tarn has stopped. Its data is kept in " + home.root() + "." : "Tarn is not running.");

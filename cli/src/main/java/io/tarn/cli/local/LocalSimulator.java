@@ -46,7 +46,11 @@ record LocalSimulator(Layout home, Installation installation, Path jar) implemen
     @Override
     public Launch launch() {
         List<String> arguments = List.of(
-                "-cp", jar.toString(), LocalSimulator.class.getName(), home.root().toString(), installation.address());
+                "-cp",
+                jar.toString(),
+                LocalSimulator.class.getName(),
+                home.root().toString(),
+                installation.address());
         return Jvm.withHeap(512)
                 .quickToStart()
                 .with(List.of("-Xms16m"))

@@ -8,6 +8,7 @@ import io.tarn.agent.Agent;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.CreateProjectRequest;
+import io.tarn.api.v1.DeleteNodesRequest;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.GetFlavorRequest;
@@ -20,14 +21,13 @@ import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.ProjectServiceGrpc;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.UpdateFlavorRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Refusals;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
-import io.tarn.v1.DeleteNodesRequest;
-import io.tarn.v1.ResizePoolRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -87,8 +87,7 @@ record Setup(Layout home, Api api, Startup startup, Instant since) {
                 .getToken();
         PrivateFiles.write(LocalAgent.joinToken(home), token + "\n");
         if (!startup.within(
-                Startup.FOR_A_STEP,
-                () -> enrolled().filter(this::isConnected).isPresent())) {
+                Startup.FOR_A_STEP, () -> enrolled().filter(this::isConnected).isPresent())) {
             throw new Failure("This machine's agent did not connect: see " + home.log(LocalAgent.NAME) + ".");
         }
         return enrolled().orElseThrow();
@@ -138,7 +137,8 @@ record Setup(Layout home, Api api, Startup startup, Instant since) {
 
     private PoolPlan plan(Machine machine) {
         Optional<Pool> pool = Refusals.unless(Reason.NOT_FOUND, this::pool);
-        return PoolPlan.decide(machine(machine.getId()), pool, !formerSelvesInPool().isEmpty());
+        return PoolPlan.decide(
+                machine(machine.getId()), pool, !formerSelvesInPool().isEmpty());
     }
 
     private Pool pool() {

@@ -71,7 +71,8 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private List<Row> rows() {
-        List<Row> rows = new ProcessTable(home).entries().stream().map(StatusCommand::row).toList();
+        List<Row> rows = new ProcessTable(home)
+                .entries().stream().map(StatusCommand::row).toList();
         return rows.stream().anyMatch(row -> row.pid() != null) ? rows : List.of();
     }
 

@@ -90,7 +90,9 @@ final class Simulation {
                                 .build())
                 .getToken();
         boolean supervised = session.signIns().isLocal(api.address());
-        Path folder = supervised ? session.home().simulator() : session.home().simulator(api.address().fileName());
+        Path folder = supervised
+                ? session.home().simulator()
+                : session.home().simulator(api.address().fileName());
         List<String> ids = Simulator.enrol(api.address().uri(), folder, joinToken, machines).stream()
                 .map(EnrolResponse::getMachineId)
                 .toList();
@@ -109,9 +111,11 @@ final class Simulation {
 
     /** Creates or reprices the flavor, and returns the machines to add to it. */
     private SimulatedMachines prepareFlavor(Api api) {
-        Optional<Flavor> existing = Refusals.unless(Reason.NOT_FOUND, () -> api.read(
-                FlavorServiceGrpc.getGetFlavorMethod(),
-                GetFlavorRequest.newBuilder().setFlavor(flavor).build()));
+        Optional<Flavor> existing = Refusals.unless(
+                Reason.NOT_FOUND,
+                () -> api.read(
+                        FlavorServiceGrpc.getGetFlavorMethod(),
+                        GetFlavorRequest.newBuilder().setFlavor(flavor).build()));
         if (existing.isPresent() && !existing.get().getSimulated()) {
             throw new Refusal(
                     Reason.FLAVOR_MISMATCH,

@@ -52,7 +52,8 @@ final class PoolEvents {
     @Option(
             names = "--cursor",
             paramLabel = "CURSOR",
-            description = "With --watch: start after the event that has this cursor in -o json; 0 is the pool's beginning.")
+            description =
+                    "With --watch: start after the event that has this cursor in -o json; 0 is the pool's beginning.")
     private String cursor = "";
 
     static final class Types extends Converters.Choice<Event.Type> {
@@ -125,7 +126,6 @@ final class PoolEvents {
     }
 
     private static String row(Event event) {
-        return WATCH_ROW.formatted(
-                Cells.time(event.getTime()), event.getType(), event.getCause(), event.getMessage());
+        return WATCH_ROW.formatted(Cells.time(event.getTime()), event.getType(), event.getCause(), event.getMessage());
     }
 }

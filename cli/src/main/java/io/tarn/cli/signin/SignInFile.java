@@ -66,8 +66,10 @@ public record SignInFile(Path path) {
             if (!LOCKED.add(path)) {
                 return change.get();
             }
-            try (FileChannel lock =
-                    FileChannel.open(PrivateFiles.folder(path.resolveSibling("")).resolve("." + path.getFileName() + ".lock"), CREATE, WRITE)) {
+            try (FileChannel lock = FileChannel.open(
+                    PrivateFiles.folder(path.resolveSibling("")).resolve("." + path.getFileName() + ".lock"),
+                    CREATE,
+                    WRITE)) {
                 lock.lock();
                 return change.get();
             } catch (IOException e) {

@@ -68,10 +68,8 @@ public final class TokenCommand implements Runnable {
         Caller admin = localAdmin();
         String project = session.chosenProject().orElse("default");
         String name = "token-" + held.name().toLowerCase(Locale.ROOT);
-        SignInFile file = new SignInFile(session.home()
-                .path()
-                .resolve("service-accounts")
-                .resolve(URLEncoder.encode(project, UTF_8) + "." + name + ".json"));
+        SignInFile file = new SignInFile(
+                session.home().serviceAccounts().resolve(URLEncoder.encode(project, UTF_8) + "." + name + ".json"));
         return file.locked(() -> {
             Optional<SignIn> kept =
                     file.read().map(signIn -> movedTo(session.signIns().requireLocal(), signIn));

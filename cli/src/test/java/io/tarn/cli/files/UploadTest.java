@@ -95,7 +95,8 @@ class UploadTest extends CommandTest {
 
     @Test
     void nothingInsideTheHomeCanBeSent() throws IOException {
-        Files.createSymbolicLink(folder.resolve("link"), write("home/secrets/password", "").getParent());
+        Files.createSymbolicLink(
+                folder.resolve("link"), write("home/secrets/password", "").getParent());
 
         for (String inside : List.of("home", "home/secrets", "link")) {
             Result result = tarn("job submit --upload " + inside + " -- true");

@@ -17,7 +17,8 @@ class PoolPlanTest {
     @Test
     void aMissingPoolIsMadeAndThenWaitedFor() {
         assertThat(PoolPlan.decide(SPARE, Optional.empty(), false)).isEqualTo(PoolPlan.CREATE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), false)).isEqualTo(PoolPlan.AWAIT_JOINING);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), false))
+                .isEqualTo(PoolPlan.AWAIT_JOINING);
         assertThat(PoolPlan.decide(in("local"), pool(Pool.State.RUNNING, "local"), false))
                 .isEqualTo(PoolPlan.USE);
     }
@@ -31,8 +32,10 @@ class PoolPlanTest {
 
     @Test
     void aMovedMachineGetsOneSeatUnlessItServesElsewhere() {
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.ABNORMAL, "local"), true)).isEqualTo(PoolPlan.GROW);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), true)).isEqualTo(PoolPlan.AWAIT_JOINING);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.ABNORMAL, "local"), true))
+                .isEqualTo(PoolPlan.GROW);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "local"), true))
+                .isEqualTo(PoolPlan.AWAIT_JOINING);
         assertThat(PoolPlan.decide(in("other"), pool(Pool.State.ABNORMAL, "local"), true))
                 .isEqualTo(PoolPlan.LEAVE_ALONE);
     }
@@ -42,7 +45,8 @@ class PoolPlanTest {
         assertThat(PoolPlan.decide(in("other"), Optional.empty(), false)).isEqualTo(PoolPlan.LEAVE_ALONE);
         assertThat(PoolPlan.decide(SPARE, pool(Pool.State.CREATING, "simulated"), false))
                 .isEqualTo(PoolPlan.LEAVE_ALONE);
-        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.RUNNING, "local"), false)).isEqualTo(PoolPlan.LEAVE_ALONE);
+        assertThat(PoolPlan.decide(SPARE, pool(Pool.State.RUNNING, "local"), false))
+                .isEqualTo(PoolPlan.LEAVE_ALONE);
     }
 
     private static Machine in(String pool) {

@@ -4,26 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.util.Timestamps;
 import io.tarn.agent.identity.Identity;
+import io.tarn.api.v1.DeleteNodesRequest;
+import io.tarn.api.v1.DeleteNodesResponse;
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.FlavorServiceGrpc;
+import io.tarn.api.v1.JoinToken;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Project;
+import io.tarn.api.v1.ProjectServiceGrpc;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.cli.CommandTest;
 import io.tarn.cli.api.Api;
 import io.tarn.contracts.Refusal;
 import io.tarn.local.home.Layout;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.ProcessTable;
-import io.tarn.v1.DeleteNodesRequest;
-import io.tarn.v1.DeleteNodesResponse;
-import io.tarn.v1.Flavor;
-import io.tarn.v1.FlavorServiceGrpc;
-import io.tarn.v1.JoinToken;
-import io.tarn.v1.Machine;
-import io.tarn.v1.MachineServiceGrpc;
-import io.tarn.v1.Pool;
-import io.tarn.v1.PoolResource;
-import io.tarn.v1.PoolServiceGrpc;
-import io.tarn.v1.Project;
-import io.tarn.v1.ProjectServiceGrpc;
-import io.tarn.v1.ResizePoolRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -60,10 +60,12 @@ class SetupTest extends CommandTest {
             enrol(home.localAgent(), "new");
             return machines.get(request.getMachine());
         });
-        server.answer(PoolServiceGrpc.getGetPoolMethod(), request -> Pool.newBuilder()
-                .setState(Pool.State.ABNORMAL)
-                .addResources(seats(1))
-                .build());
+        server.answer(
+                PoolServiceGrpc.getGetPoolMethod(),
+                request -> Pool.newBuilder()
+                        .setState(Pool.State.ABNORMAL)
+                        .addResources(seats(1))
+                        .build());
         server.answer(PoolServiceGrpc.getResizePoolMethod(), request -> {
             machines.put("new", inPool(machines.get("new")));
             return Pool.getDefaultInstance();
@@ -92,7 +94,8 @@ class SetupTest extends CommandTest {
                 .containsExactly(seats(2));
         assertThat(server.requests(DeleteNodesRequest.class))
                 .hasSize(2)
-                .allMatch(request -> request.getForce() && request.getNodesList().equals(List.of("host-old")));
+                .allMatch(
+                        request -> request.getForce() && request.getNodesList().equals(List.of("host-old")));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
+import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
@@ -16,7 +17,6 @@ import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.cli.CommandTest;
 import io.tarn.contracts.Refusal;
-import io.tarn.v1.ListEventsResponse;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -74,7 +74,8 @@ class PoolCommandTest extends CommandTest {
     void aWatchResumesFromTheLastCursorEvenIfNoEventCame() {
         server.stream(EventServiceGrpc.getWatchEventsMethod(), (request, replies) -> {
             if (request.getCursor().isEmpty()) {
-                replies.onNext(WatchEventsResponse.newBuilder().setCursor("1a2b3c4d.4").build());
+                replies.onNext(
+                        WatchEventsResponse.newBuilder().setCursor("1a2b3c4d.4").build());
                 throw new Refusal(Reason.UNAVAILABLE, "Restarting.");
             }
             server.answer(PoolServiceGrpc.getGetPoolMethod(), get -> {
@@ -100,7 +101,9 @@ class PoolCommandTest extends CommandTest {
                 EventServiceGrpc.getListEventsMethod(),
                 request -> ListEventsResponse.newBuilder().addEvents(event).build());
 
-        assertThat(tarn("pool events").out()).containsPattern("^TIME +TYPE +CAUSE +MESSAGE\n").doesNotContain("1a2b3c4d");
+        assertThat(tarn("pool events").out())
+                .containsPattern("^TIME +TYPE +CAUSE +MESSAGE\n")
+                .doesNotContain("1a2b3c4d");
         assertThat(tarn("pool events -o json").out()).contains("1a2b3c4d.17");
     }
 

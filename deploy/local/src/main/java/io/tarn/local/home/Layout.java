@@ -62,6 +62,11 @@ public record Layout(Path root) {
         return root.resolve("local-sign-in.json");
     }
 
+    /** Holds the sign-ins behind {@code tarn token --role}. */
+    public Path serviceAccounts() {
+        return root.resolve("service-accounts");
+    }
+
     /** Holds a state folder for each agent on this machine. */
     public Path agents() {
         return root.resolve("agents");

@@ -34,7 +34,9 @@ public record Launch(List<String> command, Map<String, String> environment, Path
      */
     public Process detach(Path log) {
         List<String> detached = new ArrayList<>(command);
-        detached.add(0, find("setsid").orElseThrow(() -> new LocalFailure("Tarn needs Linux, with setsid from util-linux.")));
+        detached.add(
+                0,
+                find("setsid").orElseThrow(() -> new LocalFailure("Tarn needs Linux, with setsid from util-linux.")));
         return start(detached, Redirect.from(new File("/dev/null")), log);
     }
 

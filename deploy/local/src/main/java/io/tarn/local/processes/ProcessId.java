@@ -11,7 +11,8 @@ import java.util.Optional;
 
 /** One process, told by its start time from any later process with the same pid, even after a reboot. */
 public record ProcessId(long pid, String start) {
-    private static final String BOOT = read(Path.of("/proc/sys/kernel/random/boot_id")).orElse("");
+    private static final String BOOT =
+            read(Path.of("/proc/sys/kernel/random/boot_id")).orElse("");
     private static final int STATE_FIELD = 0;
     private static final int START_FIELD = 19;
 
