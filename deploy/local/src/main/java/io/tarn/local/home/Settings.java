@@ -10,8 +10,11 @@ import java.util.regex.Pattern;
 
 /** The TARN_* settings of an installation: those of its settings file, overridden by the environment's. */
 public record Settings(Map<String, String> values) {
-    private static final Pattern LINE = Pattern.compile("(?i)(?:export\\s+)?(TARN_[A-Z0-9_]+)\\s*=\\s*(.*)");
-    private static final Pattern QUOTED = Pattern.compile("(['\"])(.*)\\1");
+    private static final Pattern LINE = Pattern.compile("(?i)(?:export\\s+)?(TARN_[A-Z0-9_]+)\\s*=(.*)");
+    private static final Pattern QUOTED = Pattern.compile("\\s*(['\"])(.*?)\\1(?:\\s+#.*)?");
+
+    /** A # inside double quotes, as in a JAAS line's password, starts no comment. */
+    private static final Pattern COMMENTED = Pattern.compile("((?:[^\"\\s]++|\"[^\"]*+\"|\\s++(?!#))*+)\\s+#.*");
 
     public Settings {
         values = Map.copyOf(values);
@@ -33,14 +36,15 @@ public record Settings(Map<String, String> values) {
             if (line.isEmpty() || line.startsWith("#")) {
                 continue;
             }
+            String place = "Line " + (index + 1) + " of " + source;
+            if (line.contains("\u00A0")) {
+                throw new LocalFailure(place + " has a no-break space, as text from a web page may: retype its spaces.");
+            }
             Matcher setting = LINE.matcher(line);
             if (!setting.matches()) {
-                throw new LocalFailure(
-                        "Line %d of %s is not of the form TARN_NAME=value.".formatted(index + 1, source));
+                throw new LocalFailure(place + " is not of the form TARN_NAME=value.");
             }
-            Matcher quoted = QUOTED.matcher(setting.group(2));
-            values.put(
-                    setting.group(1).toUpperCase(Locale.ROOT), quoted.matches() ? quoted.group(2) : setting.group(2));
+            values.put(setting.group(1).toUpperCase(Locale.ROOT), value(setting.group(2), place));
         }
         environment.forEach((name, value) -> {
             if (name.startsWith("TARN_")) {
@@ -49,6 +53,18 @@ public record Settings(Map<String, String> values) {
         });
         values.values().removeIf(String::isEmpty);
         return new Settings(values);
+    }
+
+    private static String value(String text, String place) {
+        Matcher quoted = QUOTED.matcher(text);
+        if (quoted.matches()) {
+            return quoted.group(2);
+        }
+        if (text.strip().matches("['\"\u2018\u201C].*")) {
+            throw new LocalFailure(place + " has a value that starts with a quote but is not in a pair of plain ones.");
+        }
+        Matcher commented = COMMENTED.matcher(text);
+        return (commented.matches() ? commented.group(1) : text).strip();
     }
 
     public Optional<String> get(String name) {

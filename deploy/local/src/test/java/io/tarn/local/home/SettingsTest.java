@@ -1,5 +1,6 @@
 package io.tarn.local.home;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +21,32 @@ class SettingsTest {
 
         assertThat(Settings.parse(untidy, "file", Map.of()).values())
                 .isEqualTo(Map.of("TARN_A", "one two", "TARN_B", "x=#1"));
+    }
+
+    @Test
+    void aCommentStartsAtAHashAfterASpaceOutsideQuotes() {
+        String text = """
+                TARN_A=one two  # a "comment"
+                TARN_B='x # y' # it's quoted
+                TARN_C=#1#2
+                TARN_D= # unset
+                TARN_E=required password="x #y"; # JAAS
+                """;
+
+        assertThat(Settings.parse(text, "file", Map.of()).values())
+                .isEqualTo(Map.of(
+                        "TARN_A", "one two", "TARN_B", "x # y", "TARN_C", "#1#2", "TARN_E", "required password=\"x #y\";"));
+    }
+
+    @Test
+    void whatWouldBeMisreadIsRefusedWithItsCause(@TempDir Path folder) throws IOException {
+        Map.of("TARN_A=\"open", "quote", "TARN_A=\u201Ccurly\u201D", "quote", "TARN_A=a\u00A0b", "no-break space")
+                .forEach((line, cause) -> assertThatThrownBy(() -> Settings.parse(line, "file", Map.of()))
+                        .hasMessageContainingAll("Line 1 of file", cause));
+
+        Layout home = new Layout(folder);
+        Files.writeString(home.settings(), "TARN_A=1", UTF_16);
+        assertThatThrownBy(() -> Settings.read(home, Map.of())).hasMessageContaining("is not UTF-8");
     }
 
     @Test
