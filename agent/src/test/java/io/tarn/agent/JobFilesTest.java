@@ -1,5 +1,6 @@
 package io.tarn.agent;
 
+import static io.tarn.agent.AgentFixture.isAlive;
 import static io.tarn.agent.FakeNodeService.run;
 import static io.tarn.agent.FakeNodeService.shell;
 import static io.tarn.agent.FakeNodeService.soon;
@@ -20,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -124,12 +127,74 @@ class JobFilesTest {
     }
 
     @Test
+    void aPathMayLeadThroughALinkButNotOutOfTheFolder() throws IOException {
+        Path outside = fixture.openFolder("outside");
+        Files.writeString(outside.resolve("file"), "not the job's");
+        FakeMachine machine = fixture.connect();
+        String script = "mkdir out ../work-2; echo a > out/a; echo b > ../work-2/b;"
+                + " ln -s out in; ln -s \"$0\" away; ln -s ../work-2 beside";
+        String id =
+                machine.runToEnd(run("sh", "-c", script, outside.toString())).getRunId();
+        String swapped = machine.runToEnd(run("sh", "-c", "cd ..; rmdir work; ln -s \"$0\" work", outside.toString()))
+                .getRunId();
+
+        assertThat(fetch(machine, id, "in/a")).containsExactly(entry("a", "a\n"));
+        Map.of("away/file", id, "beside/b", id, "file", swapped).forEach((path, run) -> {
+            FilePiece piece = machine.read(path, run, path);
+            assertThat(piece.getFailure()).isEqualTo(Failure.NO_SUCH_PATH);
+            assertThat(piece.getMessage()).contains(path, "out of the job's folder");
+            assertThat(piece.getData().isEmpty()).isTrue();
+        });
+    }
+
+    @Test
     void aLargeFileComesInPieces() throws IOException {
         FakeMachine machine = fixture.connect();
         String id = machine.runToEnd(shell("yes | head -c 3000000 > large")).getRunId();
 
         assertThat(fetch(machine, id, "large").get("large").equals("y\n".repeat(1_500_000)))
                 .isTrue();
+    }
+
+    @Test
+    void hardLinksAndLongNamesComeOutWhole() throws IOException {
+        FakeMachine machine = fixture.connect();
+        String name = "n".repeat(200);
+        String id = machine.runToEnd(run("sh", "-c", "echo a > $0; ln $0 hard; ln -s $0 soft; : > empty", name))
+                .getRunId();
+
+        assertThat(fetch(machine, id, ""))
+                .isEqualTo(
+                        Map.of("./", "", "./" + name, "a\n", "./hard", "a\n", "./soft", "-> " + name, "./empty", ""));
+    }
+
+    @Test
+    void aFileThatShrinksOrGoesWhileItsFolderIsReadSpoilsNothing() throws IOException {
+        FakeMachine machine = fixture.connect();
+        RunSpec.Builder job = shell("yes | head -c 9000000 > a; echo b > b; echo c > c; pwd");
+        Path folder = Path.of(machine.output(job).strip());
+        ByteString first = machine.read("transfer", job.getRunId(), "").getData();
+
+        Files.writeString(folder.resolve("a"), "short");
+        Files.delete(folder.resolve("b"));
+
+        ByteString archive = first.concat(rest(machine, "transfer", job.getRunId(), ""));
+        assertThat(Archive.read(archive.toByteArray())).isEqualTo(Map.of("./", "", "./a", "short", "./c", "c\n"));
+    }
+
+    @Test
+    void aFileOfMoreThan8GibKeepsItsSizeAndMode() throws IOException {
+        FakeMachine machine = fixture.connect();
+        String id =
+                machine.runToEnd(shell("truncate -s 9G huge; chmod 750 huge")).getRunId();
+
+        try (var tar = new TarArchiveInputStream(
+                machine.read("transfer", id, "huge").getData().newInput())) {
+            TarArchiveEntry entry = tar.getNextEntry();
+            assertThat(entry.getSize()).isEqualTo(9L << 30);
+            assertThat(entry.getMode()).isEqualTo(0750);
+            assertThat(entry.isCheckSumOK()).isTrue();
+        }
     }
 
     @Test
@@ -141,7 +206,7 @@ class JobFilesTest {
         machine.read("transfer", id, "large");
         soon().until(() -> ProcessHandle.current()
                 .children()
-                .noneMatch(child -> child.info().command().orElse("").endsWith("tar")));
+                .noneMatch(child -> child.info().commandLine().orElse("").endsWith("archive.pl")));
 
         assertThat(machine.read("transfer", id, "large").getMessage()).contains("broken off");
     }
@@ -181,8 +246,37 @@ class JobFilesTest {
         assertThat(machine.end(id).getCause()).isEqualTo(Cause.STOPPED);
     }
 
+    @Test
+    void prepareWaitsForARunOfItsOwnProjectThatWasToldToStop() {
+        FakeMachine machine = fixture.connect();
+        String wanted = machine.firstLine(machine.start(shell("echo $$; sleep 600")));
+        String id = machine.start(shell("trap '' TERM; echo $$; sleep 600"));
+        String unwanted = machine.firstLine(id);
+
+        machine.stop(id);
+        machine.prepare("first");
+
+        assertThat(isAlive(unwanted)).isFalse();
+        assertThat(isAlive(wanted)).isTrue();
+    }
+
+    @Test
+    void aRepeatedPrepareWipesAndAnswersAgain() {
+        FakeMachine machine = fixture.connect();
+        machine.prepare("second");
+        Path since = Path.of(machine.firstLine(machine.start(shell("pwd; sleep 600"))));
+
+        machine.prepare("second");
+
+        assertThat(since).doesNotExist();
+    }
+
     private static Map<String, String> fetch(FakeMachine machine, String runId, String path) throws IOException {
-        String transfer = UUID.randomUUID().toString();
+        return Archive.read(
+                rest(machine, UUID.randomUUID().toString(), runId, path).toByteArray());
+    }
+
+    private static ByteString rest(FakeMachine machine, String transfer, String runId, String path) {
         ByteString archive = ByteString.EMPTY;
         FilePiece piece;
         do {
@@ -191,6 +285,6 @@ class JobFilesTest {
             assertThat(piece.getData().size()).isLessThanOrEqualTo(1 << 20);
             archive = archive.concat(piece.getData());
         } while (!piece.getLast());
-        return Archive.read(archive.toByteArray());
+        return archive;
     }
 }

@@ -24,16 +24,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** Streams runs' files out, each transfer from a tar that runs as the job's user. Confined to the agent's loop. */
+/** Streams runs' files out, each transfer from an archive.pl that runs as the job's user. Confined to the agent's loop. */
 public final class Transfers implements AutoCloseable {
     private static final int MOST_OPEN = 32;
     private static final int PIECE_BYTES = 256 << 10;
     private static final int MOST_PATH_LENGTH = 4096;
 
-    // From archive.pl. GNU tar's 1 means that a file changed as it was read, as is usual in a running job.
-    private static final int FILE_CHANGED = 1;
+    // From archive.pl.
+    private static final int OUTSIDE = 65;
     private static final int NO_SUCH_PATH = 66;
     private static final int NO_FOLDER = 72;
+    private static final int SHRINKING = 75;
 
     private static final String FOLDER_GONE = "The job's folder is not on its machine, or is no longer kept.";
 
@@ -49,11 +50,11 @@ public final class Transfers implements AutoCloseable {
     private final Set<String> expired = new HashSet<>();
 
     private static final class Transfer {
-        final Process tar;
+        final Process archiver;
         Runnable cancelExpiry = () -> {};
 
-        Transfer(Process tar) {
-            this.tar = tar;
+        Transfer(Process archiver) {
+            this.archiver = archiver;
         }
     }
 
@@ -80,7 +81,7 @@ public final class Transfers implements AutoCloseable {
         transfer.cancelExpiry.run();
         transfer.cancelExpiry = loop.after(expiry, () -> expire(id));
         readers.execute(() -> {
-            FilePiece piece = nextPiece(request, transfer.tar);
+            FilePiece piece = nextPiece(request, transfer.archiver);
             if (piece.getLast() || piece.getFailure() != Failure.FAILURE_UNSPECIFIED) {
                 loop.execute(() -> end(id));
             }
@@ -101,7 +102,7 @@ public final class Transfers implements AutoCloseable {
 
     /** Opens the transfer, or says why not. */
     private Optional<FilePiece> begin(ReadFiles request) {
-        List<String> steps = Unpacker.steps(request.getPath());
+        EntryName path = EntryName.of(request.getPath());
         if (expired.contains(request.getTransferId())) {
             return Optional.of(failure(request, Failure.UNREADABLE, "The transfer was broken off. Start it again."));
         }
@@ -109,10 +110,9 @@ public final class Transfers implements AutoCloseable {
             return Optional.of(
                     failure(request, Failure.UNREADABLE, "The machine is busy with other transfers. Try again."));
         }
-        if (request.getPath().startsWith("/")
+        if (path.leadsOut()
                 || request.getPath().contains("\0")
-                || request.getPath().length() > MOST_PATH_LENGTH
-                || steps.contains("..")) {
+                || request.getPath().length() > MOST_PATH_LENGTH) {
             return Optional.of(noSuchPath(request));
         }
         try {
@@ -122,40 +122,50 @@ public final class Transfers implements AutoCloseable {
             if (entry.isEmpty()) {
                 return Optional.of(failure(request, Failure.UNREADABLE, FOLDER_GONE));
             }
-            open.put(request.getTransferId(), new Transfer(startTar(entry.get(), steps)));
+            open.put(request.getTransferId(), new Transfer(startArchiver(entry.get(), path.steps())));
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of(failure(request, Failure.UNREADABLE, "The files cannot be read: " + e.getMessage()));
         }
     }
 
-    private Process startTar(Entry run, List<String> steps) throws IOException {
+    private Process startArchiver(Entry run, List<String> steps) throws IOException {
         int last = Math.max(steps.size() - 1, 0);
         Request request = folders.enter(
                         new Request(), run.runId(), run.value(Entry.WORKDIR).orElse(""))
                 .as(run.value(Entry.USER).map(UnixUser::parse).orElse(null))
                 .with("parent", "./" + String.join("/", steps.subList(0, last)))
                 .with("name", steps.isEmpty() ? "." : steps.get(last));
-        Process tar = scripts.start("archive.pl");
-        try (OutputStream input = tar.getOutputStream()) {
+        Process archiver = scripts.start("archive.pl");
+        try (OutputStream input = archiver.getOutputStream()) {
             request.writeTo(input);
         }
-        return tar;
+        return archiver;
     }
 
-    private static FilePiece nextPiece(ReadFiles request, Process tar) {
+    private static FilePiece nextPiece(ReadFiles request, Process archiver) {
         try {
-            byte[] data = tar.getInputStream().readNBytes(PIECE_BYTES);
+            byte[] data = archiver.getInputStream().readNBytes(PIECE_BYTES);
             boolean last = data.length < PIECE_BYTES;
-            return switch (last ? tar.waitFor() : 0) {
-                case 0, FILE_CHANGED ->
+            return switch (last ? archiver.waitFor() : 0) {
+                case 0 ->
                     FilePiece.newBuilder()
                             .setTransferId(request.getTransferId())
                             .setData(UnsafeByteOperations.unsafeWrap(data))
                             .setLast(last)
                             .build();
+                case OUTSIDE ->
+                    failure(
+                            request,
+                            Failure.NO_SUCH_PATH,
+                            "A link leads " + Refusal.quote(request.getPath()) + " out of the job's folder.");
                 case NO_SUCH_PATH -> noSuchPath(request);
                 case NO_FOLDER -> failure(request, Failure.UNREADABLE, FOLDER_GONE);
+                case SHRINKING ->
+                    failure(
+                            request,
+                            Failure.UNREADABLE,
+                            "The job keeps cutting a file short as it is read. Try again.");
                 default -> failure(request, Failure.UNREADABLE, "The job's Unix user cannot read all of the files.");
             };
         } catch (IOException | InterruptedException e) {
@@ -173,7 +183,7 @@ public final class Transfers implements AutoCloseable {
         Transfer transfer = open.remove(id);
         if (transfer != null) {
             transfer.cancelExpiry.run();
-            transfer.tar.destroyForcibly();
+            transfer.archiver.destroyForcibly();
         }
     }
 

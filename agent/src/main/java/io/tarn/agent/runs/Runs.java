@@ -93,13 +93,13 @@ final class Runs {
         }
     }
 
-    /** Completes when their processes are gone. */
+    /** Stops other projects' runs. Completes when the processes of every run that was told to stop are gone. */
     CompletableFuture<Void> stopAllBut(String project) {
-        List<Run> others = runs.values().stream()
-                .filter(run -> !run.project.equals(project))
-                .toList();
-        others.forEach(this::stop);
-        return CompletableFuture.allOf(others.stream().map(run -> run.end).toArray(CompletableFuture<?>[]::new));
+        runs.values().stream().filter(run -> !run.project.equals(project)).forEach(this::stop);
+        return CompletableFuture.allOf(runs.values().stream()
+                .filter(run -> run.stopAsked)
+                .map(run -> run.end)
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     void started(String id) {
@@ -110,21 +110,26 @@ final class Runs {
         }
     }
 
-    void ended(String id) throws IOException {
+    void ended(String id, Map<String, String> unwritten) throws IOException {
         Run run = runs.get(id);
         if (run != null && !run.end.isDone()) {
-            Optional<RunEnd> end = journal.find(id).flatMap(Entry::end);
+            Optional<RunEnd> end = unwritten.isEmpty()
+                    ? journal.find(id).flatMap(Entry::end)
+                    : new Entry(id, unwritten, Instant.now(), false).end();
             if (end.isPresent()) {
                 finish(run, end.get());
             } else {
-                end(run, Cause.LOST, "The run's processes are gone and left no exit code, as after a reboot.");
+                end(
+                        run,
+                        Cause.LOST,
+                        "The run's processes are gone and left no exit code, as after a reboot or on a full disk.");
             }
         }
     }
 
     void lookForOutput() {
         for (Run run : runs.values()) {
-            if (!run.end.isDone() && run.log.refresh()) {
+            if (!run.end.isDone() && run.log.tick()) {
                 news.run();
             }
         }
@@ -230,7 +235,7 @@ final class Runs {
 
     private void finish(Run run, RunEnd end) {
         run.startUnreported &= end.getCause() != Cause.START_FAILED;
-        run.log.refresh();
+        run.log.complete();
         run.end.complete(end);
         news.run();
     }

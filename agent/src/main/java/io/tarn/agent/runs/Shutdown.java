@@ -8,6 +8,7 @@ import io.tarn.agent.keeper.Scripts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -26,8 +27,7 @@ public final class Shutdown implements Launcher.Listener {
         try (Launcher launcher = Launcher.open(scripts, journal, Timings.GRACE, shutdown)) {
             for (Entry run : running) {
                 launcher.shutDown(run.runId());
-                // Not by its cgroup: this folder may be a copy, and the cgroup the original's.
-                launcher.watch(run.runId(), null);
+                launcher.watch(run.runId(), run.value(Entry.CGROUP).orElse(null));
             }
             if (!shutdown.ended.tryAcquire(running.size(), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 throw new AgentException(
@@ -40,7 +40,7 @@ public final class Shutdown implements Launcher.Listener {
     public void started(String runId) {}
 
     @Override
-    public void ended(String runId) {
+    public void ended(String runId, Map<String, String> unwritten) {
         ended.release();
     }
 

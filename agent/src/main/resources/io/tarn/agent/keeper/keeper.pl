@@ -2,7 +2,8 @@
 # process: it copies the output, counts the time limit, ends the process tree and journals the end, with or without an
 # agent. It holds a lock on the run's journal entry while it lives, so nobody has to trust a process id.
 #
-# Standard output carries "started RUN" and "ended RUN" to the agent.
+# Standard output carries "started RUN" and "ended RUN" to the agent, the latter followed by the lines of the end if
+# the journal would not take them.
 use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
@@ -18,15 +19,26 @@ my %received;
 my $NO_SIGNALS = POSIX::SigSet->new;
 my %SIGNALS = (
     ALRM => POSIX::SIGALRM, CHLD => POSIX::SIGCHLD, TERM => POSIX::SIGTERM, USR1 => POSIX::SIGUSR1,
-    IO => on_linux() ? 29 : 23,
+    IO => 29,
 );
 
 sub tell_agent { syswrite STDOUT, "@_\n" }
 
-sub write_entry {
-    my ($entry, %values) = @_;
+# Returns what could not be written, as on a full disk.
+sub append {
+    my ($file, $bytes) = @_;
+    while (length $bytes) {
+        my $count = syswrite $file, $bytes or last;
+        substr $bytes, 0, $count, '';
+    }
+    return $bytes;
+}
+
+# Takes names and values. A cause goes last, as it says that the entry is complete.
+sub entry_lines {
+    my %values = @_;
     s/([^A-Za-z0-9_])/sprintf '%%%02X', ord $1/ge for values %values;
-    syswrite $entry, join '', map { "$_=$values{$_}\n" } keys %values;
+    return join '', map { "$_=$values{$_}\n" } sort { ($a eq 'cause') <=> ($b eq 'cause') } keys %values;
 }
 
 sub write_file {
@@ -66,7 +78,7 @@ sub exec_job {
     };
     umask 022;
     %ENV = map { split /=/, $_, 2 } @{ $request->{variable} };
-    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE);
+    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE XFSZ);
     POSIX::sigprocmask(POSIX::SIG_SETMASK, $NO_SIGNALS);
     my $program = $request->{word}[0];
     { no warnings 'exec'; exec {$program} @{ $request->{word} } }
@@ -83,7 +95,6 @@ sub exec_job {
 
 # Each process as [id, parent].
 sub processes {
-    return map { [split] } `/bin/ps -A -o pid= -o ppid=` unless on_linux();
     opendir my $all, '/proc' or return;
     return map {
         my ($pid, $file, $line) = $_;
@@ -114,14 +125,14 @@ sub signal_tree {
     kill $_, -$run->{main}, @strays for @signals;
 }
 
-# Notes the main process's exit code, and says whether any process is left. On Linux, orphans are the keeper's children.
+# Notes the main process's exit code, and says whether any process is left. Orphans are the keeper's children.
 sub reap {
     my ($run) = @_;
     my $pid;
     while (($pid = waitpid -1, POSIX::WNOHANG) > 0) {
         $run->{exit} //= $? & 127 ? 128 + ($? & 127) : $? >> 8 if $pid == $run->{main};
     }
-    return $pid == 0 || !on_linux() && kill 0, -$run->{main};
+    return $pid == 0;
 }
 
 # Says whether more may be waiting. The middle of a long log is never read, and gives its disk space back.
@@ -129,11 +140,16 @@ sub copy_output {
     my ($run) = @_;
     for (1 .. 16) {
         sysread $run->{output}, my $bytes, PIPE_BYTES or return 0;
-        $run->{log} or sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
-        $run->{logged} += syswrite($run->{log}, $bytes) // 0;
-        next if $run->{logged} < $run->{hole_end} + 2 * KEPT_LOG_BYTES;
-        punch_hole($run->{log}, $run->{hole_end}, KEPT_LOG_BYTES);
-        $run->{hole_end} += KEPT_LOG_BYTES;
+        $run->{opened} ||= sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
+        if (my $lost = length($run->{opened} ? append($run->{log}, $bytes) : $bytes)) {
+            $run->{lost} += $lost;
+            $run->{lost_because} = "$!";
+            next;
+        }
+        # By the file's own size, as RunLog.java reckons it, since someone may have emptied the file.
+        my $hole = (int((-s $run->{log} || 0) / KEPT_LOG_BYTES) - 2) * KEPT_LOG_BYTES;
+        punch_hole($run->{log}, KEPT_LOG_BYTES, $hole) if $hole > 0 && $hole != $run->{hole};
+        $run->{hole} = $hole;
     }
     return 1;
 }
@@ -174,9 +190,22 @@ sub remove_cgroup {
     }
 }
 
+# On a full disk the agent is told the end directly. It may not be there, so the keeper stays until the journal has
+# taken the end, node-service has stored it, or the machine is shut down.
+sub report_end {
+    my ($id, $entry, $lines) = @_;
+    my $unwritten = append($entry, $lines);
+    tell_agent('ended', $id, length $unwritten ? split /\n/, $lines : ());
+    while (length $unwritten && -e "$journal/$id" && !$received{TERM}) {
+        alarm 1;
+        POSIX::sigsuspend($NO_SIGNALS);
+        $unwritten = append($entry, $unwritten);
+    }
+}
+
 sub keep {
     my ($request, $entry) = @_;
-    my $run = { id => $request->{run}[0], logged => 0, hole_end => KEPT_LOG_BYTES };
+    my $run = { id => $request->{run}[0], hole => 0 };
     POSIX::setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
@@ -206,10 +235,11 @@ sub keep {
         copy_output($run);
         %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit})
             : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
+        $end{message} = join ' ', $end{message} // (),
+            "The log lacks $run->{lost} bytes, which the machine could not write: $run->{lost_because}." if $run->{lost};
     }
     remove_cgroup($cgroup) if $cgroup;
-    write_entry($entry, %end);
-    tell_agent('ended', $run->{id});
+    report_end($run->{id}, $entry, entry_lines(%end));
 }
 
 # ---- The launcher
@@ -223,12 +253,23 @@ sub start_run {
     open my $entry, '>>', "$journal/$id" or return tell_agent('ended', $id);
     flock $entry, LOCK_EX;
     if (my $pid = in_child("tarn-keeper $id", sub { keep($request, $entry) })) {
-        write_entry($entry, keeper => $pid);
+        append($entry, entry_lines(keeper => $pid));
         $keepers{$pid} = { run => [$id], cgroup => $request->{cgroup} };
     } else {
-        write_entry($entry, cause => 'START_FAILED', message => "The machine cannot start a process: $!.");
+        append($entry, entry_lines(cause => 'START_FAILED', message => "The machine cannot start a process: $!."));
         tell_agent('ended', $id);
     }
+}
+
+sub keeper_ids {
+    my ($entry) = @_;
+    return map { /^keeper=(\d+)$/ } <$entry>;
+}
+
+sub is_keeper_of {
+    my ($pid, $id) = @_;
+    open my $name, '<', "/proc/$pid/cmdline" or return;
+    return index(<$name> // '', "tarn-keeper $id") == 0;
 }
 
 # For a run whose keeper cannot speak for it: it is an earlier agent's, or has been killed.
@@ -236,8 +277,14 @@ sub watch_run {
     my ($request) = @_;
     my $id = $request->{run}[0];
     my $pid = in_child("tarn-watcher $id", sub {
-        if (open my $entry, '<', "$journal/$id") { flock $entry, LOCK_SH }
-        remove_cgroup($_) for @{ $request->{cgroup} // [] };
+        my @pids;
+        if (open my $entry, '<', "$journal/$id") {
+            flock $entry, LOCK_SH;
+            @pids = keeper_ids($entry);
+        }
+        # A keeper that lives without this lock has the original of a copied journal, and the cgroup is still its own.
+        my $copied = grep { is_keeper_of($_, $id) } @pids;
+        remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
         tell_agent('ended', $id);
     }) or die "The launcher cannot start a process: $!.\n";
     $watchers{$pid} = 1;
@@ -247,7 +294,7 @@ sub signal_keeper {
     my ($request, $signal) = @_;
     open my $entry, '<', "$journal/$request->{run}[0]" or return;
     return if flock $entry, LOCK_SH | LOCK_NB;
-    kill $signal, map { /^keeper=(\d+)$/ } <$entry>;
+    kill $signal, keeper_ids($entry);
 }
 
 my %ACTIONS = (
@@ -259,7 +306,7 @@ my %ACTIONS = (
 
 POSIX::setsid();
 $0 = 'tarn-launcher';
-$SIG{$_} = 'IGNORE' for qw(HUP PIPE);
+$SIG{$_} = 'IGNORE' for qw(HUP PIPE XFSZ);
 $SIG{$_} = sub { $received{ $_[0] } = 1 } for keys %SIGNALS;
 POSIX::sigprocmask(POSIX::SIG_SETMASK, POSIX::SigSet->new(values %SIGNALS));
 umask 077;

@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import io.tarn.agent.files.EntryName;
 import io.tarn.cli.Failure;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
@@ -35,6 +35,7 @@ public final class Unpacker {
 
     private final boolean mustBeFolder;
     private final Consumer<String> warnings;
+    private boolean streamed;
 
     private Unpacker(Path source, Path copy, boolean mustBeFolder, Consumer<String> warnings) {
         this.source = source;
@@ -92,11 +93,7 @@ public final class Unpacker {
         if (parts.isEmpty() && mustBeFolder && !entry.isDirectory()) {
             throw new Failure("There is no folder " + copy + ".");
         }
-        Path target = copy;
-        for (String part : parts) {
-            makeFolder(target);
-            target = target.resolve(part);
-        }
+        Path target = new EntryName(false, parts).placeIn(copy, Unpacker::makeFolder);
         if (entry.isDirectory()) {
             makeFolder(target);
         } else if (entry.isSymbolicLink()) {
@@ -104,6 +101,11 @@ public final class Unpacker {
         } else if (entry.getLinkFlag() != TarConstants.LF_NORMAL && entry.getLinkFlag() != TarConstants.LF_OLDNORM) {
             warnings.accept("Left out " + entry.getName() + ", which is not an ordinary file.");
         } else if (parts.isEmpty() && isDeviceOrPipe(target)) {
+            // A file that shrank as it was read comes again, which cannot undo what a pipe has had.
+            if (streamed) {
+                throw new IOException("The file shrank while it was being written to " + target + ".");
+            }
+            streamed = true;
             try (OutputStream out = Files.newOutputStream(target, WRITE)) {
                 data.transferTo(out);
             }
@@ -113,9 +115,10 @@ public final class Unpacker {
     }
 
     private List<String> partsWithinCopy(String name) {
-        List<String> parts = parts(name);
-        List<String> top = parts(lastPart(source));
-        if (name.startsWith("/") || parts.contains("..") || Collections.indexOfSubList(parts, top) != 0) {
+        EntryName parsed = EntryName.of(name);
+        List<String> parts = parsed.steps();
+        List<String> top = EntryName.of(lastPart(source)).steps();
+        if (parsed.leadsOut() || Collections.indexOfSubList(parts, top) != 0) {
             throw new Failure("The copy was stopped: the job sent " + Refusal.quote(name)
                     + ", which is outside what was asked for.");
         }
@@ -124,10 +127,11 @@ public final class Unpacker {
 
     private void link(TarArchiveEntry entry, Path target, int depth) throws IOException {
         String leadsTo = entry.getLinkName();
-        List<String> parts = parts(leadsTo);
+        EntryName link = EntryName.of(leadsTo);
+        List<String> parts = link.steps();
         int ups = (int) parts.stream().takeWhile(".."::equals).count();
         // A ".." after a name could climb from wherever another link leads.
-        if (leadsTo.startsWith("/") || ups > depth || parts.lastIndexOf("..") >= ups) {
+        if (link.absolute() || ups > depth || parts.lastIndexOf("..") >= ups) {
             String problem = entry.getName() + " is a link to " + leadsTo + ", outside the copy.";
             if (depth < 0) {
                 throw new Failure(problem + " Ask for that path instead.");
@@ -137,7 +141,7 @@ public final class Unpacker {
         }
         requireNoFolder(target);
         Files.deleteIfExists(target);
-        Files.createSymbolicLink(target, Path.of(leadsTo));
+        Files.createSymbolicLink(target, link.toPath());
     }
 
     /** The file appears whole or not at all, and replaces a link in its place without following it. */
@@ -176,11 +180,5 @@ public final class Unpacker {
 
     private static String lastPart(Path path) {
         return Objects.toString(path.getFileName(), "");
-    }
-
-    private static List<String> parts(String path) {
-        return Stream.of(path.split("/", -1))
-                .filter(part -> !part.isEmpty() && !part.equals("."))
-                .toList();
     }
 }

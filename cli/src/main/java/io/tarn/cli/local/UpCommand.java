@@ -18,6 +18,7 @@ import io.tarn.local.servers.Realm;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class UpCommand implements Callable<Integer> {
     public UpCommand(Session session) {
         this.session = session;
         this.shell = session.shell();
-        this.home = new Layout(session.home().path());
+        this.home = session.home();
         this.table = new ProcessTable(home);
         this.startup = new Startup(home, shell);
     }
@@ -53,10 +54,10 @@ public final class UpCommand implements Callable<Integer> {
             table.forgetFailures();
             if (table.living(ProcessTable.SUPERVISOR).isPresent()) {
                 rejoin();
+                runFirstJob(Instant.EPOCH);
             } else {
                 start();
             }
-            runFirstJob();
             welcome();
         });
         return 0;
@@ -86,11 +87,18 @@ public final class UpCommand implements Callable<Integer> {
         session.signIns().signInLocally(administrator(installation));
         // It may have expired.
         PrivateFiles.delete(LocalAgent.joinToken(home));
+        Instant started = shell.clock().instant();
         table.startSupervisor(supervisor, home.log(ProcessTable.SUPERVISOR));
+        boolean processesUp = false;
         try {
             startup.awaitProcesses(true);
+            processesUp = true;
+            runFirstJob(started);
         } catch (Failure failure) {
-            table.stopAll();
+            // A new home's agent starts only on the way to the first job.
+            if (!processesUp || !table.failures().isEmpty()) {
+                table.stopAll();
+            }
             throw failure;
         }
     }
@@ -105,9 +113,9 @@ public final class UpCommand implements Callable<Integer> {
                 realm.adminSecret());
     }
 
-    private void runFirstJob() throws InterruptedException {
+    private void runFirstJob(Instant started) throws InterruptedException {
         try (Api api = new Api(session.signIns().localAdmin(), shell)) {
-            Optional<Machine> machine = new Setup(home, api, startup).run();
+            Optional<Machine> machine = new Setup(home, api, startup, started).run();
             if (machine.isPresent()) {
                 new FirstJob(api, shell, startup).runOn(machine.get());
             } else {

@@ -6,11 +6,13 @@ import io.tarn.api.v1.GetPoolRequest;
 import io.tarn.api.v1.ListEventsRequest;
 import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.api.Refusals;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Listing;
@@ -25,7 +27,7 @@ import picocli.CommandLine.Option;
 /** The options and the work of {@code tarn pool events}. */
 final class PoolEvents {
     /** A stream's columns cannot be sized by their contents. */
-    private static final String WATCH_ROW = "%-20s   %-7s   %-25s   %-6s   %s";
+    private static final String WATCH_ROW = "%-20s   %-7s   %-25s   %s";
 
     @Option(
             names = "--type",
@@ -50,7 +52,8 @@ final class PoolEvents {
     @Option(
             names = "--cursor",
             paramLabel = "CURSOR",
-            description = "With --watch: start after this event; 0 is the pool's beginning.")
+            description =
+                    "With --watch: start after the event that has this cursor in -o json; 0 is the pool's beginning.")
     private String cursor = "";
 
     static final class Types extends Converters.Choice<Event.Type> {
@@ -85,7 +88,6 @@ final class PoolEvents {
                 .column("TIME", event -> Cells.time(event.getTime()))
                 .column("TYPE", Event::getType)
                 .column("CAUSE", Event::getCause)
-                .column("CURSOR", Event::getCursor)
                 .column("MESSAGE", Event::getMessage);
         listing.print(session.shell(), reply, "events", reply.getEventsList(), table);
     }
@@ -105,7 +107,7 @@ final class PoolEvents {
                 .addAllCause(causes)
                 .setCursor(cursor);
         if (!json) {
-            shell.print(WATCH_ROW.formatted("TIME", "TYPE", "CAUSE", "CURSOR", "MESSAGE"));
+            shell.print(WATCH_ROW.formatted("TIME", "TYPE", "CAUSE", "MESSAGE"));
         }
         // A service that shuts down may end the stream in good order, though the pool is still there.
         do {
@@ -117,14 +119,13 @@ final class PoolEvents {
                 request.setCursor(reply.getCursor());
             });
             shell.sleep(Duration.ofSeconds(1));
-        } while (Api.ifFound(() -> api.readPatiently(PoolServiceGrpc.getGetPoolMethod(), get))
+        } while (Refusals.unless(Reason.NOT_FOUND, () -> api.readPatiently(PoolServiceGrpc.getGetPoolMethod(), get))
                 .filter(found -> found.getId().equals(id))
                 .isPresent());
         shell.tell("Pool " + pool + " is gone.");
     }
 
     private static String row(Event event) {
-        return WATCH_ROW.formatted(
-                Cells.time(event.getTime()), event.getType(), event.getCause(), event.getCursor(), event.getMessage());
+        return WATCH_ROW.formatted(Cells.time(event.getTime()), event.getType(), event.getCause(), event.getMessage());
     }
 }

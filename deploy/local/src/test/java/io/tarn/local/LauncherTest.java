@@ -3,6 +3,7 @@ package io.tarn.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.local.processes.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ class LauncherTest {
     Path folder;
 
     private Path checkout;
+    private String systemPath = System.getenv("PATH");
 
     private record Result(int status, String output) {}
 
@@ -69,6 +71,16 @@ class LauncherTest {
     }
 
     @Test
+    void aHostWithoutPerlGetsOneSentenceBeforeTheBuild() throws Exception {
+        Files.createSymbolicLink(
+                folder.resolve("bin/readlink"), Path.of(Launch.find("readlink").orElseThrow()));
+        systemPath = folder.resolve("nothing").toString();
+
+        assertThat(tarn("up"))
+                .isEqualTo(new Result(1, "tarn: Tarn starts jobs through Perl, and there is no perl on PATH.\n"));
+    }
+
+    @Test
     void argumentsReachTheCommandAsTheyAre() throws Exception {
         assertThat(tarn("job", "two words", "*", "").output()).endsWith("[job][two words][*][]");
     }
@@ -86,6 +98,25 @@ class LauncherTest {
         assertThat(builds()).isEqualTo(1);
         tarn("up");
         assertThat(builds()).isEqualTo(2);
+    }
+
+    @Test
+    void aLockThatCannotBeMadeGetsOneSentence() throws Exception {
+        tool("ln", "exit 1");
+
+        Result result = tarn("up");
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.output()).hasLineCount(1).contains("target/launcher/lock cannot be made");
+    }
+
+    @Test
+    void theLockOfAKilledBuildIsTakenOver() throws Exception {
+        Path state = Files.createDirectories(checkout.resolve("target/launcher"));
+        Files.createSymbolicLink(state.resolve("lock"), Path.of(Integer.toString(Integer.MAX_VALUE)));
+
+        assertThat(tarn("up").status()).isZero();
+        assertThat(builds()).isEqualTo(1);
     }
 
     @Test
@@ -120,7 +151,7 @@ class LauncherTest {
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         builder.environment().clear();
-        builder.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        builder.environment().put("PATH", folder.resolve("bin") + ":" + systemPath);
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Result(process.waitFor(), output);

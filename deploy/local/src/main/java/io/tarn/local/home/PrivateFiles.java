@@ -10,13 +10,16 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Files that only their owner reads, and that a crash leaves either old or new. */
@@ -46,11 +49,28 @@ public final class PrivateFiles {
         }
     }
 
+    /** For a file that a person writes: makes it with this text if it is missing, and takes others' rights to it away. */
+    public static void keepPrivate(Path file, String firstText) {
+        if (!Files.exists(file, NOFOLLOW_LINKS)) {
+            write(file, firstText);
+        }
+        try {
+            Set<PosixFilePermission> rights = Files.getPosixFilePermissions(file);
+            if (rights.retainAll(PosixFilePermissions.fromString("rw-------"))) {
+                Files.setPosixFilePermissions(file, rights);
+            }
+        } catch (IOException e) {
+            throw new LocalFailure("The file " + file + " cannot be closed to other users: " + e + ".", e);
+        }
+    }
+
     public static Optional<String> read(Path file) {
         try {
             return Optional.of(Files.readString(file));
         } catch (NoSuchFileException e) {
             return Optional.empty();
+        } catch (CharacterCodingException e) {
+            throw new LocalFailure("The file " + file + " is not UTF-8 text: save it as UTF-8.", e);
         } catch (IOException e) {
             throw new LocalFailure("The file " + file + " cannot be read: " + e + ".", e);
         }
