@@ -200,7 +200,8 @@ class RestartTest {
         String pid = machine.firstLine(machine.start(shell("echo $$; sleep 600")));
         fixture.stopAgents();
         Path copy = fixture.folder.resolve("copy");
-        assertThat(Programs.output("cp", "-a", fixture.state().toString(), copy.toString())).isPresent();
+        assertThat(Programs.output("cp", "-a", fixture.state().toString(), copy.toString()))
+                .isPresent();
 
         assertThat(Agent.livingRuns(copy)).isZero();
         Agent.endRuns(copy);

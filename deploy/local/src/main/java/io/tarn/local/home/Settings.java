@@ -38,7 +38,8 @@ public record Settings(Map<String, String> values) {
             }
             String place = "Line " + (index + 1) + " of " + source;
             if (line.contains("\u00A0")) {
-                throw new LocalFailure(place + " has a no-break space, as text from a web page may: retype its spaces.");
+                throw new LocalFailure(
+                        place + " has a no-break space, as text from a web page may: retype its spaces.");
             }
             Matcher setting = LINE.matcher(line);
             if (!setting.matches()) {

@@ -35,7 +35,14 @@ class SettingsTest {
 
         assertThat(Settings.parse(text, "file", Map.of()).values())
                 .isEqualTo(Map.of(
-                        "TARN_A", "one two", "TARN_B", "x # y", "TARN_C", "#1#2", "TARN_E", "required password=\"x #y\";"));
+                        "TARN_A",
+                        "one two",
+                        "TARN_B",
+                        "x # y",
+                        "TARN_C",
+                        "#1#2",
+                        "TARN_E",
+                        "required password=\"x #y\";"));
     }
 
     @Test

@@ -68,7 +68,7 @@ public final class TestServers {
         return endpoints.realm().issuer();
     }
 
-    private String gatewaySecret() {
+    public String gatewaySecret() {
         return endpoints.realm().gatewaySecret();
     }
 
