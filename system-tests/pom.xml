@@ -151,6 +151,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <skipITs>${skipTests}</skipITs>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <tarn.checkout>${maven.multiModuleProjectDirectory}</tarn.checkout>

@@ -1,7 +1,5 @@
 package io.tarn.system.benchmarks;
 
-import static org.awaitility.Awaitility.await;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
