@@ -235,9 +235,16 @@ public final class Session {
         private void reportStored() throws IOException {
             if (inFlight != null) {
                 workload.stored(inFlight);
+                reportDue = true;
+                loop.after(gatheringAfter(inFlight), whileCurrent(this::report));
                 inFlight = null;
-                reportSoon();
             }
+        }
+
+        /** Each report costs a commit, so the more runs the last one told of, the longer the next one gathers. */
+        private static Duration gatheringAfter(Report last) {
+            int others = Math.max(last.getStartedCount(), last.getEndedCount()) - 1;
+            return Duration.ofMillis(Math.min(Math.max(others, 0) * 20L, 100));
         }
 
         private void send(AgentMessage.Builder message) {

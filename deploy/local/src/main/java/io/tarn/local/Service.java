@@ -33,6 +33,7 @@ record Service(String name, Path application, Servers servers) implements Progra
     @Override
     public Launch launch() {
         return Jvm.withHeap(256)
+                .quickToStartOnSmallHost()
                 .with(List.of("-XX:MetaspaceSize=96m", "--enable-native-access=ALL-UNNAMED"))
                 .with(servers.settings().jvmOptions(name))
                 .launch(List.of("-jar", application.resolve("quarkus-run.jar").toString()), environment(), application);

@@ -55,7 +55,7 @@ public final class Kafka implements Program {
 
     @Override
     public Launch launch() {
-        return java(Jvm.withHeap(320).with(jvmOptions), "kafka.Kafka", "server.properties");
+        return java(Jvm.withHeap(320).quickToStartOnSmallHost().with(jvmOptions), "kafka.Kafka", "server.properties");
     }
 
     @Override

@@ -31,6 +31,8 @@ final class Relay {
     private static final Logger LOG = Logger.getLogger(Relay.class);
     private static final Duration SAFETY_NET = Duration.ofSeconds(2);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
+    private static final long MILLIS_AN_EVENT = 3;
+    private static final long LONGEST_GATHERING_MILLIS = 100;
     private static final int LARGEST_BATCH = 1_000;
     private static final int BATCH_BYTES = 4 << 20;
 
@@ -96,7 +98,7 @@ final class Relay {
                 broker.createTopics();
                 topicsExist = true;
             }
-            relayBatch();
+            gatherAfter(relayBatch());
         } catch (SQLException | ExecutionException | RuntimeException e) {
             failures.increment();
             LOG.warnf("Events wait in the outbox: %s", e.toString());
@@ -105,7 +107,8 @@ final class Relay {
         }
     }
 
-    private void relayBatch() throws SQLException, InterruptedException, ExecutionException {
+    /** Gives the number of events sent, or 0 if a backlog remains. */
+    private int relayBatch() throws SQLException, InterruptedException, ExecutionException {
         try (Connection connection = database.getConnection()) {
             connection.setAutoCommit(false);
             try {
@@ -120,11 +123,21 @@ final class Relay {
                                         .sum()
                                 >= BATCH_BYTES) {
                     wake();
+                    return 0;
                 }
+                return batch.size();
             } finally {
                 connection.rollback();
             }
         }
+    }
+
+    /**
+     * Every batch costs Kafka and each reader a commit, whatever its size. So the busier the service has just been, the
+     * longer the next batch gathers, while an event that comes alone is sent at once.
+     */
+    private static void gatherAfter(int eventsSent) throws InterruptedException {
+        Thread.sleep(Math.min(eventsSent * MILLIS_AN_EVENT, LONGEST_GATHERING_MILLIS));
     }
 
     private static List<Envelope> take(Connection connection) throws SQLException {
