@@ -1,4 +1,6 @@
 package io.tarn.contracts;
+import io.tarn.api.v1.LimitServiceGrpc;
+import io.tarn.api.v1.BillingServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
@@ -38,6 +40,8 @@ public final class Contracts {
                 FlavorServiceGrpc.getServiceDescriptor(),
                 MachineServiceGrpc.getServiceDescriptor(),
                 PoolServiceGrpc.getServiceDescriptor(),
+                BillingServiceGrpc.getServiceDescriptor(),
+                LimitServiceGrpc.getServiceDescriptor(),
                 NodeServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),
@@ -67,5 +71,10 @@ public final class Contracts {
     /** The project roles that hold a permission; none, for one that is not about a project. */
     public static List<Role> roles(Permission permission) {
         return permission.getValueDescriptor().getOptions().getExtension(OptionsProto.roles);
+    }
+
+
+    public static boolean isBillingReaders(Permission permission) {
+        return permission.getValueDescriptor().getOptions().getExtension(OptionsProto.billingReader);
     }
 }

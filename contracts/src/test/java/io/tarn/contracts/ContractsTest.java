@@ -28,7 +28,7 @@ class ContractsTest {
         assertThat(permission).as(method.getFullName()).isNotEqualTo(Permission.PERMISSION_UNSPECIFIED);
         assertThat(method.getInputType().findFieldByName("project") != null)
                 .as(method.getFullName())
-                .isEqualTo(!Contracts.roles(permission).isEmpty());
+                .isEqualTo(!Contracts.roles(permission).isEmpty() || permission == Permission.QUOTAS_MANAGE);
     }
 
     @Test

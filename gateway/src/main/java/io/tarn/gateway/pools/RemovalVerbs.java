@@ -4,7 +4,7 @@ import com.google.protobuf.Message;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.Node;
-import io.tarn.api.v1.Node.RemovalVerb;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.kit.rules.Rule;
 
 /** Which verb removes a node. It follows from how the node's seat is paid for. */

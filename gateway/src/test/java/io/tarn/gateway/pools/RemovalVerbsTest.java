@@ -7,7 +7,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.Node;
-import io.tarn.api.v1.Node.RemovalVerb;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.gateway.api.ApiMethod;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,6 @@
 package io.tarn.kit.events;
+import io.tarn.api.v1.BillingEvent;
+import io.tarn.api.v1.OptionsProto;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import io.tarn.events.v1.EventsProto;
@@ -13,12 +15,11 @@ public final class Topics {
     private Topics() {}
 
     public static String of(Descriptor payload) {
-        return payload.getOptions().getExtension(EventsProto.topic);
+        return payload.getOptions().getExtension(OptionsProto.topic);
     }
 
     static List<String> all() {
-        return Stream.concat(
-                        EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(DEAD_LETTERS))
+        return Stream.concat(EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(of(BillingEvent.getDescriptor()), DEAD_LETTERS))
                 .filter(topic -> !topic.isEmpty())
                 .distinct()
                 .toList();

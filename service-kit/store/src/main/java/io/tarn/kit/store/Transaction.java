@@ -47,6 +47,11 @@ public final class Transaction {
         raised.add(Event.of(key, payload, trace, happened));
     }
 
+    /** For a fact whose id others keep. */
+    public void raise(Event<?> event) {
+        raised.add(event);
+    }
+
     public List<Event<?>> raised() {
         return raised;
     }
