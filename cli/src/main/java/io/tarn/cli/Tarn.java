@@ -1,6 +1,7 @@
 package io.tarn.cli;
 
 import io.tarn.cli.agent.AgentCommand;
+import io.tarn.cli.billing.BillingCommand;
 import io.tarn.cli.flavors.FlavorCommand;
 import io.tarn.cli.jobs.JobCommand;
 import io.tarn.cli.local.DownCommand;
@@ -46,6 +47,7 @@ public final class Tarn {
             JobCommand.class,
             PoolCommand.class,
             NodeCommand.class,
+            BillingCommand.class,
             FlavorCommand.class,
             MachineCommand.class,
             AgentCommand.class,
@@ -94,7 +96,7 @@ public final class Tarn {
     /** Runs one command line and returns its exit code. */
     public static int run(Shell shell, String... arguments) {
         try (Session session = new Session(shell)) {
-            CommandLine tarn = new CommandLine(new Tarn(session));
+            CommandLine tarn = new CommandLine(new Tarn(session), factory(session));
             for (Class<?> subcommand : subcommandsFor(arguments)) {
                 tarn.addSubcommand(create(subcommand, session));
             }
@@ -113,6 +115,18 @@ public final class Tarn {
             }
         }
         return SUBCOMMANDS;
+    }
+
+    /** Gives the session to the classes that a command lists as its own subcommands. */
+    private static CommandLine.IFactory factory(Session session) {
+        return new CommandLine.IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                return type.isAnnotationPresent(Command.class)
+                        ? type.cast(Tarn.create(type, session))
+                        : CommandLine.defaultFactory().create(type);
+            }
+        };
     }
 
     private static Object create(Class<?> subcommand, Session session) {
