@@ -110,6 +110,11 @@ public final class Kafka implements Program {
                 sasl.mechanism.controller.protocol=PLAIN
                 listener.name.broker.plain.sasl.jaas.config=%3$s
                 listener.name.controller.plain.sasl.jaas.config=%3$s
+                # For billing systems. They sign in again every minute, which a password that was replaced cannot.
+                listener.name.broker.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512
+                listener.name.broker.scram-sha-512.sasl.jaas.config=\
+                org.apache.kafka.common.security.scram.ScramLoginModule required;
+                listener.name.broker.scram-sha-512.connections.max.reauth.ms=60000
                 authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
                 super.users=User:tarn
 
