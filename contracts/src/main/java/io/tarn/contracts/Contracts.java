@@ -1,5 +1,6 @@
 package io.tarn.contracts;
 import io.tarn.api.v1.LimitServiceGrpc;
+import io.tarn.api.v1.BillingCredentialServiceGrpc;
 import io.tarn.api.v1.BillingServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
@@ -41,6 +42,7 @@ public final class Contracts {
                 MachineServiceGrpc.getServiceDescriptor(),
                 PoolServiceGrpc.getServiceDescriptor(),
                 BillingServiceGrpc.getServiceDescriptor(),
+                BillingCredentialServiceGrpc.getServiceDescriptor(),
                 LimitServiceGrpc.getServiceDescriptor(),
                 NodeServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),

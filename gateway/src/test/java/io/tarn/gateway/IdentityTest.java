@@ -163,6 +163,32 @@ class IdentityTest extends GatewayFixture {
     }
 
     @Test
+    void aBillingReaderSeesEveryProjectAndJoinsNone() {
+        createProject(project).json();
+        String readers = "/v1/billingReaders";
+        String name = uniqueName("erp");
+        String body = "{'name': '" + name + "'}";
+
+        JsonObject account = admin().call("POST", readers, body, KEY, name).json();
+
+        Client reader = new Client(signIn(account).json().getString("access_token"));
+        assertThat(reader.get("/v1/identity").json().getBoolean("billingReader")).isTrue();
+        assertThat(reader.get("/v1/projects?pageSize=1000").json())
+                .isEqualTo(admin().get("/v1/projects?pageSize=1000").json());
+        admin().call("PUT", projectPath + "/members/service-account-" + account.getString("clientId"), "{}")
+                .assertProblem(404, Reason.NOT_FOUND);
+        assertThat(admin().call("POST", readers, body, KEY, name).json()).isEqualTo(account);
+        admin().call("POST", readers, body).assertProblem(409, Reason.ALREADY_EXISTS);
+        admin().call("POST", readers, "{'name': 'a.b'}").assertProblem(400, Reason.INVALID_ARGUMENT);
+        assertThat(admin().get(readers).json().getJsonArray("billingReaders"))
+                .contains(account.copy().put("clientSecret", ""));
+
+        admin().call("DELETE", readers + "/" + name, "").json();
+        assertThat(signIn(account).response().statusCode()).isEqualTo(401);
+        admin().call("DELETE", readers + "/" + name, "").assertProblem(404, Reason.NOT_FOUND);
+    }
+
+    @Test
     void aNewUserMustChangeTheirPassword() {
         String name = uniqueName("user");
         String body = "{'name': '" + name + "', 'platformAdmin': true}";

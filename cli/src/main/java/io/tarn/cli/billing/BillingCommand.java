@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "billing",
         description = "See charges, orders and costs, export them, and set a budget.",
-        subcommands = {})
+        subcommands = {CredentialsCommand.class, ReadersCommand.class})
 public final class BillingCommand {
     public BillingCommand(io.tarn.cli.Session session) {}
 }

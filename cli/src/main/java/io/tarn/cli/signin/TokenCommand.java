@@ -3,8 +3,11 @@ package io.tarn.cli.signin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.grpc.StatusRuntimeException;
+import io.tarn.api.v1.CreateBillingReaderRequest;
 import io.tarn.api.v1.CreateServiceAccountRequest;
+import io.tarn.api.v1.DeleteBillingReaderRequest;
 import io.tarn.api.v1.DeleteServiceAccountRequest;
+import io.tarn.api.v1.IdentityServiceGrpc;
 import io.tarn.api.v1.ProjectServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.Role;
@@ -20,6 +23,8 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +40,7 @@ public final class TokenCommand implements Runnable {
             names = "--role",
             paramLabel = "ROLE",
             description = "On a local installation, the token of a service account with just this role in the project:"
-                    + " viewer, member, operator, finance or owner; or platform-admin.")
+                    + " viewer, member, operator, finance or owner; or platform-admin or billing-reader.")
     private @Nullable String role;
 
     public TokenCommand(Session session) {
@@ -51,25 +56,54 @@ public final class TokenCommand implements Runnable {
     private Caller holderOf(String name) {
         return switch (name.strip().toLowerCase(Locale.ROOT).replace('_', '-')) {
             case "platform-admin" -> renewed(localAdmin());
-            case "billing-reader" ->
-                throw new Refusal(
-                        Reason.NOT_SUPPORTED,
-                        "The API cannot grant billing-reader, and there is no billing to read yet. It is a realm role in Keycloak.");
+            case "billing-reader" -> billingReader();
             case "viewer", "member", "operator", "finance", "owner" ->
                 serviceAccount(new Converters.Roles().convert(name));
             default ->
-                throw Failure.usage("--role must be viewer, member, operator, finance, owner or platform-admin, not "
+                throw Failure.usage("--role must be viewer, member, operator, finance, owner, platform-admin or billing-reader, not "
                         + Refusal.quote(name) + ".");
         };
     }
 
-    /** Made at first need, and again if it or its secret has gone. */
     private Caller serviceAccount(Role held) {
-        Caller admin = localAdmin();
         String project = session.chosenProject().orElse("default");
         String name = "token-" + held.name().toLowerCase(Locale.ROOT);
-        SignInFile file = new SignInFile(
-                session.home().serviceAccounts().resolve(URLEncoder.encode(project, UTF_8) + "." + name + ".json"));
+        return account(
+                URLEncoder.encode(project, UTF_8) + "." + name,
+                project,
+                api -> api.change(
+                        ProjectServiceGrpc.getCreateServiceAccountMethod(),
+                        CreateServiceAccountRequest.newBuilder()
+                                .setProject(project)
+                                .setName(name)
+                                .addRoles(held)
+                                .build()),
+                api -> api.change(
+                        ProjectServiceGrpc.getDeleteServiceAccountMethod(),
+                        DeleteServiceAccountRequest.newBuilder()
+                                .setProject(project)
+                                .setName(name)
+                                .build()));
+    }
+
+    private Caller billingReader() {
+        String name = "token-billing-reader";
+        return account(
+                name,
+                "default",
+                api -> api.change(
+                        IdentityServiceGrpc.getCreateBillingReaderMethod(),
+                        CreateBillingReaderRequest.newBuilder().setName(name).build()),
+                api -> api.change(
+                        IdentityServiceGrpc.getDeleteBillingReaderMethod(),
+                        DeleteBillingReaderRequest.newBuilder().setName(name).build()));
+    }
+
+    /** Made at first need, and again if it or its secret has gone. */
+    private Caller account(
+            String fileName, String project, Function<Api, ServiceAccount> create, Consumer<Api> delete) {
+        Caller admin = localAdmin();
+        SignInFile file = new SignInFile(session.home().serviceAccounts().resolve(fileName + ".json"));
         return file.locked(() -> {
             Optional<SignIn> kept =
                     file.read().map(signIn -> movedTo(session.signIns().requireLocal(), signIn));
@@ -82,39 +116,30 @@ public final class TokenCommand implements Runnable {
                     }
                 }
             }
-            return renewed(file, create(admin, project, name, held));
+            ServiceAccount account = madeAfresh(admin, create, delete);
+            return renewed(
+                    file,
+                    SignIn.ofClient(
+                            admin.address(),
+                            project,
+                            URI.create(account.getTokenEndpoint()),
+                            account.getClientId(),
+                            account.getClientSecret()));
         });
     }
 
-    private SignIn create(Caller admin, String project, String name, Role held) {
-        CreateServiceAccountRequest request = CreateServiceAccountRequest.newBuilder()
-                .setProject(project)
-                .setName(name)
-                .addRoles(held)
-                .build();
+    private ServiceAccount madeAfresh(Caller admin, Function<Api, ServiceAccount> create, Consumer<Api> delete) {
         try (Api api = new Api(admin, session.shell())) {
-            ServiceAccount account;
             try {
-                account = api.change(ProjectServiceGrpc.getCreateServiceAccountMethod(), request);
+                return create.apply(api);
             } catch (StatusRuntimeException e) {
                 if (!Api.isRefusal(e, Reason.ALREADY_EXISTS)) {
                     throw e;
                 }
                 // A secret is shown only once.
-                api.change(
-                        ProjectServiceGrpc.getDeleteServiceAccountMethod(),
-                        DeleteServiceAccountRequest.newBuilder()
-                                .setProject(project)
-                                .setName(name)
-                                .build());
-                account = api.change(ProjectServiceGrpc.getCreateServiceAccountMethod(), request);
+                delete.accept(api);
+                return create.apply(api);
             }
-            return SignIn.ofClient(
-                    admin.address(),
-                    project,
-                    URI.create(account.getTokenEndpoint()),
-                    account.getClientId(),
-                    account.getClientSecret());
         }
     }
 
@@ -135,7 +160,7 @@ public final class TokenCommand implements Runnable {
         Address inUse = session.signIns().knownAddress().orElseThrow();
         if (!inUse.equals(admin.address())) {
             throw new Failure("--role is for the local installation, and you are working with " + inUse
-                    + ". There, use 'tarn service-account create'.");
+                    + ". There, use 'tarn service-account create' or 'tarn billing readers create'.");
         }
         return admin;
     }

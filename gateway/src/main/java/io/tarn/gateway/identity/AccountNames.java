@@ -10,6 +10,9 @@ import io.tarn.kit.rules.Rule;
  */
 @Rule
 final class AccountNames {
+    /** Starts the id of a billing-reader's client, which is no project's. */
+    static final String BILLING_READER_PREFIX = "billing-reader.";
+
     /** Keycloak puts this before a client's id to name its user. */
     private static final String CLIENT_USER = "service-account-";
 
@@ -17,10 +20,6 @@ final class AccountNames {
 
     static String clientPrefix(String project) {
         return "sa." + project + ".";
-    }
-
-    static String clientId(String project, String name) {
-        return clientPrefix(project) + Names.label("name", name, 2, 32);
     }
 
     static String userOf(String clientId) {

@@ -32,6 +32,7 @@ public final class OwnMethods {
             Projects projects,
             Members members,
             ServiceAccounts accounts,
+            BillingReaders readers,
             Users users) {
         this.keycloak = keycloak;
         SignIn signIn = SignIn.newBuilder()
@@ -42,6 +43,9 @@ public final class OwnMethods {
         atOnce(IdentityServiceGrpc.getGetIdentityMethod(), (call, request) -> identity(call.caller()));
         atOnce(ProjectServiceGrpc.getGetProjectMethod(), (call, request) -> Projects.get(request));
         blocking(IdentityServiceGrpc.getCreateUserMethod(), users::create);
+        blocking(IdentityServiceGrpc.getCreateBillingReaderMethod(), readers::create);
+        blocking(IdentityServiceGrpc.getListBillingReadersMethod(), (call, request) -> readers.list(request));
+        blocking(IdentityServiceGrpc.getDeleteBillingReaderMethod(), (call, request) -> readers.delete(request));
         blocking(ProjectServiceGrpc.getCreateProjectMethod(), projects::create);
         blocking(ProjectServiceGrpc.getListProjectsMethod(), projects::list);
         blocking(ProjectServiceGrpc.getListMembersMethod(), (call, request) -> members.list(request));
@@ -75,7 +79,7 @@ public final class OwnMethods {
 
     private static Identity identity(Caller caller) {
         Identity.Builder identity =
-                Identity.newBuilder().setUser(caller.name()).setPlatformAdmin(caller.isPlatformAdmin());
+                Identity.newBuilder().setUser(caller.name()).setPlatformAdmin(caller.isPlatformAdmin()).setBillingReader(caller.isBillingReader());
         new TreeMap<>(caller.projectRoles())
                 .forEach((project, roles) -> identity.addMemberships(
                         Identity.Membership.newBuilder().setProject(project).addAllRoles(new TreeSet<>(roles))));

@@ -63,7 +63,7 @@ final class Projects {
 
     ListProjectsResponse list(Call call, ListProjectsRequest request) {
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "projects");
-        Collection<String> names = call.caller().isPlatformAdmin()
+        Collection<String> names = call.caller().isPlatformAdmin() || call.caller().isBillingReader()
                 ? keycloak.list(path("/groups/%s/children?subGroupsCount=false&" + ALL, rootId())).stream()
                         .map(group -> group.getString("name"))
                         .toList()
