@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -92,6 +93,13 @@ final class Binding {
                 Integer number = Ints.tryParse(text);
                 if (number == null) {
                     throw mustBe(field, "a whole number of 32 bits", text);
+                }
+                yield number;
+            }
+            case LONG -> {
+                Long number = Longs.tryParse(text);
+                if (number == null) {
+                    throw mustBe(field, "a whole number of 64 bits", text);
                 }
                 yield number;
             }

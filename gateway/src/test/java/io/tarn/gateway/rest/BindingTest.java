@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.Message;
 import io.tarn.api.v1.CancelJobRequest;
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.ListBillingEventsRequest;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SetMemberRequest;
@@ -35,6 +36,15 @@ class BindingTest {
                         .addState(Job.State.RUNNING)
                         .setMine(true)
                         .build());
+    }
+
+    @Test
+    void aQueryTakesANumberOf64Bits() {
+        String events = "/v1/projects/lab/billingEvents";
+
+        assertThat(((ListBillingEventsRequest) bind("GET", events, "afterSequence=99999999999", "")).getAfterSequence())
+                .isEqualTo(99_999_999_999L);
+        assertInvalid(() -> bind("GET", events, "afterSequence=1.5", ""), "afterSequence must be a whole number");
     }
 
     @ParameterizedTest
