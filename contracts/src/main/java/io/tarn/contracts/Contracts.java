@@ -1,6 +1,7 @@
 package io.tarn.contracts;
 import io.tarn.api.v1.LimitServiceGrpc;
 import io.tarn.api.v1.BillingCredentialServiceGrpc;
+import io.tarn.api.v1.AuditServiceGrpc;
 import io.tarn.api.v1.BillingServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
@@ -23,6 +24,8 @@ import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.ProjectServiceGrpc;
 import io.tarn.api.v1.Role;
+import io.tarn.api.v1.WebhookHostServiceGrpc;
+import io.tarn.api.v1.WebhookServiceGrpc;
 import java.util.List;
 import java.util.Objects;
 
@@ -48,6 +51,9 @@ public final class Contracts {
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),
+                AuditServiceGrpc.getServiceDescriptor(),
+                WebhookServiceGrpc.getServiceDescriptor(),
+                WebhookHostServiceGrpc.getServiceDescriptor(),
                 AgentServiceGrpc.getServiceDescriptor(),
                 AgentUploadServiceGrpc.getServiceDescriptor());
     }

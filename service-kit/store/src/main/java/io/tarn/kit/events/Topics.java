@@ -1,4 +1,5 @@
 package io.tarn.kit.events;
+import io.tarn.api.v1.AuditRecorded;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.OptionsProto;
 
@@ -19,7 +20,7 @@ public final class Topics {
     }
 
     static List<String> all() {
-        return Stream.concat(EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(of(BillingEvent.getDescriptor()), DEAD_LETTERS))
+        return Stream.concat(EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(of(BillingEvent.getDescriptor()), of(AuditRecorded.getDescriptor()), DEAD_LETTERS))
                 .filter(topic -> !topic.isEmpty())
                 .distinct()
                 .toList();

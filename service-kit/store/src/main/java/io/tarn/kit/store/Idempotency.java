@@ -1,15 +1,21 @@
 package io.tarn.kit.store;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.quarkus.runtime.Startup;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.AuditRecord;
+import io.tarn.api.v1.AuditRecorded;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Requests;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.audit.AuditRecords;
 import io.tarn.kit.rules.Decision;
 import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
@@ -17,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +34,9 @@ import java.util.function.Function;
 /**
  * Makes a call that is repeated with its idempotency key take effect once. A key belongs to its caller, project and
  * method, and is kept for a day. A refusal is not kept, so a refused call can be tried again with its key.
+ *
+ * <p>Every change that a caller asks for passes through here, so this also writes its audit record, in its transaction.
+ * A repeat and a {@code validate_only} request get none.
  */
 @Startup
 @Singleton
@@ -80,14 +90,14 @@ public final class Idempotency {
                 });
     }
 
-    /** A call, as far as its key is concerned. */
-    public record Attempt(Optional<String> key, String fingerprint) {
+    /** A call, with its key as that is stored. */
+    public record Attempt(Call call, Message request, Optional<String> key, String fingerprint) {
         public static Attempt of(Call call, Message request) {
             return call.idempotencyKey()
                     .map(key -> String.join(
                             "\n", call.caller().id(), Requests.field(request, "project"), call.method(), key))
-                    .map(scoped -> new Attempt(Optional.of(Secrets.digest(scoped)), fingerprint(request)))
-                    .orElse(new Attempt(Optional.empty(), ""));
+                    .map(scoped -> new Attempt(call, request, Optional.of(Secrets.digest(scoped)), fingerprint(request)))
+                    .orElse(new Attempt(call, request, Optional.empty(), ""));
         }
 
         /** The same whatever order a map's entries were sent in. */
@@ -111,6 +121,7 @@ public final class Idempotency {
         private final Transaction transaction;
         private final Map<String, Answer<R>> answered = new HashMap<>();
         private final Map<String, Answer<R>> unsaved = new LinkedHashMap<>();
+        private final List<AuditRecord> audited = new ArrayList<>();
 
         private Claims(Transaction transaction) {
             this.transaction = transaction;
@@ -129,7 +140,11 @@ public final class Idempotency {
                                                     "This idempotency key was used with another request. Use a new key for a new request.")));
         }
 
+        /** For a call that has taken effect. */
         public void remember(Attempt attempt, R reply) {
+            if (!AuditRecords.onlyValidates(attempt.request())) {
+                audited.add(AuditRecords.done(attempt.call(), attempt.request(), reply, transaction.now()));
+            }
             attempt.key().ifPresent(key -> {
                 Answer<R> answer = new Answer<>(attempt.fingerprint(), reply);
                 answered.put(key, answer);
@@ -138,6 +153,14 @@ public final class Idempotency {
         }
 
         public Uni<Void> save() {
+            // One event a trail, so that a batch of submissions costs the outbox, Kafka and the inbox a single record.
+            audited.stream()
+                    .collect(groupingBy(AuditRecords::key))
+                    .forEach((trail, records) -> transaction.raise(
+                            trail,
+                            AuditRecorded.newBuilder().addAllRecords(records).build(),
+                            new Trace(records.get(0).getTraceId())));
+            audited.clear();
             if (unsaved.isEmpty()) {
                 return Uni.createFrom().voidItem();
             }
