@@ -22,6 +22,7 @@
     <module>event-service</module>
     <module>cli</module>
     <module>gateway</module>
+    <module>examples</module>
     <module>system-tests</module>
   </modules>
 

@@ -1,0 +1,41 @@
+package io.tarn.examples.billing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class InvoiceTest {
+    private final Invoice invoice = new Invoice("2027-01");
+
+    @BeforeEach
+    void charge() throws JsonProcessingException {
+        apply("{'charge': {'month': '2027-01', 'kind': 'PURCHASE', 'amount': '1000.00'}}");
+        apply("{'charge': {'month': '2027-01', 'kind': 'REFUND', 'amount': '-446.17'}}");
+        apply("{'charge': {'month': '2027-01', 'kind': 'USAGE', 'amount': '0.00027778'}}");
+        apply("{'charge': {'month': '2027-02', 'kind': 'USAGE', 'amount': '5.00000000'}}");
+        apply("{'type': 'ADDED_LATER'}");
+    }
+
+    @Test
+    void aMonthClosesAtTheExactSumOfItsOwnCharges() throws JsonProcessingException {
+        apply("{'month': {'month': '2027-01', 'total': {'amount': '553.83027778'}}}");
+
+        assertThat(invoice.toJson().path("total").asText()).isEqualTo("553.83027778");
+        assertThat(invoice.toJson().path("charges").asInt()).isEqualTo(3);
+        assertThat(invoice.toJson().path("closed").asBoolean()).isTrue();
+    }
+
+    @Test
+    void anotherTotalIsNoticed() {
+        assertThatThrownBy(() -> apply("{'month': {'month': '2027-01', 'total': {'amount': '553.83'}}}"))
+                .hasMessageContaining("add up to 553.83027778");
+    }
+
+    private void apply(String event) throws JsonProcessingException {
+        invoice.apply(new ObjectMapper().readTree(event.replace('\'', '"')));
+    }
+}
