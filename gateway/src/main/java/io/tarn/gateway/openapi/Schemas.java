@@ -10,15 +10,23 @@ import com.google.protobuf.Descriptors.GenericDescriptor;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The JSON Schemas of messages in proto3 JSON. It collects the named ones as they are referred to. */
 final class Schemas {
     private final Comments comments;
+    private final Function<GenericDescriptor, String> naming;
     private final JsonObject named = new JsonObject();
 
+    /** Names a type without its package. */
     Schemas(Comments comments) {
+        this(comments, Schemas::shortName);
+    }
+
+    Schemas(Comments comments, Function<GenericDescriptor, String> naming) {
         this.comments = comments;
+        this.naming = naming;
     }
 
     static JsonObject type(String type) {
@@ -37,7 +45,7 @@ final class Schemas {
         return switch (message.getFullName()) {
             case "google.protobuf.Timestamp" -> type("string").put("format", "date-time");
             case "google.protobuf.Duration" -> type("string").put("pattern", "^-?[0-9]+(\\.[0-9]+)?s$");
-            default -> reference(name(message), () -> described(object(message.getFields()), comments.on(message)));
+            default -> reference(naming.apply(message), () -> described(object(message.getFields()), comments.on(message)));
         };
     }
 
@@ -76,7 +84,7 @@ final class Schemas {
         List<String> names =
                 choices.getValues().stream().map(EnumValueDescriptor::getName).toList();
         return reference(
-                name(choices),
+                naming.apply(choices),
                 () -> described(type("string").put("enum", new JsonArray(names)), comments.on(choices) + meanings));
     }
 
@@ -89,7 +97,7 @@ final class Schemas {
         return JsonObject.of("$ref", "#/components/schemas/" + name);
     }
 
-    private static String name(GenericDescriptor type) {
+    private static String shortName(GenericDescriptor type) {
         return type.getFullName().substring(type.getFile().getPackage().length() + 1);
     }
 }

@@ -1,0 +1,1511 @@
+# Made from the contracts. docs/integrations.md says how to make it again.
+asyncapi: "3.0.0"
+info:
+  title: "Tarn's topics"
+  version: "v1"
+  description: "Tarn's Kafka topics. Each record is a CloudEvent 1.0 in the Kafka binding's binary mode. Its value is proto3 JSON: a field with its default value is left out, and a 64-bit number is a string. Delivery is at least once, in order within a key. Only tarn.billing.v1 is for other systems."
+defaultContentType: "application/json"
+servers:
+  feed:
+    host: "{bootstrapServer}"
+    protocol: "kafka"
+    variables:
+      bootstrapServer:
+        description: "From the credential."
+    security:
+    - type: "scramSha512"
+      description: "From `tarn billing credentials`."
+channels:
+  tarn.billing.v1:
+    address: "{prefix}tarn.billing.v1"
+    description: "Every order, charge, refund and change of term, keyed by project. Drop an event whose `sequence` is not above the project's last. If it is more than one above, fetch the rest from `GET /v1/projects/{project}/billingEvents?afterSequence=N`."
+    servers:
+    - $ref: "#/servers/feed"
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.v1.BillingEvent:
+        $ref: "#/components/messages/tarn.v1.BillingEvent"
+  tarn.jobs.v1:
+    address: "{prefix}tarn.jobs.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.JobChanged:
+        $ref: "#/components/messages/tarn.events.v1.JobChanged"
+      tarn.events.v1.RunAssigned:
+        $ref: "#/components/messages/tarn.events.v1.RunAssigned"
+      tarn.events.v1.StopAsked:
+        $ref: "#/components/messages/tarn.events.v1.StopAsked"
+  tarn.logs.v1:
+    address: "{prefix}tarn.logs.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.LogWritten:
+        $ref: "#/components/messages/tarn.events.v1.LogWritten"
+  tarn.nodes.v1:
+    address: "{prefix}tarn.nodes.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.MachineChanged:
+        $ref: "#/components/messages/tarn.events.v1.MachineChanged"
+      tarn.events.v1.NodeChanged:
+        $ref: "#/components/messages/tarn.events.v1.NodeChanged"
+      tarn.events.v1.SeatEmptied:
+        $ref: "#/components/messages/tarn.events.v1.SeatEmptied"
+  tarn.pools.v1:
+    address: "{prefix}tarn.pools.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.FlavorChanged:
+        $ref: "#/components/messages/tarn.events.v1.FlavorChanged"
+      tarn.events.v1.PoolChanged:
+        $ref: "#/components/messages/tarn.events.v1.PoolChanged"
+      tarn.events.v1.SeatChanged:
+        $ref: "#/components/messages/tarn.events.v1.SeatChanged"
+  tarn.runs.v1:
+    address: "{prefix}tarn.runs.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.RunStarted:
+        $ref: "#/components/messages/tarn.events.v1.RunStarted"
+      tarn.events.v1.RunEnded:
+        $ref: "#/components/messages/tarn.events.v1.RunEnded"
+  tarn.dead-letters.v1:
+    address: "{prefix}tarn.dead-letters.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      DeadLetter:
+        $ref: "#/components/messages/DeadLetter"
+operations:
+  send.tarn.billing.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.billing.v1"
+  send.tarn.jobs.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.jobs.v1"
+  send.tarn.logs.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.logs.v1"
+  send.tarn.nodes.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.nodes.v1"
+  send.tarn.pools.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.pools.v1"
+  send.tarn.runs.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.runs.v1"
+  send.tarn.dead-letters.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.dead-letters.v1"
+components:
+  messages:
+    tarn.v1.BillingEvent:
+      name: "tarn.v1.BillingEvent"
+      description: "The data of every CloudEvent on the billing topic. The record's key is the project."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.v1.BillingEvent"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.v1.BillingEvent"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+            description: "The project."
+          bindingVersion: "0.5.0"
+    tarn.events.v1.JobChanged:
+      name: "tarn.events.v1.JobChanged"
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.JobChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.JobChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.RunAssigned:
+      name: "tarn.events.v1.RunAssigned"
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.RunAssigned"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.RunAssigned"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.StopAsked:
+      name: "tarn.events.v1.StopAsked"
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.StopAsked"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.StopAsked"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.LogWritten:
+      name: "tarn.events.v1.LogWritten"
+      description: "Binary protobuf, where the other topics carry JSON."
+      contentType: "application/protobuf"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.LogWritten"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/protobuf"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.LogWritten"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.MachineChanged:
+      name: "tarn.events.v1.MachineChanged"
+      description: "Keyed by machine."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.MachineChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.MachineChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.NodeChanged:
+      name: "tarn.events.v1.NodeChanged"
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.NodeChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.NodeChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.SeatEmptied:
+      name: "tarn.events.v1.SeatEmptied"
+      description: "A closing seat has no node, and will get none."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.SeatEmptied"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.SeatEmptied"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.FlavorChanged:
+      name: "tarn.events.v1.FlavorChanged"
+      description: "Keyed by flavor."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.FlavorChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.FlavorChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.PoolChanged:
+      name: "tarn.events.v1.PoolChanged"
+      description: "Follows the SeatChanged events of the same change."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.PoolChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.PoolChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.SeatChanged:
+      name: "tarn.events.v1.SeatChanged"
+      description: "A seat was opened, began to close or closed, or its billing or its lock changed."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.SeatChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.SeatChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.RunStarted:
+      name: "tarn.events.v1.RunStarted"
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.RunStarted"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.RunStarted"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.RunEnded:
+      name: "tarn.events.v1.RunEnded"
+      description: "The one event that ends a run."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.RunEnded"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.RunEnded"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    DeadLetter:
+      description: "A record that can never be read, as it came, with these headers added."
+      contentType: "application/octet-stream"
+      headers:
+        type: "object"
+        required:
+        - "tarn_origin"
+        - "tarn_reader"
+        - "tarn_problem"
+        properties:
+          tarn_origin:
+            type: "string"
+            description: "Its topic, partition and offset."
+          tarn_reader:
+            type: "string"
+            description: "The service that could not read it."
+          tarn_problem:
+            type: "string"
+  schemas:
+    tarn.v1.BillingEvent:
+      type: "object"
+      properties:
+        id:
+          type: "string"
+          description: "Also the CloudEvent's id; the same on every delivery."
+        project:
+          type: "string"
+        sequence:
+          type: "string"
+          format: "int64"
+          description: "1, 2, 3 and so on in each project, with no gap."
+        time:
+          type: "string"
+          format: "date-time"
+        type:
+          $ref: "#/components/schemas/tarn.v1.BillingEvent.Type"
+          description: "A consumer must pass over a type that it does not know, and still count its sequence."
+        order:
+          $ref: "#/components/schemas/tarn.v1.Order"
+        charge:
+          $ref: "#/components/schemas/tarn.v1.Charge"
+        term:
+          $ref: "#/components/schemas/tarn.v1.TermChange"
+        budget:
+          $ref: "#/components/schemas/tarn.v1.BudgetWarning"
+        month:
+          $ref: "#/components/schemas/tarn.v1.MonthClosed"
+      description: "The data of every CloudEvent on the billing topic. The record's key is the project."
+    tarn.v1.BillingEvent.Type:
+      type: "string"
+      enum:
+      - "TYPE_UNSPECIFIED"
+      - "ORDER_PLACED"
+      - "CHARGED"
+      - "REFUNDED"
+      - "TERM_STARTED"
+      - "TERM_RENEWED"
+      - "AUTO_RENEW_CHANGED"
+      - "TERM_EXPIRING"
+      - "TERM_EXPIRED"
+      - "TERM_FROZEN"
+      - "RELEASE_DUE"
+      - "UNSUBSCRIBED"
+      - "RELEASED"
+      - "BUDGET_WARNING"
+      - "MONTH_CLOSED"
+      description: "- `ORDER_PLACED`: With `order`. Its charges follow it.\n- `CHARGED`: With `charge`: a USAGE, PURCHASE or ADJUSTMENT.\n- `REFUNDED`: With `charge`: a REFUND.\n- `TERM_STARTED`: With `term`, as are the rest down to RELEASED.\n- `TERM_EXPIRING`: A warning, 7 days and 1 day ahead.\n- `TERM_EXPIRED`: Grace has begun.\n- `TERM_FROZEN`: Retention has begun.\n- `RELEASE_DUE`: A warning, 1 day ahead.\n- `BUDGET_WARNING`: With `budget`.\n- `MONTH_CLOSED`: With `month`."
+    tarn.v1.Order:
+      type: "object"
+      properties:
+        id:
+          type: "string"
+        project:
+          type: "string"
+        pool:
+          type: "string"
+        poolId:
+          type: "string"
+        type:
+          $ref: "#/components/schemas/tarn.v1.Order.Type"
+        seats:
+          type: "array"
+          items:
+            type: "string"
+          description: "The seats' ids."
+        total:
+          $ref: "#/components/schemas/tarn.v1.Money"
+        months:
+          type: "integer"
+          format: "int32"
+          description: "0 where it is pro rata, to the end of the pool's term."
+        startTime:
+          type: "string"
+          format: "date-time"
+        expireTime:
+          type: "string"
+          format: "date-time"
+          description: "The last second paid for."
+        user:
+          type: "string"
+          description: "Who placed it; empty for an automatic renewal."
+        createTime:
+          type: "string"
+          format: "date-time"
+      description: "A payment in advance for some of a pool's seats. Each seat's share is a PURCHASE."
+    tarn.v1.Order.Type:
+      type: "string"
+      enum:
+      - "TYPE_UNSPECIFIED"
+      - "NEW_POOL"
+      - "EXPANSION"
+      - "RENEWAL"
+      - "CONVERSION"
+    tarn.v1.Money:
+      type: "object"
+      properties:
+        amount:
+          type: "string"
+          description: "A decimal such as \"446.17\"."
+        currency:
+          type: "string"
+          description: "An ISO 4217 code."
+    tarn.v1.Charge:
+      type: "object"
+      properties:
+        id:
+          type: "string"
+          description: "Follows from its seat, kind, period and revision."
+        project:
+          type: "string"
+        pool:
+          type: "string"
+          description: "The pool's name, which a later pool can have too."
+        poolId:
+          type: "string"
+        seat:
+          type: "string"
+        flavor:
+          type: "string"
+        kind:
+          $ref: "#/components/schemas/tarn.v1.Charge.Kind"
+        amount:
+          type: "string"
+          description: "A decimal, negative for money given back. Usage has eight places; the rest, the currency's."
+        currency:
+          type: "string"
+        periodStart:
+          type: "string"
+          format: "date-time"
+        periodEnd:
+          type: "string"
+          format: "date-time"
+          description: "The first instant after the period."
+        month:
+          type: "string"
+          description: "The month whose total it counts in, such as \"2027-01\"."
+        seconds:
+          type: "integer"
+          format: "int32"
+          description: "For USAGE, the seconds for which the seat had a working node; for its ADJUSTMENT, the difference."
+        order:
+          type: "string"
+          description: "For a PURCHASE, the order that made it; for a REFUND, the order refunded."
+        corrects:
+          type: "string"
+          description: "For an ADJUSTMENT, the id of the charge that it corrects."
+        revision:
+          type: "integer"
+          format: "int32"
+          description: "0, then 1 and up for the adjustments of one charge."
+        tags:
+          type: "object"
+          additionalProperties:
+            type: "string"
+          description: "The pool's, when it was charged."
+        createTime:
+          type: "string"
+          format: "date-time"
+        sequence:
+          type: "string"
+          format: "int64"
+          description: "That of the billing event which carried it."
+      description: "One line of the ledger. It never changes."
+    tarn.v1.Charge.Kind:
+      type: "string"
+      enum:
+      - "KIND_UNSPECIFIED"
+      - "USAGE"
+      - "PURCHASE"
+      - "REFUND"
+      - "ADJUSTMENT"
+    tarn.v1.TermChange:
+      type: "object"
+      properties:
+        pool:
+          type: "string"
+        poolId:
+          type: "string"
+        seats:
+          type: "array"
+          items:
+            type: "string"
+          description: "The seats' ids."
+        expireTime:
+          type: "string"
+          format: "date-time"
+          description: "The last second paid for."
+        effectiveTime:
+          type: "string"
+          format: "date-time"
+          description: "When it was due, which after an outage is earlier than its event."
+        autoRenew:
+          type: "boolean"
+        message:
+          type: "string"
+          description: "A sentence for people, with no amount in it."
+      description: "Something has happened, or soon will, to a pool's prepaid seats."
+    tarn.v1.BudgetWarning:
+      type: "object"
+      properties:
+        month:
+          type: "string"
+        thresholdPercent:
+          type: "integer"
+          format: "int32"
+        limit:
+          $ref: "#/components/schemas/tarn.v1.Money"
+        spent:
+          $ref: "#/components/schemas/tarn.v1.Money"
+        message:
+          type: "string"
+      description: "A month's charges have reached a threshold of the project's budget."
+    tarn.v1.MonthClosed:
+      type: "object"
+      properties:
+        month:
+          type: "string"
+        total:
+          $ref: "#/components/schemas/tarn.v1.Money"
+          description: "The exact sum of its charges."
+        charges:
+          type: "string"
+          format: "int64"
+      description: "No more charges will count in this month."
+    tarn.events.v1.JobChanged:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        jobId:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Job.State"
+        oldState:
+          $ref: "#/components/schemas/tarn.v1.Job.State"
+        exitCode:
+          type: "integer"
+          format: "int32"
+        nodes:
+          type: "array"
+          items:
+            type: "string"
+        message:
+          type: "string"
+    tarn.v1.Job.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "QUEUED"
+      - "STARTING"
+      - "RUNNING"
+      - "STOPPING"
+      - "SUCCEEDED"
+      - "FAILED"
+      - "CANCELLED"
+      - "TIMED_OUT"
+      description: "- `SUCCEEDED`: This and the following states are final."
+    tarn.events.v1.RunAssigned:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        nodeId:
+          type: "string"
+        spec:
+          $ref: "#/components/schemas/tarn.agent.v1.RunSpec"
+        exclusive:
+          type: "boolean"
+        trusted:
+          type: "boolean"
+          description: "The submitter is a platform-admin, so a single-user machine may run it."
+    tarn.agent.v1.RunSpec:
+      type: "object"
+      properties:
+        runId:
+          type: "string"
+        jobId:
+          type: "string"
+        project:
+          type: "string"
+        pool:
+          type: "string"
+        userId:
+          type: "string"
+          description: "The submitter's unchanging id, and their name."
+        user:
+          type: "string"
+        command:
+          type: "array"
+          items:
+            type: "string"
+        environment:
+          type: "object"
+          additionalProperties:
+            type: "string"
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+        memoryBytes:
+          type: "string"
+          format: "int64"
+        acceleratorIndexes:
+          type: "array"
+          items:
+            type: "integer"
+            format: "int32"
+          description: "The accelerators that it may use, and its share of each in thousandths."
+        acceleratorShare:
+          type: "integer"
+          format: "int32"
+        timeLimit:
+          type: "string"
+          pattern: "^-?[0-9]+(\\.[0-9]+)?s$"
+          description: "Counted by the agent from the start of the process."
+        uploadKey:
+          type: "string"
+          description: "If set, DownloadUpload gives the folder's first contents."
+        workdir:
+          type: "string"
+        number:
+          type: "integer"
+          format: "int32"
+          description: "Which of the job's runs this is, from 1."
+    tarn.events.v1.StopAsked:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        runId:
+          type: "string"
+    tarn.events.v1.LogWritten:
+      type: "object"
+      properties:
+        jobId:
+          type: "string"
+        run:
+          type: "integer"
+          format: "int32"
+          description: "Which of the job's runs wrote it."
+        offset:
+          type: "string"
+          format: "int64"
+        data:
+          type: "string"
+          contentEncoding: "base64"
+      description: "Binary protobuf, where the other topics carry JSON."
+    tarn.events.v1.MachineChanged:
+      type: "object"
+      properties:
+        machine:
+          $ref: "#/components/schemas/tarn.v1.Machine"
+        nominalSize:
+          $ref: "#/components/schemas/tarn.v1.Size"
+          description: "The size that its flavor gets if the flavor is new."
+      description: "Keyed by machine."
+    tarn.v1.Machine:
+      type: "object"
+      properties:
+        name:
+          type: "string"
+          description: "The host's name, with a number added if another machine has it."
+        id:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Machine.State"
+        flavor:
+          type: "string"
+        size:
+          $ref: "#/components/schemas/tarn.v1.Size"
+          description: "As measured when its agent last started."
+        simulated:
+          type: "boolean"
+        singleUser:
+          type: "boolean"
+          description: "Its agent is not root, so it runs only platform-admins' jobs."
+        connected:
+          type: "boolean"
+          description: "Its agent has been heard lately."
+        operatingSystem:
+          type: "string"
+        sharedPaths:
+          type: "array"
+          items:
+            type: "string"
+          description: "Folders that a job can name as its `workdir`."
+        project:
+          type: "string"
+          description: "While IN_POOL."
+        pool:
+          type: "string"
+        createTime:
+          type: "string"
+          format: "date-time"
+        lastSeenTime:
+          type: "string"
+          format: "date-time"
+      description: "A host, known through its agent."
+    tarn.v1.Machine.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "PENDING"
+      - "SPARE"
+      - "IN_POOL"
+      - "QUARANTINED"
+      - "RETIRED"
+    tarn.v1.Size:
+      type: "object"
+      properties:
+        architecture:
+          type: "string"
+          description: "\"x86_64\" or \"aarch64\"."
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+        memoryBytes:
+          type: "string"
+          format: "int64"
+        accelerators:
+          type: "integer"
+          format: "int32"
+        acceleratorModel:
+          type: "string"
+      description: "The size of one machine."
+    tarn.events.v1.NodeChanged:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        seatId:
+          type: "string"
+        nodeId:
+          type: "string"
+          description: "New each time that a machine fills a seat."
+        name:
+          type: "string"
+        flavor:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Node.State"
+        oldState:
+          $ref: "#/components/schemas/tarn.v1.Node.State"
+        comment:
+          type: "string"
+        capacity:
+          $ref: "#/components/schemas/tarn.v1.Size"
+          description: "What jobs can get: the measured size less the reserve."
+        singleUser:
+          type: "boolean"
+        sharedPaths:
+          type: "array"
+          items:
+            type: "string"
+        outOfOrder:
+          type: "boolean"
+          description: "While DELETING: it could not run a job even if it were staying."
+    tarn.v1.Node.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "CREATING"
+      - "AVAILABLE"
+      - "DRAINING"
+      - "PAUSED"
+      - "ABNORMAL"
+      - "REPLACING"
+      - "RESETTING"
+      - "REBOOTING"
+      - "UPGRADING"
+      - "FROZEN"
+      - "DELETING"
+    tarn.events.v1.SeatEmptied:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        seatId:
+          type: "string"
+        nodeId:
+          type: "string"
+          description: "The node that left, if there was one."
+        node:
+          type: "string"
+      description: "A closing seat has no node, and will get none."
+    tarn.events.v1.FlavorChanged:
+      type: "object"
+      properties:
+        flavor:
+          $ref: "#/components/schemas/tarn.v1.Flavor"
+      description: "Keyed by flavor."
+    tarn.v1.Flavor:
+      type: "object"
+      properties:
+        name:
+          type: "string"
+          description: "1 to 63 lowercase letters, digits, dots and hyphens, starting and ending with a letter or digit."
+        size:
+          $ref: "#/components/schemas/tarn.v1.Size"
+          description: "The nominal size. What a node offers is measured on its machine."
+        simulated:
+          type: "boolean"
+        hourlyPrice:
+          type: "string"
+          description: "Decimal amounts for one seat. Only a platform-admin can rent a flavor that has no price."
+        monthlyPrice:
+          type: "string"
+        currency:
+          type: "string"
+          description: "The installation's."
+    tarn.events.v1.PoolChanged:
+      type: "object"
+      properties:
+        pool:
+          $ref: "#/components/schemas/tarn.v1.Pool"
+        oldState:
+          $ref: "#/components/schemas/tarn.v1.Pool.State"
+        oldCounts:
+          $ref: "#/components/schemas/tarn.v1.NodeCounts"
+        flavors:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.Flavor"
+          description: "The flavors of its resources."
+      description: "Follows the SeatChanged events of the same change."
+    tarn.v1.Pool:
+      type: "object"
+      properties:
+        name:
+          type: "string"
+          description: "4 to 32 lowercase letters, digits and hyphens, from a letter, not ending in a hyphen; unique in the project."
+        id:
+          type: "string"
+          description: "Never used again, though the name can be."
+        project:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Pool.State"
+        resources:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.PoolResource"
+          description: "The open seats of each flavor."
+        placement:
+          $ref: "#/components/schemas/tarn.v1.Pool.Placement"
+        billing:
+          $ref: "#/components/schemas/tarn.v1.Billing"
+        tags:
+          type: "object"
+          additionalProperties:
+            type: "string"
+        nodeCounts:
+          $ref: "#/components/schemas/tarn.v1.NodeCounts"
+        message:
+          type: "string"
+          description: "What the pool is waiting for, if anything."
+        version:
+          type: "string"
+          format: "int64"
+          description: "Rises with every change."
+        createTime:
+          type: "string"
+          format: "date-time"
+        term:
+          $ref: "#/components/schemas/tarn.v1.Term"
+          description: "While it has open prepaid seats."
+        removalVerb:
+          $ref: "#/components/schemas/tarn.v1.RemovalVerb"
+      description: "A project's dedicated capacity."
+    tarn.v1.Pool.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "CREATING"
+      - "RUNNING"
+      - "ABNORMAL"
+      - "FROZEN"
+      - "DELETING"
+      - "FAILED"
+      - "DELETED"
+      description: "- `RUNNING`: A job can start now.\n- `ABNORMAL`: It has run, and now has no available node.\n- `DELETED`: Seen only in events."
+    tarn.v1.PoolResource:
+      type: "object"
+      properties:
+        flavor:
+          type: "string"
+        count:
+          type: "integer"
+          format: "int32"
+    tarn.v1.Pool.Placement:
+      type: "string"
+      enum:
+      - "PLACEMENT_UNSPECIFIED"
+      - "PACK"
+      - "SPREAD"
+      description: "- `PACK`: Fill one node before the next. The default.\n- `SPREAD`: The node with the most idle CPUs, and on a tie the one with fewer jobs."
+    tarn.v1.Billing:
+      type: "object"
+      properties:
+        mode:
+          $ref: "#/components/schemas/tarn.v1.Billing.Mode"
+          description: "For a pool: that of the seats which a resize adds, unless it says otherwise."
+        months:
+          type: "integer"
+          format: "int32"
+          description: "For PREPAID: 1 to 11, 12, 24 or 36. In a pool, the length last bought."
+        startTime:
+          type: "string"
+          format: "date-time"
+          description: "For PREPAID. Only a platform-admin may give one, to enter a contract that has begun."
+        autoRenew:
+          type: "boolean"
+          description: "For PREPAID."
+    tarn.v1.Billing.Mode:
+      type: "string"
+      enum:
+      - "MODE_UNSPECIFIED"
+      - "PAY_PER_USE"
+      - "PREPAID"
+      - "INVENTORY"
+      description: "- `INVENTORY`: Granted by a platform-admin, with no order and no charge."
+    tarn.v1.NodeCounts:
+      type: "object"
+      properties:
+        available:
+          type: "integer"
+          format: "int32"
+        abnormal:
+          type: "integer"
+          format: "int32"
+        creating:
+          type: "integer"
+          format: "int32"
+          description: "Includes seats that wait for a machine."
+        deleting:
+          type: "integer"
+          format: "int32"
+        frozen:
+          type: "integer"
+          format: "int32"
+          description: "Seats in retention."
+    tarn.v1.Term:
+      type: "object"
+      properties:
+        stage:
+          $ref: "#/components/schemas/tarn.v1.Term.Stage"
+        expireTime:
+          type: "string"
+          format: "date-time"
+          description: "The last second paid for."
+        freezeTime:
+          type: "string"
+          format: "date-time"
+          description: "Unless it is renewed: when its nodes are frozen, and when its seats are released."
+        releaseTime:
+          type: "string"
+          format: "date-time"
+        order:
+          type: "string"
+          description: "The id of the latest order."
+      description: "The time that a pool's prepaid seats are paid for. They all end together."
+    tarn.v1.Term.Stage:
+      type: "string"
+      enum:
+      - "STAGE_UNSPECIFIED"
+      - "ACTIVE"
+      - "GRACE"
+      - "RETENTION"
+      description: "- `GRACE`: Expired, and still usable.\n- `RETENTION`: Expired, and frozen."
+    tarn.v1.RemovalVerb:
+      type: "string"
+      enum:
+      - "REMOVAL_VERB_UNSPECIFIED"
+      - "DELETE"
+      - "UNSUBSCRIBE"
+      - "RELEASE"
+      description: "The one way to remove a node or a pool. The gateway chooses it from how the seats are paid for.\n- `DELETE`: Pay-per-use and inventory.\n- `UNSUBSCRIBE`: Prepaid, and not expired.\n- `RELEASE`: Prepaid, and expired."
+    tarn.events.v1.SeatChanged:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        project:
+          type: "string"
+        pool:
+          type: "string"
+        seat:
+          $ref: "#/components/schemas/tarn.v1.Seat"
+        force:
+          type: "boolean"
+          description: "While CLOSING: interrupt the node's runs."
+      description: "A seat was opened, began to close or closed, or its billing or its lock changed."
+    tarn.v1.Seat:
+      type: "object"
+      properties:
+        id:
+          type: "string"
+        flavor:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Seat.State"
+        billingMode:
+          $ref: "#/components/schemas/tarn.v1.Billing.Mode"
+        node:
+          type: "string"
+          description: "The name of the node that fills it."
+        waitReason:
+          type: "string"
+          description: "While WAITING: why."
+        expireTime:
+          type: "string"
+          format: "date-time"
+          description: "If PREPAID: the last second paid for."
+        frozen:
+          type: "boolean"
+          description: "In retention: its node runs nothing."
+        locked:
+          type: "boolean"
+        removalVerb:
+          $ref: "#/components/schemas/tarn.v1.RemovalVerb"
+      description: "One paid place in a pool."
+    tarn.v1.Seat.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "WAITING"
+      - "FILLED"
+      - "CLOSING"
+      - "CLOSED"
+      description: "- `CLOSING`: It closes once its node is empty.\n- `CLOSED`: Seen only in events."
+    tarn.events.v1.RunStarted:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        jobId:
+          type: "string"
+        runId:
+          type: "string"
+    tarn.events.v1.RunEnded:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        jobId:
+          type: "string"
+        runId:
+          type: "string"
+        cause:
+          $ref: "#/components/schemas/tarn.events.v1.RunEnded.Cause"
+        exitCode:
+          type: "integer"
+          format: "int32"
+        message:
+          type: "string"
+        logBytes:
+          type: "string"
+          format: "int64"
+      description: "The one event that ends a run."
+    tarn.events.v1.RunEnded.Cause:
+      type: "string"
+      enum:
+      - "CAUSE_UNSPECIFIED"
+      - "EXITED"
+      - "CANCELLED"
+      - "TIME_LIMIT"
+      - "START_FAILED"
+      - "INTERRUPTED"
+      - "LOST"
+      - "REFUSED"
+      description: "- `INTERRUPTED`: Stopped for its node's sake.\n- `REFUSED`: Never started: its node was no longer available."
