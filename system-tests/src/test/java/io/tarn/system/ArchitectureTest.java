@@ -35,6 +35,7 @@ class ArchitectureTest {
                             "gateway",
                             "agent",
                             "cli",
+                            "examples",
                             "deploy/local")
                     .map(module -> Installation.CHECKOUT.resolve(module + "/target/classes"))
                     .toList());
@@ -89,6 +90,24 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.tarn.internal..", "io.tarn.events..")
+                .check(TARN);
+    }
+
+    @Test
+    void theExamplesNeedNothingOfTarnsButThePartnersStubs() {
+        classes()
+                .that()
+                .resideInAPackage("io.tarn.examples.partner")
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage("io.tarn.examples..", "io.tarn.api.v1")
+                        .or(DescribedPredicate.not(resideInAnyPackage("io.tarn.."))))
+                .check(TARN);
+        classes()
+                .that()
+                .resideInAnyPackage("io.tarn.examples", "io.tarn.examples.billing")
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage(
+                        "io.tarn.examples", "io.tarn.examples.billing", "java..", "com.fasterxml..", "org.apache.kafka.."))
                 .check(TARN);
     }
 

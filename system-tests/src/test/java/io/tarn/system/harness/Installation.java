@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tarn.kit.testing.TestServers;
+import io.tarn.local.home.Layout;
+import io.tarn.local.home.Ports;
+import io.tarn.local.servers.Kafka;
+import io.tarn.local.servers.Realm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -127,20 +131,26 @@ public final class Installation implements AutoCloseable {
 
     /** A new pool with every seat filled, from as many new simulated machines of 4 CPUs as are asked for. */
     public PoolClient simulatedPool(String project, int machines, int seats) {
-        String name = TestServers.uniqueName("sim");
-        tarn(
-                        "machine",
-                        "simulate",
-                        "--flavor",
-                        name,
-                        "--count",
-                        Integer.toString(machines),
-                        "--cpus",
-                        "4",
-                        "--hourly-price",
-                        "1")
-                .succeeds();
+        String name = simulatedFlavor(machines);
         return new PoolClient(admin(), project, name).create(name, seats);
+    }
+
+    /** A new flavor at 1 an hour and 1000 a month, with this many simulated machines of 4 CPUs. */
+    public String simulatedFlavor(int machines) {
+        String name = TestServers.uniqueName("sim");
+        tarn("machine", "simulate", "--flavor", name, "--count", Integer.toString(machines), "--cpus", "4", "--hourly-price", "1", "--monthly-price", "1000")
+                .succeeds();
+        return name;
+    }
+
+    /** The properties with which the services reach Kafka, as its super user. */
+    public Map<String, Object> kafka() {
+        Layout layout = new Layout(home);
+        return Map.copyOf(Kafka.client(layout, Ports.read(layout)));
+    }
+
+    public Realm realm() {
+        return io.tarn.local.Installation.read(new Layout(home), Map.of()).realm();
     }
 
     public Map<String, JsonNode> processes() {
@@ -161,12 +171,18 @@ public final class Installation implements AutoCloseable {
 
     /** Kills a process, and keeps the supervisor from starting it again until the action is done. */
     public void without(String name, Runnable action) {
+        without(name, () -> {}, action);
+    }
+
+    /** The process is killed the moment that {@code lastWork} returns. */
+    public void without(String name, Runnable lastWork, Runnable action) {
         Map<String, JsonNode> processes = processes();
         String supervisor = processes.get("supervisor").path("pid").asText();
         long victim = processes.get(name).path("pid").asLong();
         shell("kill -STOP $1", supervisor);
         try {
-            shell("kill -KILL $1", Long.toString(victim));
+            lastWork.run();
+            ProcessHandle.of(victim).orElseThrow().destroyForcibly();
             eventually(() -> assertThat(isRunning(victim)).isFalse());
             action.run();
         } finally {
