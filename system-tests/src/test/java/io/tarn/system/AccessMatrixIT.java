@@ -45,6 +45,7 @@ class AccessMatrixIT {
             entry(Permission.USERS_MANAGE, ""),
             entry(Permission.QUOTAS_MANAGE, ""),
             entry(Permission.INTEGRATIONS_MANAGE, ""),
+            entry(Permission.PLATFORM_AUDIT_READ, ""),
             entry(Permission.PROJECT_READ, "viewer member operator finance owner"),
             entry(Permission.JOBS_USE, "member operator owner"),
             entry(Permission.POOLS_MANAGE, "operator owner"),
@@ -61,7 +62,8 @@ class AccessMatrixIT {
             Permission.SIGNED_IN,
             Permission.PROJECT_READ,
             Permission.BILLING_READ,
-            Permission.AUDIT_READ);
+            Permission.AUDIT_READ,
+            Permission.PLATFORM_AUDIT_READ);
 
     private final String project = TestServers.uniqueName("lab");
     private final Map<String, Rest> callers;

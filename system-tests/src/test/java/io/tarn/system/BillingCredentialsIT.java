@@ -111,6 +111,10 @@ class BillingCredentialsIT {
         assertThat(admin.get(CREDENTIALS).text()).doesNotContain(name);
         assertThat(admin.post(CREDENTIALS + "/" + name + ":rotate", Map.of()).refusal())
                 .isEqualTo("404 NOT_FOUND");
+        eventually(() -> assertThat(admin.get("/v1/auditRecords?outcome=DONE").ok().path("auditRecords"))
+                .filteredOn(record -> record.path("target").asText().equals(name))
+                .map(record -> record.path("method").asText())
+                .containsExactly("RevokeBillingCredential", "RotateBillingCredential", "CreateBillingCredential"));
     }
 
     @ParameterizedTest

@@ -1,5 +1,11 @@
 package io.tarn.pool.feed;
 
+import com.google.protobuf.Message;
+import io.tarn.api.v1.AuditRecord;
+import io.tarn.api.v1.AuditRecorded;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.audit.AuditRecords;
+import io.tarn.kit.store.Database;
 import io.grpc.BindableService;
 import io.grpc.ServerServiceDefinition;
 import io.quarkus.grpc.GrpcService;
@@ -19,11 +25,13 @@ import java.util.concurrent.Callable;
 final class BillingCredentialApi implements BindableService {
     private final Endpoints endpoints;
     private final FeedCredentials credentials;
+    private final Database database;
     private final Vertx vertx;
 
-    BillingCredentialApi(Endpoints endpoints, FeedCredentials credentials, Vertx vertx) {
+    BillingCredentialApi(Endpoints endpoints, FeedCredentials credentials, Database database, Vertx vertx) {
         this.endpoints = endpoints;
         this.credentials = credentials;
+        this.database = database;
         this.vertx = vertx;
     }
 
@@ -33,13 +41,13 @@ final class BillingCredentialApi implements BindableService {
                 .of(BillingCredentialServiceGrpc.getServiceDescriptor())
                 .unary(
                         BillingCredentialServiceGrpc.getCreateBillingCredentialMethod(),
-                        (call, request) -> blocking(() -> credentials.create(request.getName())))
+                        (call, request) -> change(call, request, () -> credentials.create(request.getName())))
                 .unary(
                         BillingCredentialServiceGrpc.getRotateBillingCredentialMethod(),
-                        (call, request) -> blocking(() -> credentials.rotate(request.getName())))
+                        (call, request) -> change(call, request, () -> credentials.rotate(request.getName())))
                 .unary(
                         BillingCredentialServiceGrpc.getRevokeBillingCredentialMethod(),
-                        (call, request) -> blocking(() -> credentials.revoke(request.getName())))
+                        (call, request) -> change(call, request, () -> credentials.revoke(request.getName())))
                 .unary(
                         BillingCredentialServiceGrpc.getListBillingCredentialsMethod(),
                         (call, request) -> blocking(() -> list(request)))
@@ -57,6 +65,18 @@ final class BillingCredentialApi implements BindableService {
                 .addAllBillingCredentials(slice.items())
                 .setNextPageToken(slice.nextPageToken())
                 .build();
+    }
+
+    /** Kafka and the database share no transaction, so the audit record follows; the password waits for it. */
+    private Uni<BillingCredential> change(Call call, Message request, Callable<BillingCredential> work) {
+        return blocking(work).chain(credential -> database.transact(transaction -> {
+            AuditRecord record = AuditRecords.done(call, request, credential, transaction.now());
+            transaction.raise(
+                    AuditRecords.key(record),
+                    AuditRecorded.newBuilder().addRecords(record).build(),
+                    call.trace());
+            return Uni.createFrom().item(credential);
+        }));
     }
 
     private <T> Uni<T> blocking(Callable<T> work) {

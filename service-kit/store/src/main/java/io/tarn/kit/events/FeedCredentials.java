@@ -8,6 +8,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.rules.Names;
 import jakarta.inject.Singleton;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ public final class FeedCredentials {
     public synchronized BillingCredential create(String name) {
         BillingCredential credential = named(name);
         return withAdmin(admin -> {
-            requireAuthorizer(admin);
+            requireNoRightsForAll(admin);
             if (names(admin).contains(name)) {
                 throw new Refusal(
                                 Reason.ALREADY_EXISTS,
@@ -88,7 +89,7 @@ public final class FeedCredentials {
     public synchronized BillingCredential rotate(String name) {
         BillingCredential credential = named(name);
         return withAdmin(admin -> {
-            requireAuthorizer(admin);
+            requireNoRightsForAll(admin);
             requireKnown(admin, name);
             return issue(admin, credential);
         });
@@ -151,8 +152,10 @@ public final class FeedCredentials {
     }
 
     /** A broker with no authorizer fails the question itself. */
-    private static void requireAuthorizer(Admin admin) throws InterruptedException, ExecutionException {
-        for (AclBinding everyones : admin.describeAcls(rightsOf("User:*")).values().get()) {
+    private static void requireNoRightsForAll(Admin admin) throws InterruptedException, ExecutionException {
+        Collection<AclBinding> rights = admin.describeAcls(rightsOf("User:*")).values().get();
+        if (!rights.isEmpty()) {
+            AclBinding everyones = rights.iterator().next();
             throw unsuitable(
                     "default-deny",
                     "Kafka lets every user %s the %s %s, and so would let a billing system. Give that right to named users in place of User:*."
