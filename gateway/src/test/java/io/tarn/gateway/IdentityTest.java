@@ -172,7 +172,8 @@ class IdentityTest extends GatewayFixture {
         JsonObject account = admin().call("POST", readers, body, KEY, name).json();
 
         Client reader = new Client(signIn(account).json().getString("access_token"));
-        assertThat(reader.get("/v1/identity").json().getBoolean("billingReader")).isTrue();
+        assertThat(reader.get("/v1/identity").json().getBoolean("billingReader"))
+                .isTrue();
         assertThat(reader.get("/v1/projects?pageSize=1000").json())
                 .isEqualTo(admin().get("/v1/projects?pageSize=1000").json());
         admin().call("PUT", projectPath + "/members/service-account-" + account.getString("clientId"), "{}")

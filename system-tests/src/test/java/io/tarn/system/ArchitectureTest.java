@@ -107,7 +107,11 @@ class ArchitectureTest {
                 .resideInAnyPackage("io.tarn.examples", "io.tarn.examples.billing")
                 .should()
                 .onlyDependOnClassesThat(resideInAnyPackage(
-                        "io.tarn.examples", "io.tarn.examples.billing", "java..", "com.fasterxml..", "org.apache.kafka.."))
+                        "io.tarn.examples",
+                        "io.tarn.examples.billing",
+                        "java..",
+                        "com.fasterxml..",
+                        "org.apache.kafka.."))
                 .check(TARN);
     }
 

@@ -74,14 +74,18 @@ class BillingCredentialsIT {
         }
         try (Admin holder = Admin.create(credential)) {
             for (String group : List.of("tarn.event-service", "tarn.billing." + name + "-2.main")) {
-                assertThatThrownBy(() -> holder.listConsumerGroupOffsets(group).all().get())
+                assertThatThrownBy(() ->
+                                holder.listConsumerGroupOffsets(group).all().get())
                         .hasRootCauseInstanceOf(GroupAuthorizationException.class);
             }
-            assertThatThrownBy(() -> holder.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all().get())
+            assertThatThrownBy(() -> holder.createTopics(List.of(new NewTopic(name, 1, (short) 1)))
+                            .all()
+                            .get())
                     .hasRootCauseInstanceOf(TopicAuthorizationException.class);
         }
         try (var producer = new KafkaProducer<>(credential, new StringSerializer(), new StringSerializer())) {
-            assertThatThrownBy(() -> producer.send(new ProducerRecord<>(BILLING, "default", "{}")).get())
+            assertThatThrownBy(() -> producer.send(new ProducerRecord<>(BILLING, "default", "{}"))
+                            .get())
                     .hasRootCauseInstanceOf(AuthorizationException.class);
         }
     }
@@ -93,7 +97,8 @@ class BillingCredentialsIT {
         assertThat(create(name).refusal()).isEqualTo("409 ALREADY_EXISTS");
         assertThat(create("a\" password=\"b").refusal()).isEqualTo("400 INVALID_ARGUMENT");
 
-        JsonNode second = admin.post(CREDENTIALS + "/" + name + ":rotate", Map.of()).ok();
+        JsonNode second =
+                admin.post(CREDENTIALS + "/" + name + ":rotate", Map.of()).ok();
 
         assertCannotSignIn(first);
         assertThat(admin.get(CREDENTIALS).text())
@@ -111,7 +116,8 @@ class BillingCredentialsIT {
         assertThat(admin.get(CREDENTIALS).text()).doesNotContain(name);
         assertThat(admin.post(CREDENTIALS + "/" + name + ":rotate", Map.of()).refusal())
                 .isEqualTo("404 NOT_FOUND");
-        eventually(() -> assertThat(admin.get("/v1/auditRecords?outcome=DONE").ok().path("auditRecords"))
+        eventually(() -> assertThat(
+                        admin.get("/v1/auditRecords?outcome=DONE").ok().path("auditRecords"))
                 .filteredOn(record -> record.path("target").asText().equals(name))
                 .map(record -> record.path("method").asText())
                 .containsExactly("RevokeBillingCredential", "RotateBillingCredential", "CreateBillingCredential"));
@@ -126,13 +132,18 @@ class BillingCredentialsIT {
         try (Admin kafka = Admin.create(tarn.kafka())) {
             kafka.createAcls(List.of(right)).all().get();
             try {
-                eventually(() -> assertThat(kafka.describeAcls(AclBindingFilter.ANY).values().get()).contains(right));
+                eventually(() -> assertThat(kafka.describeAcls(AclBindingFilter.ANY)
+                                .values()
+                                .get())
+                        .contains(right));
 
                 assertThat(create("favoured").refusal()).isEqualTo("409 BROKER_UNSUITABLE");
                 eventually(() -> assertThat(admin.get(CREDENTIALS).text()).doesNotContain("favoured"));
             } finally {
                 kafka.deleteAcls(Set.of(right.toFilter())).all().get();
-                eventually(() -> assertThat(kafka.describeAcls(right.toFilter()).values().get()).isEmpty());
+                eventually(() -> assertThat(
+                                kafka.describeAcls(right.toFilter()).values().get())
+                        .isEmpty());
             }
         }
     }

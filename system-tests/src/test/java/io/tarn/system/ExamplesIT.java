@@ -74,13 +74,15 @@ class ExamplesIT {
         metered.await(metered.submit("sleep", "1"), "SUCCEEDED");
         String held = metered.submit(Map.of("command", List.of("sleep", "600"), "askedNodes", nodes.subList(0, 1)));
         metered.await(held, "RUNNING");
-        metered.post("/nodes:delete", Map.of("nodes", nodes.subList(0, 1), "drain", true)).ok();
+        metered.post("/nodes:delete", Map.of("nodes", nodes.subList(0, 1), "drain", true))
+                .ok();
 
         // Four seats are closing as it dies, and the drained one empties while it is down.
         tarn.without(
                 "pool-service",
                 () -> nodes.subList(1, 5)
-                        .forEach(node -> metered.post("/nodes:delete", Map.of("nodes", List.of(node))).ok()),
+                        .forEach(node -> metered.post("/nodes:delete", Map.of("nodes", List.of(node)))
+                                .ok()),
                 () -> {
                     metered.post("/jobs/" + held + ":cancel", null).ok();
                     eventually(() -> assertThat(metered.nodes()).hasSize(1));
@@ -91,10 +93,13 @@ class ExamplesIT {
         prepaid.post(":unsubscribe", Map.of()).ok();
         until(() -> prepaid.get("").status(), status -> status == 404);
 
-        JsonNode ledger = reader.get("/v1/projects/" + project + "/charges").ok().path("charges");
+        JsonNode ledger =
+                reader.get("/v1/projects/" + project + "/charges").ok().path("charges");
         assertThat(Rest.texts(ledger, "kind")).contains("USAGE", "PURCHASE", "REFUND");
-        assertThat(ledger.valueStream().filter(charge -> charge.path("kind").asText().equals("USAGE")))
-                .map(charge -> charge.path("seat").asText() + " " + charge.path("periodStart").asText())
+        assertThat(ledger.valueStream()
+                        .filter(charge -> charge.path("kind").asText().equals("USAGE")))
+                .map(charge -> charge.path("seat").asText() + " "
+                        + charge.path("periodStart").asText())
                 .doesNotHaveDuplicates()
                 .map(period -> period.substring(0, period.indexOf(' ')))
                 .hasSameElementsAs(seats);
@@ -102,10 +107,14 @@ class ExamplesIT {
                 reader.get("/v1/projects/" + project + "/billingEvents").ok().path("billingEvents"));
         List<ConsumerRecord<String, String>> records = until(
                 () -> records(project),
-                carried -> carried.stream().map(ConsumerRecord::value).distinct().count() == events.size());
+                carried ->
+                        carried.stream().map(ConsumerRecord::value).distinct().count() == events.size());
         assertAsDocumented(records);
         Account account = Account.billingReader(admin);
-        assertThat(invoiceEqualTo(ledger, account, credential, project).path("fetchedFromApi").asInt()).isZero();
+        assertThat(invoiceEqualTo(ledger, account, credential, project)
+                        .path("fetchedFromApi")
+                        .asInt())
+                .isZero();
 
         int lost = loseTheStartAndRepeatTheEnd(records);
         JsonNode mended = invoiceEqualTo(ledger, account, credential, project);
@@ -119,8 +128,10 @@ class ExamplesIT {
         String project = newProject();
         String pools = "/v1/projects/" + project + "/pools";
 
-        Command operator = example(Account.in(admin, project, "operator"), "partner.PartnerClient", project, flavor, "sleep", "1");
-        Command viewer = example(Account.in(admin, project, "viewer"), "partner.PartnerClient", project, flavor, "sleep", "1");
+        Command operator =
+                example(Account.in(admin, project, "operator"), "partner.PartnerClient", project, flavor, "sleep", "1");
+        Command viewer =
+                example(Account.in(admin, project, "viewer"), "partner.PartnerClient", project, flavor, "sleep", "1");
 
         operator.succeeds();
         assertThat(operator.err()).containsPattern("at 1[.0]* USD an hour").contains("SUCCEEDED");
@@ -148,7 +159,8 @@ class ExamplesIT {
     private static Map<String, BigDecimal> sums(List<JsonNode> lines) {
         return lines.stream()
                 .collect(toMap(
-                        line -> line.path("pool").asText() + " " + line.path("kind").asText(),
+                        line -> line.path("pool").asText() + " "
+                                + line.path("kind").asText(),
                         line -> new BigDecimal(line.path("amount").asText()),
                         BigDecimal::add));
     }
@@ -180,7 +192,8 @@ class ExamplesIT {
             record.headers().forEach(header -> headers.put(header.key(), new String(header.value(), UTF_8)));
             assertThat(headers)
                     .containsOnlyKeys(documented::fieldNames)
-                    .containsEntry("ce_id", Rest.parse(record.value()).path("id").asText())
+                    .containsEntry(
+                            "ce_id", Rest.parse(record.value()).path("id").asText())
                     .allSatisfy((name, value) -> assertThat(value)
                             .isEqualTo(documented.path(name).path("const").asText(value)));
         }
@@ -202,7 +215,9 @@ class ExamplesIT {
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 consumer.poll(Duration.ofMillis(100)).forEach(records::add);
             }
-            return records.stream().filter(record -> project.equals(record.key())).toList();
+            return records.stream()
+                    .filter(record -> project.equals(record.key()))
+                    .toList();
         }
     }
 
@@ -220,10 +235,13 @@ class ExamplesIT {
         return new Command(
                 Stream.concat(
                                 Stream.of(
-                                        Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                                        Path.of(System.getProperty("java.home"), "bin/java")
+                                                .toString(),
                                         "-XX:TieredStopAtLevel=1",
                                         "-cp",
-                                        Installation.CHECKOUT.resolve("examples/target/tarn-examples.jar").toString(),
+                                        Installation.CHECKOUT
+                                                .resolve("examples/target/tarn-examples.jar")
+                                                .toString(),
                                         "io.tarn.examples." + program),
                                 Stream.of(arguments))
                         .toList(),

@@ -116,7 +116,11 @@ class RemovalIT {
                     Transport.Answer answer =
                             transport.call(caller, verb.method(), removal(pool, nodes.get(0), due.equals("OK")));
                     expected.put(call, due);
-                    outcomes.put(call, (answer.outcome() + " " + answer.body().at("/values/verb").asText()).strip());
+                    outcomes.put(
+                            call,
+                            (answer.outcome() + " "
+                                            + answer.body().at("/values/verb").asText())
+                                    .strip());
                 });
             }
         }
@@ -127,7 +131,10 @@ class RemovalIT {
         BigDecimal promised = BigDecimal.ZERO;
         for (Transport transport : Transport.values()) {
             JsonNode reply = transport
-                    .call(callers.get(kind.verb.role), kind.verb.method(), removal(pool, nodes.get(transport.ordinal()), false))
+                    .call(
+                            callers.get(kind.verb.role),
+                            kind.verb.method(),
+                            removal(pool, nodes.get(transport.ordinal()), false))
                     .ok();
             assertThat(reply.has("refund")).as(reply.toString()).isEqualTo(kind == Kind.PREPAID);
             promised = promised.add(new BigDecimal(reply.at("/refund/amount").asText("0")));
@@ -203,17 +210,23 @@ class RemovalIT {
         admin.post(
                         "/v1/flavors",
                         Map.of(
-                                "name", idle,
-                                "size", admin.get("/v1/flavors/" + flavor).ok().path("size"),
-                                "hourlyPrice", "1",
-                                "monthlyPrice", "1"))
+                                "name",
+                                idle,
+                                "size",
+                                admin.get("/v1/flavors/" + flavor).ok().path("size"),
+                                "hourlyPrice",
+                                "1",
+                                "monthlyPrice",
+                                "1"))
                 .ok();
         Map<String, String> renters =
                 Map.of("PAY_PER_USE", "operator owner", "PREPAID", "finance owner", "INVENTORY", "");
         renters.forEach((mode, roles) -> {
             Map<String, ?> billing = mode.equals("PREPAID") ? Map.of("mode", mode, "months", 1) : Map.of("mode", mode);
             String pool = TestServers.uniqueName("grown");
-            transport.call(admin, PoolServiceGrpc.getCreatePoolMethod(), creation(pool, idle, 1, billing)).ok();
+            transport
+                    .call(admin, PoolServiceGrpc.getCreatePoolMethod(), creation(pool, idle, 1, billing))
+                    .ok();
             int count = 1;
             for (Map.Entry<String, Rest> caller : callers.entrySet()) {
                 Rest rest = caller.getValue();
@@ -223,7 +236,10 @@ class RemovalIT {
                         || caller.getKey().equals("platform-admin");
 
                 assertThat(List.of(
-                                transport.call(rest, PoolServiceGrpc.getQuotePoolMethod(), Map.of("project", project, "create", create)),
+                                transport.call(
+                                        rest,
+                                        PoolServiceGrpc.getQuotePoolMethod(),
+                                        Map.of("project", project, "create", create)),
                                 transport.call(rest, PoolServiceGrpc.getCreatePoolMethod(), create),
                                 transport.call(rest, PoolServiceGrpc.getResizePoolMethod(), resize)))
                         .as(mode + " by " + caller.getKey())
@@ -252,8 +268,10 @@ class RemovalIT {
 
     /** A month's contract that began this long ago. */
     private static Map<String, ?> prepaid(int months, int days) {
-        OffsetDateTime start = OffsetDateTime.now(ZoneOffset.UTC).minusDays(days).minusMonths(months);
-        return Map.of("mode", "PREPAID", "months", 1, "startTime", start.toInstant().toString());
+        OffsetDateTime start =
+                OffsetDateTime.now(ZoneOffset.UTC).minusDays(days).minusMonths(months);
+        return Map.of(
+                "mode", "PREPAID", "months", 1, "startTime", start.toInstant().toString());
     }
 
     private PoolClient create(String name, int count, Map<String, ?> billing) {
@@ -273,8 +291,12 @@ class RemovalIT {
 
     private static void awaitSeats(PoolClient pool, int count, String nodeState) {
         eventually(() -> {
-            assertThat(pool.nodes()).map(node -> node.path("state").asText()).hasSize(count).containsOnly(nodeState);
-            assertThat(Rest.texts(pool.get("/seats").ok().path("seats"), "state")).containsOnly("FILLED");
+            assertThat(pool.nodes())
+                    .map(node -> node.path("state").asText())
+                    .hasSize(count)
+                    .containsOnly(nodeState);
+            assertThat(Rest.texts(pool.get("/seats").ok().path("seats"), "state"))
+                    .containsOnly("FILLED");
         });
     }
 
@@ -283,7 +305,10 @@ class RemovalIT {
     }
 
     private BigDecimal refunded(PoolClient pool) {
-        return admin.get("/v1/projects/" + project + "/charges?pool=" + pool.name()).ok().path("charges").valueStream()
+        return admin.get("/v1/projects/" + project + "/charges?pool=" + pool.name())
+                .ok()
+                .path("charges")
+                .valueStream()
                 .filter(charge -> charge.path("kind").asText().equals("REFUND"))
                 .map(charge -> new BigDecimal(charge.path("amount").asText()))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);

@@ -46,17 +46,20 @@ public final class CredentialsCommand implements Runnable {
     @Command(name = "create", description = "Create a credential, and print its client properties this once.")
     void create(
             @Parameters(paramLabel = "NAME", arity = "0..1", description = "By default, a new one is made up.")
-                    @Nullable String name,
+                    @Nullable
+                    String name,
             @Mixin Output output) {
         CreateBillingCredentialRequest request = CreateBillingCredentialRequest.newBuilder()
-                .setName(name != null ? name : "feed-" + UUID.randomUUID().toString().substring(0, 8))
+                .setName(
+                        name != null
+                                ? name
+                                : "feed-" + UUID.randomUUID().toString().substring(0, 8))
                 .build();
         print(session.api().change(BillingCredentialServiceGrpc.getCreateBillingCredentialMethod(), request), output);
     }
 
     @Command(name = "rotate", description = "Replace a credential's password, and print its client properties.")
-    void rotate(
-            @Parameters(paramLabel = "NAME", description = "The credential.") String name, @Mixin Output output) {
+    void rotate(@Parameters(paramLabel = "NAME", description = "The credential.") String name, @Mixin Output output) {
         RotateBillingCredentialRequest request =
                 RotateBillingCredentialRequest.newBuilder().setName(name).build();
         print(session.api().change(BillingCredentialServiceGrpc.getRotateBillingCredentialMethod(), request), output);
@@ -78,8 +81,7 @@ public final class CredentialsCommand implements Runnable {
     }
 
     @Command(name = "revoke", description = "Remove a credential, which stops those who are using it.")
-    void revoke(
-            @Parameters(paramLabel = "NAME", description = "The credential.") String name, @Mixin Output output) {
+    void revoke(@Parameters(paramLabel = "NAME", description = "The credential.") String name, @Mixin Output output) {
         RevokeBillingCredentialRequest request =
                 RevokeBillingCredentialRequest.newBuilder().setName(name).build();
         BillingCredential revoked =

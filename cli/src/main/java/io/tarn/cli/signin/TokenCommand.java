@@ -60,8 +60,9 @@ public final class TokenCommand implements Runnable {
             case "viewer", "member", "operator", "finance", "owner" ->
                 serviceAccount(new Converters.Roles().convert(name));
             default ->
-                throw Failure.usage("--role must be viewer, member, operator, finance, owner, platform-admin or billing-reader, not "
-                        + Refusal.quote(name) + ".");
+                throw Failure.usage(
+                        "--role must be viewer, member, operator, finance, owner, platform-admin or billing-reader, not "
+                                + Refusal.quote(name) + ".");
         };
     }
 

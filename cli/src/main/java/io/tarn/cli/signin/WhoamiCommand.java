@@ -30,7 +30,9 @@ public final class WhoamiCommand implements Runnable {
         Identity identity =
                 session.api().read(IdentityServiceGrpc.getGetIdentityMethod(), GetIdentityRequest.getDefaultInstance());
         List<String> roles = Stream.concat(
-                        Stream.concat(identity.getPlatformAdmin() ? Stream.of("platform-admin") : Stream.empty(), identity.getBillingReader() ? Stream.of("billing-reader") : Stream.empty()),
+                        Stream.concat(
+                                identity.getPlatformAdmin() ? Stream.of("platform-admin") : Stream.empty(),
+                                identity.getBillingReader() ? Stream.of("billing-reader") : Stream.empty()),
                         identity.getMembershipsList().stream()
                                 .map(held -> Cells.roles(held.getRolesList()) + " in " + held.getProject()))
                 .toList();

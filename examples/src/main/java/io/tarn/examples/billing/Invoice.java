@@ -53,7 +53,8 @@ final class Invoice {
     }
 
     ObjectNode toJson() {
-        ObjectNode invoice = JsonNodeFactory.instance.objectNode().put("month", month).put("closed", closed);
+        ObjectNode invoice =
+                JsonNodeFactory.instance.objectNode().put("month", month).put("closed", closed);
         ArrayNode items = invoice.putArray("lines");
         lines.forEach((line, amount) -> items.addObject()
                 .put("pool", line.pool())

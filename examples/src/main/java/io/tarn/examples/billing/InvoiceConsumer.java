@@ -33,8 +33,8 @@ public final class InvoiceConsumer {
             System.exit(2);
         }
         try {
-            System.out.println(rebuild(Path.of(arguments[0]), arguments[1], arguments[2])
-                    .toPrettyString());
+            System.out.println(
+                    rebuild(Path.of(arguments[0]), arguments[1], arguments[2]).toPrettyString());
         } catch (IOException | KafkaException | IllegalStateException e) {
             System.err.println("No invoice: " + e);
             System.exit(1);
@@ -90,7 +90,8 @@ public final class InvoiceConsumer {
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .toList();
         if (partitions.stream().map(TopicPartition::topic).distinct().count() != 1) {
-            throw new IllegalStateException("The credential must see one billing topic. Use 'tarn billing credentials'.");
+            throw new IllegalStateException(
+                    "The credential must see one billing topic. Use 'tarn billing credentials'.");
         }
         consumer.assign(partitions);
         consumer.seekToBeginning(partitions);

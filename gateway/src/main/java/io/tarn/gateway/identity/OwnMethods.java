@@ -78,8 +78,10 @@ public final class OwnMethods {
     }
 
     private static Identity identity(Caller caller) {
-        Identity.Builder identity =
-                Identity.newBuilder().setUser(caller.name()).setPlatformAdmin(caller.isPlatformAdmin()).setBillingReader(caller.isBillingReader());
+        Identity.Builder identity = Identity.newBuilder()
+                .setUser(caller.name())
+                .setPlatformAdmin(caller.isPlatformAdmin())
+                .setBillingReader(caller.isBillingReader());
         new TreeMap<>(caller.projectRoles())
                 .forEach((project, roles) -> identity.addMemberships(
                         Identity.Membership.newBuilder().setProject(project).addAllRoles(new TreeSet<>(roles))));

@@ -63,11 +63,12 @@ final class Projects {
 
     ListProjectsResponse list(Call call, ListProjectsRequest request) {
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "projects");
-        Collection<String> names = call.caller().isPlatformAdmin() || call.caller().isBillingReader()
-                ? keycloak.list(path("/groups/%s/children?subGroupsCount=false&" + ALL, rootId())).stream()
-                        .map(group -> group.getString("name"))
-                        .toList()
-                : call.caller().projectRoles().keySet();
+        Collection<String> names =
+                call.caller().isPlatformAdmin() || call.caller().isBillingReader()
+                        ? keycloak.list(path("/groups/%s/children?subGroupsCount=false&" + ALL, rootId())).stream()
+                                .map(group -> group.getString("name"))
+                                .toList()
+                        : call.caller().projectRoles().keySet();
         Page.Slice<String> slice = Listings.byName(page, names);
         return ListProjectsResponse.newBuilder()
                 .addAllProjects(slice.map(Projects::project))

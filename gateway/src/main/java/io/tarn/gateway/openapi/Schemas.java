@@ -45,7 +45,8 @@ final class Schemas {
         return switch (message.getFullName()) {
             case "google.protobuf.Timestamp" -> type("string").put("format", "date-time");
             case "google.protobuf.Duration" -> type("string").put("pattern", "^-?[0-9]+(\\.[0-9]+)?s$");
-            default -> reference(naming.apply(message), () -> described(object(message.getFields()), comments.on(message)));
+            default ->
+                reference(naming.apply(message), () -> described(object(message.getFields()), comments.on(message)));
         };
     }
 

@@ -50,7 +50,8 @@ final class AsyncApi {
             for (FileDescriptorProto file : FileDescriptorSet.parseFrom(in).getFileList()) {
                 Class<?> generated = Class.forName(file.getOptions().getJavaPackage() + "."
                         + file.getOptions().getJavaOuterClassname());
-                all.addAll(((FileDescriptor) generated.getMethod("getDescriptor").invoke(null)).getMessageTypes());
+                all.addAll(
+                        ((FileDescriptor) generated.getMethod("getDescriptor").invoke(null)).getMessageTypes());
             }
         }
         return all.stream()
@@ -105,7 +106,9 @@ final class AsyncApi {
                     .put("tags", JsonArray.of(JsonObject.of("name", "internal")))
                     .put("x-internal", true);
         }
-        channels.put(topic, channel.put("parameters", JsonObject.of("prefix", prefix)).put("messages", carried));
+        channels.put(
+                topic,
+                channel.put("parameters", JsonObject.of("prefix", prefix)).put("messages", carried));
         operations.put("send." + topic, JsonObject.of("action", "send", "channel", reference("channels/" + topic)));
     }
 

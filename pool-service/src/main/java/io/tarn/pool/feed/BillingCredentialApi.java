@@ -1,22 +1,22 @@
 package io.tarn.pool.feed;
 
 import com.google.protobuf.Message;
-import io.tarn.api.v1.AuditRecord;
-import io.tarn.api.v1.AuditRecorded;
-import io.tarn.kit.api.Call;
-import io.tarn.kit.audit.AuditRecords;
-import io.tarn.kit.store.Database;
 import io.grpc.BindableService;
 import io.grpc.ServerServiceDefinition;
 import io.quarkus.grpc.GrpcService;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.AuditRecord;
+import io.tarn.api.v1.AuditRecorded;
 import io.tarn.api.v1.BillingCredential;
 import io.tarn.api.v1.BillingCredentialServiceGrpc;
 import io.tarn.api.v1.ListBillingCredentialsRequest;
 import io.tarn.api.v1.ListBillingCredentialsResponse;
+import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Endpoints;
 import io.tarn.kit.api.Page;
+import io.tarn.kit.audit.AuditRecords;
 import io.tarn.kit.events.FeedCredentials;
+import io.tarn.kit.store.Database;
 import io.vertx.mutiny.core.Vertx;
 import java.util.concurrent.Callable;
 
@@ -69,14 +69,15 @@ final class BillingCredentialApi implements BindableService {
 
     /** Kafka and the database share no transaction, so the audit record follows; the password waits for it. */
     private Uni<BillingCredential> change(Call call, Message request, Callable<BillingCredential> work) {
-        return blocking(work).chain(credential -> database.transact(transaction -> {
-            AuditRecord record = AuditRecords.done(call, request, credential, transaction.now());
-            transaction.raise(
-                    AuditRecords.key(record),
-                    AuditRecorded.newBuilder().addRecords(record).build(),
-                    call.trace());
-            return Uni.createFrom().item(credential);
-        }));
+        return blocking(work)
+                .chain(credential -> database.transact(transaction -> {
+                    AuditRecord record = AuditRecords.done(call, request, credential, transaction.now());
+                    transaction.raise(
+                            AuditRecords.key(record),
+                            AuditRecorded.newBuilder().addRecords(record).build(),
+                            call.trace());
+                    return Uni.createFrom().item(credential);
+                }));
     }
 
     private <T> Uni<T> blocking(Callable<T> work) {

@@ -138,7 +138,19 @@ public final class Installation implements AutoCloseable {
     /** A new flavor at 1 an hour and 1000 a month, with this many simulated machines of 4 CPUs. */
     public String simulatedFlavor(int machines) {
         String name = TestServers.uniqueName("sim");
-        tarn("machine", "simulate", "--flavor", name, "--count", Integer.toString(machines), "--cpus", "4", "--hourly-price", "1", "--monthly-price", "1000")
+        tarn(
+                        "machine",
+                        "simulate",
+                        "--flavor",
+                        name,
+                        "--count",
+                        Integer.toString(machines),
+                        "--cpus",
+                        "4",
+                        "--hourly-price",
+                        "1",
+                        "--monthly-price",
+                        "1000")
                 .succeeds();
         return name;
     }

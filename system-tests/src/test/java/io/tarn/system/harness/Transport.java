@@ -94,7 +94,9 @@ public enum Transport {
                 rule.getPatternCase().name(),
                 query.isEmpty() ? path : path + "?" + String.join("&", query),
                 inBody ? request : null);
-        return reply.status() == 200 ? new Answer("OK", reply.ok()) : new Answer(reply.refusal(), Rest.parse(reply.text()));
+        return reply.status() == 200
+                ? new Answer("OK", reply.ok())
+                : new Answer(reply.refusal(), Rest.parse(reply.text()));
     }
 
     @SuppressWarnings("unchecked") // Every method of the contracts takes and gives protobuf messages.

@@ -41,7 +41,9 @@ public final class UnfitTokens {
 
     /** The account gets no good token afterwards. */
     public String forAnotherAudience() {
-        String scope = keycloak.get(client + "/default-client-scopes").ok().valueStream()
+        String scope = keycloak.get(client + "/default-client-scopes")
+                .ok()
+                .valueStream()
                 .filter(each -> each.path("name").asText().equals("tarn"))
                 .findFirst()
                 .orElseThrow()

@@ -116,7 +116,8 @@ public final class FeedCredentials {
         admin.createAcls(List.of(
                         new AclBinding(new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL), mayRead),
                         new AclBinding(
-                                new ResourcePattern(ResourceType.GROUP, credential.getGroupPrefix(), PatternType.PREFIXED),
+                                new ResourcePattern(
+                                        ResourceType.GROUP, credential.getGroupPrefix(), PatternType.PREFIXED),
                                 mayRead)))
                 .all()
                 .get();
@@ -153,7 +154,8 @@ public final class FeedCredentials {
 
     /** A broker with no authorizer fails the question itself. */
     private static void requireNoRightsForAll(Admin admin) throws InterruptedException, ExecutionException {
-        Collection<AclBinding> rights = admin.describeAcls(rightsOf("User:*")).values().get();
+        Collection<AclBinding> rights =
+                admin.describeAcls(rightsOf("User:*")).values().get();
         if (!rights.isEmpty()) {
             AclBinding everyones = rights.iterator().next();
             throw unsuitable(
@@ -252,7 +254,8 @@ public final class FeedCredentials {
         }
         if (cause instanceof TopicAuthorizationException) {
             return unsuitable(
-                    "rights", "Kafka keeps the credential from " + topic + " in spite of its ACL. Look for one that denies it.");
+                    "rights",
+                    "Kafka keeps the credential from " + topic + " in spite of its ACL. Look for one that denies it.");
         }
         return cause instanceof RetriableException ? unavailable() : new IllegalStateException(cause);
     }

@@ -53,11 +53,11 @@ final class FeedTrial {
     }
 
     private static Optional<String> excess(Admin holder, String topic) throws InterruptedException, ExecutionException {
-        Set<AclOperation> allowed = Objects.requireNonNull(
-                        holder.describeTopics(List.of(topic), new DescribeTopicsOptions().includeAuthorizedOperations(true))
-                                .allTopicNames()
-                                .get()
-                                .get(topic))
+        Set<AclOperation> allowed = Objects.requireNonNull(holder.describeTopics(
+                                List.of(topic), new DescribeTopicsOptions().includeAuthorizedOperations(true))
+                        .allTopicNames()
+                        .get()
+                        .get(topic))
                 .authorizedOperations();
         if (!READING.containsAll(allowed)) {
             return Optional.of("change the billing topic");
