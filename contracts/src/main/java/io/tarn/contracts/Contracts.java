@@ -11,6 +11,7 @@ import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import io.grpc.protobuf.ProtoServiceDescriptorSupplier;
 import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.AgentUploadServiceGrpc;
+import io.tarn.api.v1.CostServiceGrpc;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.IdentityServiceGrpc;
@@ -47,6 +48,7 @@ public final class Contracts {
                 BillingServiceGrpc.getServiceDescriptor(),
                 BillingCredentialServiceGrpc.getServiceDescriptor(),
                 LimitServiceGrpc.getServiceDescriptor(),
+                CostServiceGrpc.getServiceDescriptor(),
                 NodeServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),

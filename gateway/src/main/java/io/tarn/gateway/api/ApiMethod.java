@@ -72,6 +72,12 @@ public record ApiMethod(
         return descriptor.getOptions().getExtension(OptionsProto.outlivesPool);
     }
 
+    /** The Content-Type of its reply, where that is raw bytes. */
+    public String mediaType() {
+        String declared = descriptor.getOptions().getExtension(OptionsProto.mediaType);
+        return declared.isEmpty() ? "application/octet-stream" : declared;
+    }
+
     public boolean changesSomething() {
         return !http.hasGet() && !serverStreams();
     }

@@ -71,7 +71,7 @@ public final class OpenApi {
                     .toList();
             operation.put("requestBody", content("application/json", schemas.object(fields)));
         } else if (route.rawRequest().isPresent()) {
-            operation.put("requestBody", bytes().put("required", true));
+            operation.put("requestBody", bytes("application/octet-stream").put("required", true));
         }
         return operation;
     }
@@ -113,7 +113,7 @@ public final class OpenApi {
 
     private JsonObject success(Route route) {
         if (route.rawReply().isPresent()) {
-            return described(bytes(), "The bytes. A failure midway breaks the connection.");
+            return described(bytes(route.method().mediaType()), "The bytes. A failure midway breaks the connection.");
         }
         JsonObject reply = schemas.of(route.method().descriptor().getOutputType());
         if (!route.method().serverStreams()) {
@@ -142,8 +142,8 @@ public final class OpenApi {
         return described(content("application/problem+json", problem), "A refusal or a failure.");
     }
 
-    private static JsonObject bytes() {
-        return content("application/octet-stream", type("string").put("format", "binary"));
+    private static JsonObject bytes(String mediaType) {
+        return content(mediaType, type("string").put("format", "binary"));
     }
 
     private static JsonObject content(String mediaType, JsonObject schema) {

@@ -25,8 +25,8 @@ final class RawReply implements Replies.Format {
         this.content = content;
     }
 
-    static RawReply ofField(Exchange exchange, FieldDescriptor field) {
-        return new RawReply(exchange, "application/octet-stream", reply -> (ByteString) reply.getField(field));
+    static RawReply ofField(Exchange exchange, String type, FieldDescriptor field) {
+        return new RawReply(exchange, type, reply -> (ByteString) reply.getField(field));
     }
 
     static RawReply ofLog(Exchange exchange) {

@@ -40,7 +40,8 @@ public final class RestCalls {
             return new JsonReply(exchange);
         }
         if (route.rawReply().isPresent()) {
-            return RawReply.ofField(exchange, route.rawReply().get());
+            return RawReply.ofField(
+                    exchange, route.method().mediaType(), route.rawReply().get());
         }
         String accepted = String.join(",", exchange.request().headers().getAll(HttpHeaders.ACCEPT))
                 .toLowerCase(Locale.ROOT);

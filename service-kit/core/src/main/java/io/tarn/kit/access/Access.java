@@ -49,6 +49,7 @@ public final class Access {
                     switch (permission) {
                         case PERMISSION_UNSPECIFIED -> "This method declares no permission, so nobody may call it.";
                         case GATEWAY_ONLY -> "Only the gateway may do this.";
+                        case ALL_BILLING_READ -> "Only a platform-admin or a billing-reader may do this.";
                         default -> "Only a platform-admin may do this.";
                     });
         }
