@@ -17,6 +17,7 @@ import java.util.Optional;
 public record Shell(
         Map<String, String> environment,
         Path folder,
+        Keyboard keyboard,
         PrintStream out,
         PrintStream err,
         Clock clock,
@@ -36,6 +37,7 @@ public record Shell(
         return new Shell(
                 System.getenv(),
                 Path.of("").toAbsolutePath(),
+                Keyboard.ofThisProcess(),
                 new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), false, UTF_8),
                 Clock.systemUTC(),

@@ -2,6 +2,7 @@ package io.tarn.cli;
 
 import io.tarn.cli.agent.AgentCommand;
 import io.tarn.cli.billing.BillingCommand;
+import io.tarn.cli.billing.QuotaCommand;
 import io.tarn.cli.flavors.FlavorCommand;
 import io.tarn.cli.jobs.JobCommand;
 import io.tarn.cli.local.DownCommand;
@@ -48,6 +49,7 @@ public final class Tarn {
             PoolCommand.class,
             NodeCommand.class,
             BillingCommand.class,
+            QuotaCommand.class,
             FlavorCommand.class,
             MachineCommand.class,
             AgentCommand.class,

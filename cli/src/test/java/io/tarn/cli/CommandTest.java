@@ -19,6 +19,9 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -43,6 +46,10 @@ public abstract class CommandTest {
     protected final AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2026-01-01T12:00:00Z"));
     protected volatile ByteArrayOutputStream lastOut = new ByteArrayOutputStream();
     protected volatile Runnable onSleep = () -> {};
+    /** The lines on standard input. */
+    protected final Queue<String> typed = new ConcurrentLinkedQueue<>();
+
+    protected volatile boolean onTerminal;
     protected FakeInstallation server;
     protected SignIns signIns;
 
@@ -94,6 +101,17 @@ public abstract class CommandTest {
                 return this;
             }
         };
+        Keyboard keyboard = new Keyboard() {
+            @Override
+            public boolean isTerminal() {
+                return onTerminal;
+            }
+
+            @Override
+            public Optional<String> readLine() {
+                return Optional.ofNullable(typed.poll());
+            }
+        };
         Shell.Sleeper sleeper = time -> {
             sleeps.add(time);
             now.updateAndGet(instant -> instant.plus(time));
@@ -102,6 +120,7 @@ public abstract class CommandTest {
         return new Shell(
                 environment,
                 folder,
+                keyboard,
                 new PrintStream(out, false, UTF_8),
                 new PrintStream(err, false, UTF_8),
                 clock,

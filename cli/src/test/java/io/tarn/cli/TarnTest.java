@@ -41,6 +41,29 @@ class TarnTest extends CommandTest {
                 "node list",
                 "node show",
                 "node delete",
+                "node remove",
+                "node unsubscribe",
+                "node release",
+                "node lock",
+                "node unlock",
+                "pool renew",
+                "pool convert",
+                "pool auto-renew",
+                "pool remove",
+                "pool unsubscribe",
+                "pool release",
+                "billing charges",
+                "billing orders",
+                "billing order",
+                "billing events",
+                "billing costs",
+                "billing export",
+                "billing budget",
+                "billing budget set",
+                "billing budget remove",
+                "quota list",
+                "quota set",
+                "quota remove",
                 "flavor list",
                 "flavor show",
                 "flavor create",
@@ -91,6 +114,22 @@ class TarnTest extends CommandTest {
             job cp 7:../x .                           | inside it
             pool create training                      | Give --flavor
             pool delete training --drain --force      | not both
+            pool create p --flavor a --auto-renew     | needs a term
+            pool create p --flavor a --billing prepaid | needs a term
+            pool create p --flavor a --billing inventory --months 1 | only for a prepaid pool
+            pool create p --start-time 2026-01-01     | with its offset
+            pool renew p --months 1 --years 1         | not both
+            pool convert p --years 4                  | from 1 to 3
+            pool auto-renew p maybe                   | one of on, off
+            node remove n1 --drain --force            | not both
+            billing charges --month 2027-13           | a month such as
+            billing events --after -1                 | from 0
+            billing costs --by tag                    | one of month, pool, flavor
+            billing costs --all-projects --pool p     | not both
+            billing export --month 2027-01 --to 2027-02 | not both
+            billing export --from 2027-02 --to 2027-01 | is before
+            billing export --file .                   | an ordinary file
+            quota set a100 many                       | from 0
             pool events --cursor 4                    | goes with --watch
             token --role king                         | --role must be
             """)

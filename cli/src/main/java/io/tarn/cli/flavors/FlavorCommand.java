@@ -45,6 +45,7 @@ public final class FlavorCommand {
                 .column("GPUS", flavor -> flavor.getSize().getAccelerators())
                 .column("HOURLY", Flavor::getHourlyPrice)
                 .column("MONTHLY", Flavor::getMonthlyPrice)
+                .column("CURRENCY", Flavor::getCurrency)
                 .column("NOTES", flavor -> Cells.marks(flavor.getSimulated(), false));
         listing.print(session.shell(), reply, "flavors", reply.getFlavorsList(), table);
     }
@@ -62,8 +63,16 @@ public final class FlavorCommand {
                         .field("Name", flavor.getName())
                         .field("Notes", Cells.marks(flavor.getSimulated(), false))
                         .size(flavor.getSize())
-                        .field("Hourly price", flavor.hasHourlyPrice() ? flavor.getHourlyPrice() : "none")
-                        .field("Monthly price", flavor.hasMonthlyPrice() ? flavor.getMonthlyPrice() : "none"));
+                        .field(
+                                "Hourly price",
+                                flavor.hasHourlyPrice() ? priced(flavor.getHourlyPrice(), flavor) : "none")
+                        .field(
+                                "Monthly price",
+                                flavor.hasMonthlyPrice() ? priced(flavor.getMonthlyPrice(), flavor) : "none"));
+    }
+
+    private static String priced(String amount, Flavor flavor) {
+        return amount + " " + flavor.getCurrency();
     }
 
     @Command(name = "create", description = "Create a flavor. Until it has a price, only a platform-admin can rent it.")

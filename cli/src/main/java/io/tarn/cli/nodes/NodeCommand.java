@@ -1,29 +1,38 @@
 package io.tarn.cli.nodes;
 
-import io.tarn.api.v1.DeleteNodesRequest;
-import io.tarn.api.v1.DeleteNodesResponse;
+import io.grpc.MethodDescriptor;
 import io.tarn.api.v1.GetNodeRequest;
+import io.tarn.api.v1.GetPoolRequest;
 import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.ListSeatsRequest;
+import io.tarn.api.v1.LockNodesRequest;
+import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.api.v1.Seat;
+import io.tarn.api.v1.Term;
 import io.tarn.cli.Session;
-import io.tarn.cli.options.RunningJobs;
+import io.tarn.cli.options.Consent;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.pools.PoolChoice;
+import io.tarn.cli.removal.NodeRemoval;
+import io.tarn.cli.removal.RemovalOptions;
 import io.tarn.contracts.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "node", description = "See and delete the nodes of pools.")
+@Command(name = "node", description = "See, lock and remove the nodes of pools.")
 public final class NodeCommand {
+    private static final String NODES = "Names of nodes, or ids of unfilled seats.";
+    private static final String LAST_NODE = "All go or none. The pool's last node stays: remove the pool instead.";
+
     private final Session session;
 
     public NodeCommand(Session session) {
@@ -45,7 +54,7 @@ public final class NodeCommand {
                     .build();
             ListNodesResponse reply =
                     session.api().list(NodeServiceGrpc.getListNodesMethod(), request, listing.limit() - rows.size());
-            reply.getNodesList().forEach(node -> rows.add(new NodeViews.Row(pool, node)));
+            rows.addAll(rows(pool, reply.getNodesList()));
             all.mergeFrom(reply);
         }
         if (names.size() > 1) {
@@ -59,41 +68,123 @@ public final class NodeCommand {
             @Parameters(paramLabel = "NODE", description = "The node's name.") String name,
             @Mixin PoolChoice pools,
             @Mixin Output output) {
-        NodeViews.Row row = pools.find(session, "node", name, pool -> new NodeViews.Row(pool, get(pool, name)));
+        NodeViews.Row row = pools.find(
+                session,
+                "node",
+                name,
+                pool -> rows(pool, List.of(get(pool, name))).get(0));
         output.print(session.shell(), row.node(), NodeViews.details(row));
     }
 
     @Command(
-            name = "delete",
+            name = "remove",
             description = {
-                "Delete pay-per-use nodes and close their seats, all or none.",
-                "The pool's last node stays: delete the pool instead."
+                "Remove nodes by the verb that fits them: Delete, Unsubscribe or Release.",
+                "Shows the verb, the refund and the running jobs, and asks first.",
+                LAST_NODE
             })
-    void delete(
-            @Parameters(paramLabel = "NODE", arity = "1..*", description = "Names of nodes, or ids of unfilled seats.")
-                    List<String> names,
+    void remove(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
             @Mixin PoolChoice pools,
-            @Mixin RunningJobs jobs,
-            @Option(names = "--dry-run", order = 52, description = "Say what would happen, and change nothing.")
-                    boolean dryRun,
+            @Mixin RemovalOptions options,
+            @Mixin Consent consent) {
+        options.afterAsking(session.shell(), consent, () -> {
+            String pool = poolOf(names.get(0), pools);
+            return NodeRemoval.byTheirVerb(session, pool, names, seats(pool));
+        });
+    }
+
+    @Command(
+            name = "delete",
+            description = {"Delete pay-per-use or inventory nodes and close their seats. Does not ask.", LAST_NODE})
+    void delete(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
+            @Mixin PoolChoice pools,
+            @Mixin RemovalOptions options) {
+        options.atOnce(
+                session.shell(),
+                () -> new NodeRemoval(session, poolOf(names.get(0), pools), names, RemovalVerb.DELETE));
+    }
+
+    @Command(
+            name = "unsubscribe",
+            description = {"Remove prepaid nodes that have not expired, with a refund. Does not ask.", LAST_NODE})
+    void unsubscribe(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
+            @Mixin PoolChoice pools,
+            @Mixin RemovalOptions options) {
+        options.atOnce(
+                session.shell(),
+                () -> new NodeRemoval(session, poolOf(names.get(0), pools), names, RemovalVerb.UNSUBSCRIBE));
+    }
+
+    @Command(
+            name = "release",
+            description = {"Remove prepaid nodes that have expired. Does not ask.", LAST_NODE})
+    void release(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
+            @Mixin PoolChoice pools,
+            @Mixin RemovalOptions options) {
+        options.atOnce(
+                session.shell(),
+                () -> new NodeRemoval(session, poolOf(names.get(0), pools), names, RemovalVerb.RELEASE));
+    }
+
+    @Command(name = "lock", description = "Bar the removal of nodes, and so of their pool.")
+    void lock(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
+            @Mixin PoolChoice pools,
             @Mixin Output output) {
-        DeleteNodesRequest request = DeleteNodesRequest.newBuilder()
-                .setDrain(jobs.drain())
-                .setForce(jobs.force())
+        changeLocks(PoolServiceGrpc.getLockNodesMethod(), "Locked", names, pools, output);
+    }
+
+    @Command(name = "unlock", description = "Let locked nodes be removed again.")
+    void unlock(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
+            @Mixin PoolChoice pools,
+            @Mixin Output output) {
+        changeLocks(PoolServiceGrpc.getUnlockNodesMethod(), "Unlocked", names, pools, output);
+    }
+
+    private void changeLocks(
+            MethodDescriptor<LockNodesRequest, LockNodesResponse> method,
+            String done,
+            List<String> names,
+            PoolChoice pools,
+            Output output) {
+        LockNodesRequest request = LockNodesRequest.newBuilder()
                 .setProject(session.project())
                 .setPool(poolOf(names.get(0), pools))
                 .addAllNodes(names)
-                .setValidateOnly(dryRun)
                 .build();
-        DeleteNodesResponse reply = session.api().change(PoolServiceGrpc.getDeleteNodesMethod(), request);
-        List<String> lines = new ArrayList<>();
-        lines.add((dryRun ? "Would delete " : "Deleting ") + String.join(", ", reply.getNodesList()) + " from pool "
-                + request.getPool() + ".");
-        if (reply.getJobsCount() > 0) {
-            lines.add((jobs.force() ? "Jobs to interrupt and requeue: " : "Jobs to wait for: ")
-                    + String.join(", ", reply.getJobsList()) + ".");
-        }
-        output.print(session.shell(), reply, lines);
+        LockNodesResponse reply = session.api().change(method, request);
+        output.print(
+                session.shell(), reply, done + " " + String.join(", ", names) + " in pool " + request.getPool() + ".");
+    }
+
+    /** A node does not carry the stage of its term, so the pool is asked if any of these is prepaid. */
+    private List<NodeViews.Row> rows(String pool, List<Node> nodes) {
+        GetPoolRequest request = GetPoolRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(pool)
+                .build();
+        Term term = nodes.stream().anyMatch(Node::hasExpireTime)
+                ? session.api()
+                        .read(PoolServiceGrpc.getGetPoolMethod(), request)
+                        .getTerm()
+                : Term.getDefaultInstance();
+        return nodes.stream()
+                .map(node -> new NodeViews.Row(
+                        pool, node, node.hasExpireTime() ? term.getStage() : Term.Stage.STAGE_UNSPECIFIED))
+                .toList();
+    }
+
+    private List<Seat> seats(String pool) {
+        ListSeatsRequest request = ListSeatsRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(pool)
+                .build();
+        return session.api().list(PoolServiceGrpc.getListSeatsMethod(), request).getSeatsList();
     }
 
     private String poolOf(String nodeOrSeat, PoolChoice pools) {
@@ -102,11 +193,7 @@ public final class NodeCommand {
             return names.get(0);
         }
         return pools.find(session, "node", nodeOrSeat, pool -> {
-            ListSeatsRequest request = ListSeatsRequest.newBuilder()
-                    .setProject(session.project())
-                    .setPool(pool)
-                    .build();
-            if (session.api().list(PoolServiceGrpc.getListSeatsMethod(), request).getSeatsList().stream()
+            if (seats(pool).stream()
                     .noneMatch(seat ->
                             seat.getNode().equals(nodeOrSeat) || seat.getId().equals(nodeOrSeat))) {
                 throw Refusal.notFound("node", nodeOrSeat);

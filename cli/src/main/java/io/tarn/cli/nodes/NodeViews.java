@@ -1,6 +1,7 @@
 package io.tarn.cli.nodes;
 
 import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Term;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 final class NodeViews {
     private NodeViews() {}
 
-    record Row(String pool, Node node) {}
+    record Row(String pool, Node node, Term.Stage stage) {}
 
     static Table<Row> table() {
         return new Table<Row>()
@@ -31,9 +32,16 @@ final class NodeViews {
                 .column("MEMORY-FREE", row -> freeOfTotal(row.node().getMemoryBytes()))
                 .column("GPUS-FREE", row -> freeOfTotal(row.node().getAcceleratorMillis()))
                 .column("JOBS", row -> row.node().getJobIdsCount())
-                .column(
-                        "NOTES",
-                        row -> Cells.marks(row.node().getSimulated(), row.node().getSingleUser()));
+                .column("BILLING", row -> Cells.choice(row.node().getBillingMode()))
+                .column("EXPIRES", row -> Cells.time(row.node().getExpireTime()))
+                .column("STAGE", row -> Cells.choice(row.stage()))
+                .column("VERB", row -> Cells.choice(row.node().getRemovalVerb()))
+                .column("NOTES", row -> notes(row.node()));
+    }
+
+    private static String notes(Node node) {
+        String marks = Cells.marks(node.getSimulated(), node.getSingleUser());
+        return !node.getLocked() ? marks : marks.isEmpty() ? "locked" : marks + ",locked";
     }
 
     static Details details(Row row) {
@@ -62,6 +70,9 @@ final class NodeViews {
                 .fields("Jobs", node.getJobIdsList())
                 .field("Seat", node.getSeat())
                 .field("Billing", node.getBillingMode())
+                .field("Expires", Cells.time(node.getExpireTime()))
+                .field("Stage", Cells.choice(row.stage()))
+                .field("Locked", node.getLocked() ? "yes" : "no")
                 .field("Removal verb", node.getRemovalVerb())
                 .field("Created", Cells.time(node.getCreateTime()));
     }

@@ -2,10 +2,14 @@ package io.tarn.cli.options;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import io.tarn.api.v1.Role;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +37,42 @@ public final class Converters {
         @Override
         public Integer convert(String text) {
             return wholeNumber(text, 0);
+        }
+    }
+
+    /** A whole number from 0 that may be large. */
+    public static final class Sequence implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            if (!text.strip().matches("\\d{1,18}")) {
+                throw new TypeConversionException("it must be a whole number from 0, not " + Refusal.quote(text) + ".");
+            }
+            return Long.parseLong(text.strip());
+        }
+    }
+
+    /** "2027-01". */
+    public static final class Month implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            if (!text.strip().matches("\\d{4}-(0[1-9]|1[0-2])")) {
+                throw new TypeConversionException(
+                        "it must be a month such as 2027-01, not " + Refusal.quote(text) + ".");
+            }
+            return text.strip();
+        }
+    }
+
+    /** A date and time with its offset, which is needed because the command does not know the billing time zone. */
+    public static final class Moment implements ITypeConverter<Timestamp> {
+        @Override
+        public Timestamp convert(String text) {
+            try {
+                return Timestamps.fromSeconds(OffsetDateTime.parse(text.strip()).toEpochSecond());
+            } catch (DateTimeParseException | IllegalArgumentException e) {
+                throw new TypeConversionException("it must be a date and time with its offset, such as"
+                        + " 2027-01-01T10:30:00Z or 2027-01-01T10:30+08:00, not " + Refusal.quote(text) + ".");
+            }
         }
     }
 

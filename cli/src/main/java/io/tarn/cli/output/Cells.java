@@ -3,6 +3,7 @@ package io.tarn.cli.output;
 import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Timestamp;
+import io.tarn.api.v1.Money;
 import io.tarn.api.v1.Role;
 import java.time.Clock;
 import java.time.Duration;
@@ -57,6 +58,21 @@ public final class Cells {
 
     public static String count(long count, String thing) {
         return count + " " + thing + (count == 1 ? "" : "s");
+    }
+
+    /** "446.17 USD"; empty if unset. */
+    public static String money(Money money) {
+        return (money.getAmount() + " " + money.getCurrency()).strip();
+    }
+
+    /** "3 months" or "2 years". */
+    public static String months(int months) {
+        return months % 12 == 0 ? count(months / 12, "year") : count(months, "month");
+    }
+
+    /** Empty if unset, or if this command does not know the value. */
+    public static String choice(Enum<?> value) {
+        return value.name().endsWith("_UNSPECIFIED") || value.name().equals("UNRECOGNIZED") ? "" : value.name();
     }
 
     /** Quoted so that a shell would read the same words. */

@@ -2,8 +2,9 @@ package io.tarn.cli.pools;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.ConvertPoolRequest;
 import io.tarn.api.v1.CreatePoolRequest;
-import io.tarn.api.v1.DeletePoolRequest;
 import io.tarn.api.v1.GetPoolRequest;
 import io.tarn.api.v1.ListPoolsRequest;
 import io.tarn.api.v1.ListPoolsResponse;
@@ -11,14 +12,21 @@ import io.tarn.api.v1.ListSeatsRequest;
 import io.tarn.api.v1.ListSeatsResponse;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.QuotePoolRequest;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.api.v1.RenewPoolRequest;
 import io.tarn.api.v1.ResizePoolRequest;
+import io.tarn.api.v1.SetAutoRenewRequest;
 import io.tarn.api.v1.SetPoolTagsRequest;
 import io.tarn.cli.Session;
+import io.tarn.cli.options.Consent;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.options.RunningJobs;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
+import io.tarn.cli.removal.PoolRemoval;
+import io.tarn.cli.removal.RemovalOptions;
 import io.tarn.contracts.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +37,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "pool", description = "Create, resize and watch pools of dedicated machines.")
+@Command(name = "pool", description = "Create, resize, renew, remove and watch pools of dedicated machines.")
 public final class PoolCommand {
     private static final String ANY_POOL = "The pool; by default the project's only one.";
 
@@ -45,10 +53,25 @@ public final class PoolCommand {
         }
     }
 
+    enum Switch {
+        ON,
+        OFF
+    }
+
+    static final class Switches extends Converters.Choice<Switch> {
+        Switches() {
+            super(Switch.class);
+        }
+    }
+
     @Command(
             name = "create",
-            description = "Create a pay-per-use pool. Spare machines then fill its seats.",
-            footer = {"%nExample:", "  tarn pool create training --flavor a100 --count 4"})
+            description = "Create a pool, after showing its price. Spare machines then fill its seats.",
+            footer = {
+                "%nExamples:",
+                "  tarn pool create training --flavor a100 --count 4",
+                "  tarn pool create serving --flavor a100=2 --months 3 --auto-renew"
+            })
     void create(
             @Parameters(paramLabel = "POOL", description = "4 to 32 lowercase letters, digits and hyphens.")
                     String name,
@@ -61,17 +84,21 @@ public final class PoolCommand {
                     Pool.@Nullable Placement placement,
             @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A tag. Repeat it for several.") @Nullable
                     Map<String, String> tags,
-            @Mixin Output output) {
-        CreatePoolRequest request = CreatePoolRequest.newBuilder()
-                .addAllResources(seats.forNewPool())
-                .setProject(session.project())
+            @Mixin BillingOptions billing,
+            @Mixin Checkout checkout) {
+        CreatePoolRequest.Builder builder = CreatePoolRequest.newBuilder().addAllResources(seats.forNewPool());
+        billing.billing().ifPresent(builder::setBilling);
+        CreatePoolRequest request = builder.setProject(session.project())
                 .setName(name)
                 .setPlacement(requireNonNullElse(placement, Pool.Placement.PLACEMENT_UNSPECIFIED))
                 .putAllTags(requireNonNullElse(tags, Map.of()))
                 .build();
-        Pool pool = session.api().change(PoolServiceGrpc.getCreatePoolMethod(), request);
-        output.print(
-                session.shell(), pool, "Created pool " + pool.getName() + " with seats " + PoolViews.seats(pool) + ".");
+        checkout.run(
+                session,
+                QuotePoolRequest.newBuilder().setCreate(request),
+                () -> session.api().change(PoolServiceGrpc.getCreatePoolMethod(), request),
+                pool -> "Created pool " + pool.getName() + " with seats " + PoolViews.seats(pool) + "."
+                        + (pool.hasTerm() ? " " + PoolViews.paidUntil(pool) : ""));
     }
 
     @Command(name = "list", description = "List the project's pools.")
@@ -104,32 +131,136 @@ public final class PoolCommand {
     void resize(
             @Parameters(paramLabel = "POOL", description = "The pool.") String name,
             @Mixin SeatCounts seats,
+            @Option(
+                            names = "--billing",
+                            paramLabel = "MODE",
+                            order = 19,
+                            converter = BillingOptions.Modes.class,
+                            description =
+                                    "How the added seats are paid for: pay-per-use, prepaid or inventory. By default, as the pool.")
+                    Billing.@Nullable Mode mode,
             @Mixin RunningJobs jobs,
-            @Mixin Output output) {
+            @Mixin Checkout checkout) {
         ResizePoolRequest request = ResizePoolRequest.newBuilder()
                 .setDrain(jobs.drain())
                 .setForce(jobs.force())
                 .addAllResources(seats.forResize(() -> get(name)))
                 .setProject(session.project())
                 .setPool(name)
+                .setBillingMode(requireNonNullElse(mode, Billing.Mode.MODE_UNSPECIFIED))
                 .build();
-        Pool pool = session.api().change(PoolServiceGrpc.getResizePoolMethod(), request);
-        output.print(session.shell(), pool, "Resized pool " + pool.getName() + " to " + PoolViews.seats(pool) + ".");
+        checkout.run(
+                session,
+                QuotePoolRequest.newBuilder().setResize(request),
+                () -> session.api().change(PoolServiceGrpc.getResizePoolMethod(), request),
+                pool -> "Resized pool " + pool.getName() + " to " + PoolViews.seats(pool) + ".");
     }
 
-    @Command(name = "delete", description = "Delete a pool, cancelling its queued jobs.")
-    void delete(
+    @Command(
+            name = "renew",
+            description = {
+                "Extend a prepaid pool's term, counting from its expiry.",
+                "With no length given, by the one last bought."
+            })
+    void renew(
             @Parameters(paramLabel = "POOL", description = "The pool.") String name,
-            @Mixin RunningJobs jobs,
-            @Mixin Output output) {
-        DeletePoolRequest request = DeletePoolRequest.newBuilder()
-                .setDrain(jobs.drain())
-                .setForce(jobs.force())
+            @Mixin TermLength length,
+            @Mixin Checkout checkout) {
+        RenewPoolRequest request = RenewPoolRequest.newBuilder()
+                .setMonths(length.months())
                 .setProject(session.project())
                 .setPool(name)
                 .build();
-        Pool pool = session.api().change(PoolServiceGrpc.getDeletePoolMethod(), request);
-        output.print(session.shell(), pool, "Deleting pool " + pool.getName() + ". It goes once its nodes are empty.");
+        checkout.run(
+                session,
+                QuotePoolRequest.newBuilder().setRenew(request),
+                () -> session.api().change(PoolServiceGrpc.getRenewPoolMethod(), request),
+                pool -> "Renewed pool " + pool.getName() + ". " + PoolViews.paidUntil(pool));
+    }
+
+    @Command(
+            name = "convert",
+            description = {
+                "Make a pool's pay-per-use seats prepaid.",
+                "Give a length, unless the pool has a term already: the seats then end with it."
+            })
+    void convert(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name,
+            @Mixin TermLength length,
+            @Option(names = "--auto-renew", order = 22, description = "Renew the term 7 days before it expires.")
+                    boolean autoRenew,
+            @Mixin Checkout checkout) {
+        ConvertPoolRequest request = ConvertPoolRequest.newBuilder()
+                .setMonths(length.months())
+                .setAutoRenew(autoRenew)
+                .setProject(session.project())
+                .setPool(name)
+                .build();
+        checkout.run(
+                session,
+                QuotePoolRequest.newBuilder().setConvert(request),
+                () -> session.api().change(PoolServiceGrpc.getConvertPoolMethod(), request),
+                pool -> "Converted pool " + pool.getName() + " to prepaid. " + PoolViews.paidUntil(pool));
+    }
+
+    @Command(name = "auto-renew", description = "Choose whether a prepaid pool is renewed 7 days before it expires.")
+    void autoRenew(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name,
+            @Parameters(paramLabel = "on|off", converter = Switches.class, description = "Whether it is.")
+                    Switch wanted,
+            @Mixin Output output) {
+        SetAutoRenewRequest request = SetAutoRenewRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(name)
+                .setAutoRenew(wanted == Switch.ON)
+                .build();
+        Pool pool = session.api().change(PoolServiceGrpc.getSetAutoRenewMethod(), request);
+        String then = pool.getBilling().getAutoRenew()
+                ? "and is renewed for " + Cells.months(pool.getBilling().getMonths()) + " before then."
+                : "and is not renewed by itself.";
+        output.print(
+                session.shell(),
+                pool,
+                "Pool " + pool.getName() + " is paid until "
+                        + Cells.time(pool.getTerm().getExpireTime()) + ", " + then);
+    }
+
+    @Command(
+            name = "remove",
+            description = {
+                "Remove a pool by the verb that fits it: Delete, Unsubscribe or Release.",
+                "Shows the verb, the refund and the running jobs, and asks first."
+            })
+    void remove(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name,
+            @Mixin RemovalOptions options,
+            @Mixin Consent consent) {
+        options.afterAsking(
+                session.shell(),
+                consent,
+                () -> new PoolRemoval(session, name, get(name).getRemovalVerb()));
+    }
+
+    @Command(
+            name = "delete",
+            description = "Delete a pool with no prepaid seat, cancelling its queued jobs. Does not ask.")
+    void delete(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name, @Mixin RemovalOptions options) {
+        options.atOnce(session.shell(), () -> new PoolRemoval(session, name, RemovalVerb.DELETE));
+    }
+
+    @Command(
+            name = "unsubscribe",
+            description = "Remove a prepaid pool that has not expired, with a refund. Does not ask.")
+    void unsubscribe(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name, @Mixin RemovalOptions options) {
+        options.atOnce(session.shell(), () -> new PoolRemoval(session, name, RemovalVerb.UNSUBSCRIBE));
+    }
+
+    @Command(name = "release", description = "Remove a prepaid pool that has expired. Does not ask.")
+    void release(
+            @Parameters(paramLabel = "POOL", description = "The pool.") String name, @Mixin RemovalOptions options) {
+        options.atOnce(session.shell(), () -> new PoolRemoval(session, name, RemovalVerb.RELEASE));
     }
 
     @Command(name = "tag", description = "Set or remove tags, keeping the others, and print them all.")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Seat;
+import io.tarn.api.v1.Term;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
@@ -21,11 +22,16 @@ final class PoolViews {
                 .column("SEATS", PoolViews::seats)
                 .column("AVAILABLE", pool -> pool.getNodeCounts().getAvailable())
                 .column("AGE", pool -> Cells.age(pool.getCreateTime(), clock))
+                .column("BILLING", pool -> Cells.choice(pool.getBilling().getMode()))
+                .column("EXPIRES", pool -> Cells.time(pool.getTerm().getExpireTime()))
+                .column("STAGE", pool -> Cells.choice(pool.getTerm().getStage()))
+                .column("VERB", pool -> Cells.choice(pool.getRemovalVerb()))
                 .column("MESSAGE", Pool::getMessage);
     }
 
     static Details details(Pool pool) {
         NodeCounts nodes = pool.getNodeCounts();
+        Term term = pool.getTerm();
         return new Details()
                 .field("Name", pool.getName())
                 .field("Id", pool.getId())
@@ -36,11 +42,31 @@ final class PoolViews {
                 .field(
                         "Nodes",
                         nodes.getAvailable() + " available, " + nodes.getAbnormal() + " abnormal, "
-                                + nodes.getCreating() + " creating, " + nodes.getDeleting() + " deleting")
+                                + nodes.getCreating() + " creating, " + nodes.getDeleting() + " deleting"
+                                + (nodes.getFrozen() == 0 ? "" : ", " + nodes.getFrozen() + " frozen"))
                 .field("Placement", pool.getPlacement())
                 .field("Billing", pool.getBilling().getMode())
+                .field("Stage", Cells.choice(term.getStage()))
+                .field("Expires", Cells.time(term.getExpireTime()))
+                .field("Auto-renew", pool.hasTerm() ? autoRenew(pool) : "")
+                .field("Freezes", Cells.time(term.getFreezeTime()))
+                .field("Is released", Cells.time(term.getReleaseTime()))
+                .field("Latest order", term.getOrder())
+                .field("Removal verb", Cells.choice(pool.getRemovalVerb()))
                 .fields("Tags", Cells.pairs(pool.getTagsMap()))
                 .field("Created", Cells.time(pool.getCreateTime()));
+    }
+
+    private static String autoRenew(Pool pool) {
+        return pool.getBilling().getAutoRenew()
+                ? "on, for " + Cells.months(pool.getBilling().getMonths())
+                : "off";
+    }
+
+    /** A sentence about the term of a pool that has one. */
+    static String paidUntil(Pool pool) {
+        return "It is paid until " + Cells.time(pool.getTerm().getExpireTime()) + " by order "
+                + pool.getTerm().getOrder() + ".";
     }
 
     static String seats(Pool pool) {
@@ -56,6 +82,18 @@ final class PoolViews {
                 .column("STATE", Seat::getState)
                 .column("BILLING", Seat::getBillingMode)
                 .column("NODE", Seat::getNode)
+                .column("EXPIRES", seat -> Cells.time(seat.getExpireTime()))
+                .column("STAGE", PoolViews::stage)
+                .column("LOCK", seat -> seat.getLocked() ? "locked" : "")
+                .column("VERB", seat -> Cells.choice(seat.getRemovalVerb()))
                 .column("REASON", Seat::getWaitReason);
+    }
+
+    private static String stage(Seat seat) {
+        return switch (seat.getRemovalVerb()) {
+            case UNSUBSCRIBE -> Term.Stage.ACTIVE.name();
+            case RELEASE -> (seat.getFrozen() ? Term.Stage.RETENTION : Term.Stage.GRACE).name();
+            default -> "";
+        };
     }
 }

@@ -12,6 +12,7 @@ import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.PoolServiceGrpc;
+import io.tarn.api.v1.Quote;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.WatchEventsResponse;
@@ -31,6 +32,7 @@ class PoolCommandTest extends CommandTest {
     @BeforeEach
     void haveOnePool() {
         server.answer(PoolServiceGrpc.getGetPoolMethod(), request -> POOL);
+        server.answer(PoolServiceGrpc.getQuotePoolMethod(), request -> Quote.getDefaultInstance());
     }
 
     @Test
@@ -122,8 +124,8 @@ class PoolCommandTest extends CommandTest {
                 request -> ListNodesResponse.newBuilder().addNodes(node).build());
 
         assertThat(tarn("node list").out()).isEqualTo("""
-                NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   GPUS-FREE   JOBS   NOTES
-                n1     local   AVAILABLE   FREE        12        2.5           9.5        3Gi/4Gi       -           1      simulated
+                NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   GPUS-FREE   JOBS   BILLING   EXPIRES   STAGE   VERB   NOTES
+                n1     local   AVAILABLE   FREE        12        2.5           9.5        3Gi/4Gi       -           1      -         -         -       -      simulated
                 """);
     }
 }
