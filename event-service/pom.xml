@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tarn-event-service</artifactId>
-  <description>Event history and live watches.</description>
+  <description>Event history, live watches, the audit trail and webhooks.</description>
 
   <properties>
     <test.log.manager>org.jboss.logmanager.LogManager</test.log.manager>

@@ -1,6 +1,7 @@
 package io.tarn.cli;
 
 import io.tarn.cli.agent.AgentCommand;
+import io.tarn.cli.audit.AuditCommand;
 import io.tarn.cli.billing.BillingCommand;
 import io.tarn.cli.billing.QuotaCommand;
 import io.tarn.cli.flavors.FlavorCommand;
@@ -19,6 +20,7 @@ import io.tarn.cli.signin.LoginCommand;
 import io.tarn.cli.signin.LogoutCommand;
 import io.tarn.cli.signin.TokenCommand;
 import io.tarn.cli.signin.WhoamiCommand;
+import io.tarn.cli.webhooks.WebhookCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -57,6 +59,8 @@ public final class Tarn {
             MemberCommand.class,
             UserCommand.class,
             ServiceAccountCommand.class,
+            AuditCommand.class,
+            WebhookCommand.class,
             LoginCommand.class,
             LogoutCommand.class,
             WhoamiCommand.class,

@@ -9,6 +9,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.api.v1.BillingEvent;
+import io.tarn.api.v1.Charge;
+import io.tarn.api.v1.TermChange;
 import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.Job;
@@ -76,6 +79,34 @@ class EventServiceTest {
                 .map(Event::getCause, Event::getNewState)
                 .containsExactly(tuple("PoolResourcesStatusChange", ""), tuple("PoolStatusChange", "ABNORMAL"));
         assertThat(reasonOf(() -> list(listing().addCause("Gossip")))).isEqualTo(Reason.INVALID_ARGUMENT);
+    }
+
+    @Test
+    void aTermsChangesAreToldToItsPoolAndMoneyIsNot() {
+        BillingEvent.Builder billing = BillingEvent.newBuilder().setProject(pool.getProject());
+        probe.tell(
+                pool.getProject(),
+                billing.setType(BillingEvent.Type.CHARGED)
+                        .setCharge(Charge.newBuilder().setPoolId(pool.getId()).setAmount("446.17")));
+        for (String type :
+                List.of("TERM_STARTED", "TERM_EXPIRING", "TERM_EXPIRED", "TERM_FROZEN", "RELEASE_DUE", "TERM_RENEWED")) {
+            probe.tell(
+                    pool.getProject(),
+                    billing.setType(BillingEvent.Type.valueOf(type))
+                            .setTerm(TermChange.newBuilder()
+                                    .setPoolId(pool.getId())
+                                    .setPool("train")
+                                    .setMessage("About the term.")));
+        }
+        until(() -> list(listing().addCause("PoolTermChange")), all -> all.size() == 6);
+        change(Pool.State.FROZEN, NodeCounts.newBuilder().setFrozen(1));
+
+        assertThat(until(() -> list(listing()), all -> all.size() == 10).toString())
+                .contains("About the term.", "Frozen ones went from 0 to 1.")
+                .doesNotContain("446.17");
+        assertThat(list(listing().setType(Event.Type.WARNING)))
+                .map(Event::getNewState)
+                .containsExactly("TERM_EXPIRING", "TERM_EXPIRED", "TERM_FROZEN", "RELEASE_DUE", "FROZEN");
     }
 
     @Test

@@ -11,6 +11,8 @@ import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.contracts.Contracts;
+import io.tarn.internal.v1.AuditIntakeServiceGrpc;
+import io.tarn.internal.v1.RecordAuditResponse;
 import io.tarn.internal.v1.NodeWatchServiceGrpc;
 import io.tarn.internal.v1.PulseResponse;
 import io.tarn.internal.v1.SeatClosingServiceGrpc;
@@ -55,6 +57,7 @@ final class FakeServices {
                         Contracts.publicServices().stream(),
                         Stream.of(
                                 SeatClosingServiceGrpc.getServiceDescriptor(),
+                                AuditIntakeServiceGrpc.getServiceDescriptor(),
                                 NodeWatchServiceGrpc.getServiceDescriptor()))
                 .forEach(service -> {
                     Endpoints.Builder builder = endpoints.of(service);
@@ -77,6 +80,7 @@ final class FakeServices {
     void reset() {
         answers.clear();
         received.clear();
+        answer(AuditIntakeServiceGrpc.getRecordAuditMethod(), records -> RecordAuditResponse.getDefaultInstance());
         answer(NodeWatchServiceGrpc.getPulseMethod(), pulse -> PulseResponse.getDefaultInstance());
         answer(PoolServiceGrpc.getGetPoolMethod(), (GetPoolRequest get) -> pool(get.getProject(), get.getPool(), 1));
         OWNERS.forEach(this::start);

@@ -76,9 +76,22 @@ class ArchitectureTest {
                         "io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.kit..")
                 .should()
                 .dependOnClassesThat(describe(
-                        "are clients",
-                        type -> type.getName()
-                                .matches("io\\.grpc\\.(Managed)?Channel.*|io\\.tarn\\..*Stub|.*HttpClient")))
+                        "are gRPC clients",
+                        type -> type.getName().matches("io\\.grpc\\.(Managed)?Channel.*|io\\.tarn\\..*Stub")))
+                .check(TARN);
+    }
+
+    @Test
+    void ofAllTheServicesOnlyTheWebhookSenderHasAnHttpClient() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "io.tarn.pool..", "io.tarn.node..", "io.tarn.job..", "io.tarn.event..", "io.tarn.kit..")
+                .and()
+                .doNotHaveFullyQualifiedName("io.tarn.event.webhooks.WebhookSender")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*HttpClient")
                 .check(TARN);
     }
 

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 enum Cause {
     POOL_STATUS("PoolStatusChange"),
     POOL_RESOURCES("PoolResourcesStatusChange"),
+    POOL_TERM("PoolTermChange"),
     NODE_STATUS("NodeStatusChange"),
     JOB_STATUS("JobStatusChange");
 
@@ -27,10 +28,10 @@ enum Cause {
         return label;
     }
 
-    /** The causes that a request asks for; the pool's own two if it names none. */
+    /** The causes that a request asks for; the pool's own three if it names none. */
     static Set<Cause> asked(List<String> labels) {
         return labels.isEmpty()
-                ? EnumSet.of(POOL_STATUS, POOL_RESOURCES)
+                ? EnumSet.of(POOL_STATUS, POOL_RESOURCES, POOL_TERM)
                 : EnumSet.copyOf(labels.stream().map(Cause::parse).toList());
     }
 

@@ -40,6 +40,12 @@ class EventRow {
         this.body = event.toByteArray();
     }
 
+    boolean warnsOfPoolOrNode() {
+        return type == Event.Type.WARNING
+                && !cause.equals(Cause.JOB_STATUS.label())
+                && !cause.equals(Cause.POOL_TERM.label());
+    }
+
     Event toProto() {
         return Blobs.read(Event.parser(), body).toBuilder()
                 .setCursor(Cursors.of(poolId, cursor))

@@ -2,11 +2,13 @@ package io.tarn.event.history;
 
 import com.google.protobuf.Message;
 import com.google.protobuf.ProtocolMessageEnum;
+import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.Event;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.TermChange;
 import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.PoolChanged;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 @Rule
 final class Narration {
     private static final Set<ProtocolMessageEnum> ALARMING =
-            Set.of(Pool.State.ABNORMAL, Pool.State.FAILED, Node.State.ABNORMAL, Job.State.FAILED, Job.State.TIMED_OUT);
+            Set.of(Pool.State.ABNORMAL, Pool.State.FAILED, Pool.State.FROZEN, Node.State.ABNORMAL, Node.State.FROZEN, Job.State.FAILED, Job.State.TIMED_OUT, BillingEvent.Type.TERM_EXPIRING, BillingEvent.Type.TERM_EXPIRED, BillingEvent.Type.TERM_FROZEN, BillingEvent.Type.RELEASE_DUE);
 
     private Narration() {}
 
@@ -58,6 +60,11 @@ final class Narration {
                     job.getOldState(),
                     job.getState(),
                     exit + job.getMessage());
+        } else if (fact instanceof BillingEvent billing && billing.hasTerm()) {
+            // Viewers read the history, and of all billing events only a term's has no amount.
+            TermChange term = billing.getTerm();
+            return Stream.of(draft(Cause.POOL_TERM, term.getPool(), ALARMING.contains(billing.getType()), term.getMessage())
+                    .setNewState(billing.getType().name()));
         }
         return Stream.empty();
     }
@@ -83,6 +90,9 @@ final class Narration {
         }
         String message = "Available, abnormal, creating and deleting nodes went from " + counts(before) + " to "
                 + counts(after) + ".";
+        if (before.getFrozen() != after.getFrozen()) {
+            message += " Frozen ones went from " + before.getFrozen() + " to " + after.getFrozen() + ".";
+        }
         return Stream.of(draft(
                         Cause.POOL_RESOURCES,
                         change.getPool().getName(),

@@ -41,6 +41,7 @@ public final class Pipeline {
     private final SeatClosing seatClosing;
     private final Services services;
     private final CallLog log;
+    private final Auditor auditor;
     private final Vertx vertx;
     private final Clock clock;
 
@@ -52,6 +53,7 @@ public final class Pipeline {
             SeatClosing seatClosing,
             Services services,
             CallLog log,
+            Auditor auditor,
             Vertx vertx,
             Clock clock) {
         this.tokens = tokens;
@@ -61,6 +63,7 @@ public final class Pipeline {
         this.seatClosing = seatClosing;
         this.services = services;
         this.log = log;
+        this.auditor = auditor;
         this.vertx = vertx;
         this.clock = clock;
     }
@@ -75,12 +78,19 @@ public final class Pipeline {
                 .chain(caller -> first(requests).invoke(entry::about).chain(request -> {
                     Call call = new Call(
                             method.name(), caller, exchange.trace(), idempotencyKey(exchange), Optional.empty());
-                    return admit(method, caller, request).replaceWith(new Admitted(call, authorization, request));
+                    return Uni.createFrom()
+                            .deferred(() -> admit(method, caller, request))
+                            .onFailure()
+                            .invoke(failure -> auditor.turnedAway(method, call, request, failure))
+                            .replaceWith(new Admitted(call, authorization, request));
                 }))
                 .onItem()
-                .transformToMulti(admitted -> method.clientStreams() || method.serverStreams()
-                        ? stream(method, admitted, requests)
-                        : answer(method, admitted).toMulti())
+                .transformToMulti(admitted -> Multi.createFrom()
+                        .deferred(() -> method.clientStreams() || method.serverStreams()
+                                ? stream(method, admitted, requests)
+                                : auditor.witness(method, admitted.call(), admitted.request(), () -> answer(method, admitted)).toMulti())
+                        .onFailure()
+                        .invoke(failure -> auditor.failed(method, admitted.call(), admitted.request(), failure)))
                 .onTermination()
                 .invoke(entry::end);
     }

@@ -9,7 +9,11 @@ import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import com.google.protobuf.Timestamp;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Times;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.net.URLDecoder;
 import java.util.HashSet;
 import java.util.List;
@@ -114,8 +118,20 @@ final class Binding {
                         .filter(choice -> choice.getName().equalsIgnoreCase(text))
                         .findFirst()
                         .orElseThrow(() -> mustBe(field, "one of " + choices(field), text));
-            default -> throw new IllegalStateException(field.getFullName() + " cannot be a query parameter");
+            default -> time(field, text);
         };
+    }
+
+    private static Timestamp time(FieldDescriptor field, String text) {
+        if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE
+                || !field.getMessageType().equals(Timestamp.getDescriptor())) {
+            throw new IllegalStateException(field.getFullName() + " cannot be a query parameter");
+        }
+        try {
+            return Times.toProto(OffsetDateTime.parse(text).toInstant());
+        } catch (DateTimeParseException e) {
+            throw mustBe(field, "a time such as 2027-01-31T12:00:00Z", text);
+        }
     }
 
     private static String choices(FieldDescriptor field) {

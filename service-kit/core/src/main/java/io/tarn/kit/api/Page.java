@@ -98,7 +98,7 @@ public final class Page {
                 Base64.getUrlEncoder().withoutPadding().encodeToString(token));
     }
 
-    private static Refusal badToken() {
+    public static Refusal badToken() {
         return new Refusal(
                 Reason.INVALID_PAGE_TOKEN,
                 "pageToken is not one that this listing gave, with these filters. Start again without it.");

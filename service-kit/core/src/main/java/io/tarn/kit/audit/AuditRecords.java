@@ -7,6 +7,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
+import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.Job;
@@ -72,6 +73,11 @@ public final class AuditRecords {
         }
         if (reply instanceof Upload upload) {
             return record.setTarget(upload.getId()).build();
+        }
+        if (reply instanceof EnrolResponse machine) {
+            return record.setTarget(machine.getMachineName())
+                    .putDetails("flavor", machine.getFlavor())
+                    .build();
         }
         return addDetails(record, reply, REPLY_DETAILS).build();
     }
