@@ -10,6 +10,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.AuditRecord;
+import io.smallrye.mutiny.Multi;
+import io.tarn.api.v1.BillingCredential;
+import io.tarn.api.v1.BillingCredentialServiceGrpc;
+import io.tarn.api.v1.RotateBillingCredentialRequest;
+import java.util.concurrent.CompletableFuture;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolServiceGrpc;
@@ -119,6 +124,30 @@ class AuditTest extends GatewayFixture {
                 .isEqualTo(records.get(1).getId())
                 .isNotEqualTo(records.get(3).getId());
         assertThat(records.toString()).contains("MEMBER").doesNotContain(secret);
+    }
+
+    @Test
+    void hangingUpDoesNotKeepAChangeOutOfTheTrail() {
+        String name = uniqueName("erp");
+        var rotate = BillingCredentialServiceGrpc.getRotateBillingCredentialMethod();
+        CompletableFuture<BillingCredential> rotated = new CompletableFuture<>();
+        services.stream(rotate, (call, request, rest) -> Multi.createFrom().completionStage(rotated));
+        var call = BillingCredentialServiceGrpc.newFutureStub(admin().grpc())
+                .rotateBillingCredential(
+                        RotateBillingCredentialRequest.newBuilder().setName(name).build());
+        until(() -> services.received(rotate), calls -> !calls.isEmpty());
+
+        call.cancel(true);
+        until(
+                () -> metrics.counter(
+                                "tarn.gateway.calls", "method", rotate.getFullMethodName(), "outcome", "CANCELLED")
+                        .count(),
+                cancelled -> cancelled > 0);
+        rotated.complete(BillingCredential.newBuilder().setPassword("hidden").build());
+
+        List<AuditRecord> records = handedIn(record -> record.getTarget().equals(name), "RotateBillingCredential");
+        assertThat(records).map(AuditRecord::getOutcome).containsExactly(DONE);
+        assertThat(records.toString()).doesNotContain("hidden");
     }
 
     private double dropped() {

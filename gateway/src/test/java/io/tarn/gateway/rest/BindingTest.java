@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.Message;
 import io.tarn.api.v1.CancelJobRequest;
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.ListAuditRecordsRequest;
 import io.tarn.api.v1.ListBillingEventsRequest;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.Reason;
@@ -36,6 +37,17 @@ class BindingTest {
                         .addState(Job.State.RUNNING)
                         .setMine(true)
                         .build());
+    }
+
+    @Test
+    void aQueryTakesATime() {
+        String trail = "/v1/projects/lab/auditRecords";
+
+        assertThat(((ListAuditRecordsRequest) bind("GET", trail, "startTime=1970-01-01T01:01:00%2B01:00", ""))
+                        .getStartTime()
+                        .getSeconds())
+                .isEqualTo(60);
+        assertInvalid(() -> bind("GET", trail, "startTime=2027-02-30T00:00:00Z", ""), "startTime must be a time");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.tarn.gateway.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Descriptors.FieldDescriptor.JavaType;
+import com.google.protobuf.Timestamp;
 import io.tarn.api.v1.Permission;
 import io.tarn.gateway.api.ApiMethod;
 import java.util.List;
@@ -28,8 +29,10 @@ class RoutesTest {
         assertThat(((Routes.Found) result).route()).isEqualTo(route);
         assertThat(route.pathFields()).allMatch(field -> field.getJavaType() == JavaType.STRING);
         assertThat(route.queryFields())
+                .filteredOn(field -> field.getJavaType() != JavaType.MESSAGE
+                        || !field.getMessageType().equals(Timestamp.getDescriptor()))
                 .allSatisfy(field -> assertThat(field.getJavaType())
-                        .isIn(JavaType.STRING, JavaType.INT, JavaType.BOOLEAN, JavaType.ENUM));
+                        .isIn(JavaType.STRING, JavaType.INT, JavaType.LONG, JavaType.BOOLEAN, JavaType.ENUM));
     }
 
     @Test
