@@ -46,6 +46,7 @@ class AccessMatrixIT {
             entry(Permission.QUOTAS_MANAGE, ""),
             entry(Permission.INTEGRATIONS_MANAGE, ""),
             entry(Permission.PLATFORM_AUDIT_READ, ""),
+            entry(Permission.ALL_BILLING_READ, "billing-reader"),
             entry(Permission.PROJECT_READ, "viewer member operator finance owner"),
             entry(Permission.JOBS_USE, "member operator owner"),
             entry(Permission.POOLS_MANAGE, "operator owner"),
@@ -62,6 +63,7 @@ class AccessMatrixIT {
             Permission.SIGNED_IN,
             Permission.PROJECT_READ,
             Permission.BILLING_READ,
+            Permission.ALL_BILLING_READ,
             Permission.AUDIT_READ,
             Permission.PLATFORM_AUDIT_READ);
 
@@ -127,7 +129,8 @@ class AccessMatrixIT {
         if (who.equals(ADMIN) || List.of(holders.split(" ")).contains(who)) {
             return admitted;
         }
-        return who.equals(OUTSIDER) && !holders.isEmpty() ? HIDDEN : DENIED;
+        boolean aboutAProject = holders.contains("owner");
+        return who.equals(OUTSIDER) && aboutAProject ? HIDDEN : DENIED;
     }
 
     private Map<String, String> request(MethodDescriptor<?, ?> method) {
