@@ -27,7 +27,9 @@ alter table seat
     add frozen boolean not null default false,
     add term_end timestamptz,
     -- The verb by which it is closing.
-    add verb text;
+    add verb text,
+    -- It is closing, and its jobs are waited for.
+    add draining boolean not null default false;
 update seat set verb = 'DELETE' where state in ('CLOSING', 'CLOSED');
 
 -- The time for which a seat is paid by use.
@@ -60,7 +62,6 @@ insert into meter_mark select id, date_trunc('second', now()), true from seat wh
 
 create table account (
     project text primary key,
-    currency text not null,
     last_sequence bigint not null,
     -- The earliest month that is not closed, as 2027-01.
     open_month text collate "C" not null,

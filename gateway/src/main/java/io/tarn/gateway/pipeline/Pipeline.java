@@ -132,7 +132,7 @@ public final class Pipeline {
                 ? seatClosing.call(admitted.headers(), admitted.request())
                 : pools.addTo(admitted.headers(), method, admitted.request())
                         .chain(headers -> services.call(method, headers, admitted.request(), Services.DEADLINE));
-        return reply.invoke(pools::notice).map(RemovalVerbs::show);
+        return reply.invoke(pools::notice).map(answered -> RemovalVerbs.show(answered, clock.instant()));
     }
 
     /** A transfer that cannot be resumed is left to finish when its token expires. */

@@ -1,4 +1,8 @@
 package io.tarn.gateway.pools;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import java.util.List;
+import io.tarn.kit.api.Page;
+import java.time.Clock;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableMap;
@@ -17,7 +21,7 @@ import io.tarn.kit.api.Requests;
 import jakarta.inject.Singleton;
 import java.util.Map;
 
-/** The calls that close seats. pool-service decides them, with the busy nodes that only node-service knows. */
+/** The calls that close seats. The verb is checked here; pool-service decides the rest, with the busy nodes that only node-service knows. */
 @Singleton
 public final class SeatClosing {
     private static final ApiMethod LIST_BUSY_NODES = ApiMethod.of(NodeWatchServiceGrpc.getListBusyNodesMethod());
@@ -32,9 +36,9 @@ public final class SeatClosing {
                             command -> command));
 
     private final Services services;
-    private final PoolVersions pools;
+    private final PoolVersions pools; private final Clock clock;
 
-    SeatClosing(Services services, PoolVersions pools) {
+    SeatClosing(Services services, PoolVersions pools, Clock clock) { this.clock = clock;
         this.services = services;
         this.pools = pools;
     }
@@ -47,7 +51,7 @@ public final class SeatClosing {
         ApiMethod command = requireNonNull(COMMANDS_BY_REQUEST.get(request.getDescriptorForType()));
         Descriptor fields = command.descriptor().getInputType();
         return busyNodes(headers.withoutIdempotencyKey(), request)
-                .map(busy -> command.request().toBuilder()
+                .invoke(busy -> RemovalVerbs.check(request, busy.getSeatsList(), clock.instant())).map(busy -> command.request().toBuilder()
                         .setField(fields.findFieldByName("request"), request)
                         .setField(fields.findFieldByName("busy"), busy)
                         .build())
@@ -57,14 +61,21 @@ public final class SeatClosing {
     }
 
     /** A pool that is not found has none. pool-service still answers: the call may repeat the one that deleted it. */
-    private Uni<Message> busyNodes(CallHeaders headers, Message request) {
+    private Uni<BusyNodes> busyNodes(CallHeaders headers, Message request) {
         ListBusyNodesRequest question = ListBusyNodesRequest.newBuilder()
                 .setProject(Requests.field(request, "project"))
-                .setPool(Requests.field(request, "pool"))
+                .setPool(Requests.field(request, "pool")).addAllNodes(nodesNamed(request))
                 .build();
         return pools.addTo(headers, LIST_BUSY_NODES, question)
-                .chain(withPool -> services.call(LIST_BUSY_NODES, withPool, question, Services.DEADLINE))
+                .chain(withPool -> services.call(LIST_BUSY_NODES, withPool, question, Services.DEADLINE)).map(BusyNodes.class::cast)
                 .onFailure(PoolVersions::isNotFound)
                 .recoverWithItem(BusyNodes.getDefaultInstance());
     }
+
+
+/** Up to a batch of them: pool-service refuses more. */
+private static List<String> nodesNamed(Message request) {
+ FieldDescriptor nodes = request.getDescriptorForType().findFieldByName("nodes");
+ return nodes == null ? List.of() : ((List<?>) request.getField(nodes)).stream().limit(Page.LARGEST_SIZE).map(String.class::cast).toList();
+}
 }

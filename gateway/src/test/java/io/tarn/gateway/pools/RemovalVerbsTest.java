@@ -1,4 +1,13 @@
 package io.tarn.gateway.pools;
+import java.util.List;
+import io.tarn.api.v1.UnsubscribeNodesRequest;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Instant;
+import io.tarn.api.v1.DeleteNodesRequest;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.tarn.api.v1.Seat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.tarn.kit.rules.Times;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,22 +21,23 @@ import io.tarn.gateway.api.ApiMethod;
 import org.junit.jupiter.api.Test;
 
 class RemovalVerbsTest {
-    @Test
-    void payPerUseIsDeletedAndPrepaidIsUnsubscribed() {
-        ListNodesResponse page = ListNodesResponse.newBuilder()
-                .addNodes(Node.newBuilder().setBillingMode(Billing.Mode.PAY_PER_USE))
-                .addNodes(Node.newBuilder().setBillingMode(Billing.Mode.PREPAID))
-                .build();
+    private static final Instant LAST_SECOND = Instant.parse("2027-02-01T23:59:59Z");
 
-        assertThat(((ListNodesResponse) RemovalVerbs.show(page)).getNodesList())
-                .map(Node::getRemovalVerb)
-                .containsExactly(RemovalVerb.DELETE, RemovalVerb.UNSUBSCRIBE);
-        assertThat(((Node) RemovalVerbs.show(page.getNodes(0))).getRemovalVerb())
-                .isEqualTo(RemovalVerb.DELETE);
-    }
+@ParameterizedTest
+@CsvSource({"PAY_PER_USE,1000,DELETE", "INVENTORY,1000,DELETE", "PREPAID,999,UNSUBSCRIBE", "PREPAID,1000,RELEASE"})
+void theVerbFollowsFromTheSeatAndTheTime(Billing.Mode mode, int millisIntoLastSecond, RemovalVerb verb) {
+ ListNodesResponse page = ListNodesResponse.newBuilder().addNodes(Node.newBuilder().setBillingMode(mode).setExpireTime(Times.toProto(LAST_SECOND))).build();
+ assertThat(((ListNodesResponse) RemovalVerbs.show(page, LAST_SECOND.plusMillis(millisIntoLastSecond))).getNodesList()).map(Node::getRemovalVerb).containsExactly(verb);
+}
 
-    @Test
-    void noOtherReplyHoldsANodeThatWouldGoWithoutItsVerb() {
+@Test void anotherVerbIsRefusedWithTheRightOne() {
+ List<Seat> seats = List.of(Seat.newBuilder().setNode("n1").setBillingMode(Billing.Mode.PREPAID).setExpireTime(Times.toProto(LAST_SECOND)).build());
+ RemovalVerbs.check(UnsubscribeNodesRequest.getDefaultInstance(), seats, LAST_SECOND);
+ assertThatThrownBy(() -> RemovalVerbs.check(DeleteNodesRequest.getDefaultInstance(), seats, LAST_SECOND)).hasMessageContaining("UNSUBSCRIBE");
+ assertThatThrownBy(() -> RemovalVerbs.check(UnsubscribeNodesRequest.getDefaultInstance(), seats, LAST_SECOND.plusSeconds(1))).hasMessageContaining("RELEASE");
+}
+
+@Test void noOtherReplyHoldsANodeThatWouldGoWithoutItsVerb() {
         assertThat(ApiMethod.PUBLIC)
                 .filteredOn(method -> holdsNode(method.descriptor().getOutputType()))
                 .allMatch(method -> !method.serverStreams())

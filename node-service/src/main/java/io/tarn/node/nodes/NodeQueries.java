@@ -1,4 +1,6 @@
 package io.tarn.node.nodes;
+import io.tarn.api.v1.Seat;
+import java.util.Optional;
 
 import static java.util.stream.Collectors.groupingBy;
 
@@ -69,14 +71,22 @@ public final class NodeQueries {
     }
 
     public Uni<BusyNodes> listBusy(Call call, ListBusyNodesRequest request) {
-        return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.read(session -> session.createSelectionQuery("""
+ return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> database.read(session -> busy(session, poolId)
+   .chain(busy -> openSeats(session, poolId, request.getNodesList()).map(seats -> busy.toBuilder().addAllSeats(seats).build()))));
+}
+
+private static Uni<List<Seat>> openSeats(Mutiny.StatelessSession session, String poolId, List<String> names) {
+ if (names.isEmpty()) { return Uni.createFrom().item(List.of()); }
+ return SeatedMachine.where(session, "n.poolId = :pool and n.name in :names and not s.closing order by n.name")
+   .setParameter("pool", poolId).setParameter("names", names).getResultList()
+   .map(found -> found.stream().map(seated -> seated.seat().billing().setNode(seated.node().name).build()).toList());
+}
+
+private static Uni<BusyNodes> busy(Mutiny.StatelessSession session, String poolId) { return session.createSelectionQuery("""
                                 select n.name, r.jobId from NodeRow n join RunRow r on r.machineId = n.machineId
                                 where n.poolId = :pool and r.endTime is null order by r.assignTime""", Object[].class)
                         .setParameter("pool", poolId)
-                        .getResultList()))
-                .map(rows -> {
-                    Map<String, BusyNode.Builder> busy = new TreeMap<>();
+                        .getResultList().map(rows -> { Map<String, BusyNode.Builder> busy = new TreeMap<>();
                     rows.forEach(row -> busy.computeIfAbsent(
                                     (String) row[0],
                                     name -> BusyNode.newBuilder().setName(name))
@@ -105,7 +115,9 @@ public final class NodeQueries {
 
     private Node describe(SeatedMachine seated, List<Holding> holdings) {
         Host host = seated.machine().host();
-        return NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), holdings)
+        Node.Builder node = NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), holdings);
+Optional.ofNullable(seated.seat().expireTime).map(Times::toProto).ifPresent(node::setExpireTime);
+return node.setLocked(seated.seat().locked).setRemovalVerb(seated.seat().verb)
                 .setName(seated.node().name)
                 .setPool(seated.seat().pool)
                 .setFlavor(seated.seat().flavor)

@@ -68,7 +68,7 @@ public final class Nodes {
             SeatRow seat = seats.get(i);
             MachineRow machine = machines.get(i);
             NodeRow node = new NodeRow(seat, machine, transaction.now());
-            seat.filled = true;
+            seat.filled = true; node.state = new SeatedMachine(node, machine, seat).status().state();
             machine.state = Machine.State.IN_POOL;
             made.add(node);
             machine.announce(transaction, trace);
@@ -150,7 +150,7 @@ public final class Nodes {
                 .setFlavor(seated.seat().flavor)
                 .setState(node.state)
                 .setOldState(before)
-                .setComment(seated.status().comment())
+                .setComment(seated.status().comment()).setOutOfOrder(seated.machine().stale || !node.prepared)
                 .setCapacity(capacity(host))
                 .setSingleUser(host.getSingleUser())
                 .addAllSharedPaths(host.getSharedPathsList())

@@ -1,4 +1,8 @@
 package io.tarn.node.nodes;
+import io.tarn.api.v1.RemovalVerb;
+import org.jspecify.annotations.Nullable;
+import io.tarn.kit.rules.Times;
+import io.tarn.api.v1.Seat;
 
 import io.tarn.api.v1.Billing;
 import io.tarn.events.v1.SeatChanged;
@@ -23,7 +27,12 @@ public class SeatRow {
     @Enumerated(EnumType.STRING)
     Billing.Mode billingMode;
 
-    boolean closing;
+    @Nullable Instant expireTime;
+
+@Enumerated(EnumType.STRING)
+RemovalVerb verb = RemovalVerb.REMOVAL_VERB_UNSPECIFIED;
+
+boolean frozen; boolean locked; boolean closing;
     boolean filled;
     Instant openTime;
 
@@ -38,4 +47,19 @@ public class SeatRow {
         this.billingMode = opened.getSeat().getBillingMode();
         this.openTime = time;
     }
+
+void follow(Seat seat) {
+ billingMode = seat.getBillingMode();
+ expireTime = seat.hasExpireTime() ? Times.fromProto(seat.getExpireTime()) : null;
+ verb = seat.getRemovalVerb();
+ frozen = seat.getFrozen();
+ locked = seat.getLocked();
+ closing |= seat.getState() == Seat.State.CLOSING;
+}
+
+/** What the verb that removes it follows from. */
+Seat.Builder billing() {
+ Seat.Builder seat = Seat.newBuilder().setId(id).setBillingMode(billingMode).setRemovalVerb(verb);
+ return expireTime == null ? seat : seat.setExpireTime(Times.toProto(expireTime));
+}
 }

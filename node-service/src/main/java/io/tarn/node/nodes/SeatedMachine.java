@@ -37,7 +37,7 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
     }
 
     NodeStatus status() {
-        return NodeStatus.of(seat.closing, machine.stale, node.prepared);
+        return NodeStatus.of(seat.closing, seat.frozen, machine.stale, node.prepared);
     }
 
     public Machine toMachine() {

@@ -1,4 +1,9 @@
 package io.tarn.node.nodes;
+import java.util.HashSet;
+import java.util.HashMap;
+import java.util.function.Predicate;
+import java.util.ArrayList;
+import java.util.Optional;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -16,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Follows pool-service's seats: fills those that open, and empties those that begin to close. */
+/** Follows pool-service's seats: fills those that open, freezes and thaws their nodes, and empties those that begin to close. */
 @Singleton
 public final class Seats {
     private final Nodes nodes;
@@ -33,48 +38,49 @@ public final class Seats {
             return Uni.createFrom().voidItem();
         }
         Trace trace = events.get(0).trace();
-        List<SeatRow> opened = events.stream()
-                .filter(event -> event.payload().getSeat().getState() == Seat.State.WAITING)
-                .map(event -> new SeatRow(event.payload(), event.time()))
-                .toList();
-        Map<String, Boolean> forcedBySeat = events.stream()
-                .map(Event::payload)
-                .filter(change -> change.getSeat().getState() == Seat.State.CLOSING)
-                .collect(toMap(change -> change.getSeat().getId(), SeatChanged::getForce, Boolean::logicalOr));
+        Set<String> ids = events.stream().map(event -> event.payload().getSeat().getId()).collect(toSet());
+        return transaction.session()
+                .createSelectionQuery("from SeatRow where id in :ids", SeatRow.class)
+                .setParameter("ids", ids)
+                .getResultList()
+                .chain(known -> follow(transaction, known, events, trace));
+    }
+
+    private Uni<Void> follow(Transaction transaction, List<SeatRow> known, List<Event<SeatChanged>> events, Trace trace) {
+        Map<String, SeatRow> byId = new HashMap<>();
+        known.forEach(seat -> byId.put(seat.id, seat));
+        List<SeatRow> opened = new ArrayList<>();
+        Set<String> interrupted = new HashSet<>();
+        for (Event<SeatChanged> event : events) {
+            Seat told = event.payload().getSeat();
+            if (told.getState() == Seat.State.WAITING && !byId.containsKey(told.getId())) {
+                SeatRow seat = new SeatRow(event.payload(), event.time());
+                byId.put(seat.id, seat);
+                opened.add(seat);
+            }
+            Optional.ofNullable(byId.get(told.getId())).ifPresent(seat -> seat.follow(told));
+            if (event.payload().getForce() || told.getFrozen()) {
+                interrupted.add(told.getId());
+            }
+        }
+        List<SeatRow> dropped = byId.values().stream().filter(seat -> seat.closing && !seat.filled).toList();
+        dropped.forEach(seat -> transaction.raise(seat.poolId, Nodes.emptied(seat).build(), trace));
         return transaction
                 .insert(opened)
-                .chain(() -> dropUnfilled(transaction, forcedBySeat.keySet(), trace))
-                .chain(() -> SeatedMachine.ofSeats(transaction.session(), forcedBySeat.keySet()))
-                .chain(leaving -> empty(transaction, leaving, forcedBySeat, trace))
-                .chain(() -> nodes.fillSeats(
-                        transaction, opened.stream().map(seat -> seat.flavor).collect(toSet()), trace));
+                .chain(() -> transaction.update(known))
+                .chain(() -> transaction.delete(dropped))
+                .chain(() -> SeatedMachine.ofSeats(transaction.session(), known.stream().map(seat -> seat.id).toList()))
+                .chain(filled -> updateNodes(transaction, filled, interrupted, trace))
+                .chain(() -> nodes.fillSeats(transaction, opened.stream().map(seat -> seat.flavor).collect(toSet()), trace));
     }
 
-    private static Uni<Void> dropUnfilled(Transaction transaction, Set<String> seatIds, Trace trace) {
-        return transaction
-                .session()
-                .createSelectionQuery("from SeatRow where id in :ids and not filled", SeatRow.class)
-                .setParameter("ids", seatIds)
-                .getResultList()
-                .invoke(seats -> seats.forEach(seat ->
-                        transaction.raise(seat.poolId, Nodes.emptied(seat).build(), trace)))
-                .chain(transaction::delete);
+    private Uni<Void> updateNodes(Transaction transaction, List<SeatedMachine> filled, Set<String> interruptedSeats, Trace trace) {
+        return nodes.refresh(transaction, filled.stream().filter(each -> each.node().state != each.status().state()).toList(), trace)
+                .chain(() -> runs.interrupt(transaction, machineIds(filled, seat -> interruptedSeats.contains(seat.id))))
+                .chain(() -> nodes.releaseEmptied(transaction, machineIds(filled, seat -> seat.closing), trace));
     }
 
-    private Uni<Void> empty(
-            Transaction transaction, List<SeatedMachine> leaving, Map<String, Boolean> forcedBySeat, Trace trace) {
-        leaving.forEach(each -> each.seat().closing = true);
-        List<String> forced = leaving.stream()
-                .filter(each -> forcedBySeat.getOrDefault(each.seat().id, false))
-                .map(each -> each.machine().id)
-                .toList();
-        return transaction
-                .update(leaving.stream().map(SeatedMachine::seat).toList())
-                .chain(() -> nodes.refresh(transaction, leaving, trace))
-                .chain(() -> runs.interrupt(transaction, forced))
-                .chain(() -> nodes.releaseEmptied(
-                        transaction,
-                        leaving.stream().map(each -> each.machine().id).toList(),
-                        trace));
+    private static List<String> machineIds(List<SeatedMachine> filled, Predicate<SeatRow> wanted) {
+        return filled.stream().filter(each -> wanted.test(each.seat())).map(each -> each.machine().id).toList();
     }
 }

@@ -30,7 +30,7 @@ final class RunEnding {
                 .setCause(cause)
                 .setMessage(
                         cause == RunEnded.Cause.INTERRUPTED
-                                ? "Its node was taken out of the pool."
+                                ? "Its node was frozen or taken out of the pool."
                                 : storable(report.getMessage()))
                 .setLogBytes(Math.max(0, report.getLogBytes()));
         return report.hasExitCode() ? ended.setExitCode(report.getExitCode()) : ended;

@@ -1,4 +1,5 @@
 package io.tarn.pool.flavors;
+import io.tarn.pool.money.Prices;
 
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Size;

@@ -1,4 +1,9 @@
 package io.tarn.pool.flavors;
+import io.tarn.pool.money.Tariff;
+import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
+import java.time.Instant;
+import io.tarn.pool.money.Prices;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -46,8 +51,9 @@ public final class Flavors {
     private final Database database;
     private final Idempotency idempotency;
     private final Signals signals;
+ private final Tariff tariff;
 
-    Flavors(Database database, Idempotency idempotency, Signals signals) {
+    Flavors(Database database, Idempotency idempotency, Signals signals, Tariff tariff) { this.tariff = tariff;
         this.database = database;
         this.idempotency = idempotency;
         this.signals = signals;
@@ -74,8 +80,7 @@ public final class Flavors {
                     }
                     return transaction
                             .session()
-                            .insert(flavor)
-                            .map(done -> announce(transaction, flavor, call.trace()));
+                            .insert(flavor).call(() -> recordHourlyPrice(transaction, flavor, Instant.EPOCH)).map(done -> announce(transaction, flavor, call.trace()));
                 }));
     }
 
@@ -95,16 +100,16 @@ public final class Flavors {
                     return transaction
                             .session()
                             .update(flavor)
-                            .map(done -> announce(transaction, flavor, call.trace()));
+// From the next second, which no meter has charged yet.
+.call(() -> recordHourlyPrice(transaction, flavor, transaction.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1))).map(done -> announce(transaction, flavor, call.trace()));
                 }));
     }
 
     Uni<Flavor> get(Call call, GetFlavorRequest request) {
-        return database.read(session -> named(session, List.of(request.getFlavor())))
-                .map(found -> found.values().stream()
-                        .findFirst()
-                        .orElseThrow(() -> Refusal.notFound("flavor", request.getFlavor())));
-    }
+        return database.read(session -> require(session, request.getFlavor())).map(this::withCurrency); }
+
+public static Uni<Flavor> require(Mutiny.StatelessSession session, String name) {
+ return session.get(FlavorRow.class, name).onItem().ifNull().failWith(() -> Refusal.notFound("flavor", name)).map(FlavorRow::toProto); }
 
     Uni<ListFlavorsResponse> list(Call call, ListFlavorsRequest request) {
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "flavors");
@@ -115,7 +120,7 @@ public final class Flavors {
                         .getResultList())
                 .map(rows -> page.slice(rows, flavor -> flavor.name))
                 .map(slice -> ListFlavorsResponse.newBuilder()
-                        .addAllFlavors(slice.map(FlavorRow::toProto))
+                        .addAllFlavors(slice.map(flavor -> withCurrency(flavor.toProto())))
                         .setNextPageToken(slice.nextPageToken())
                         .build());
     }
@@ -164,8 +169,15 @@ public final class Flavors {
                 .map(Optional::ofNullable);
     }
 
-    private Flavor announce(Transaction transaction, FlavorRow row, Trace trace) {
-        Flavor flavor = row.toProto();
+    private static Uni<?> recordHourlyPrice(Transaction transaction, FlavorRow flavor, Instant since) {
+ return flavor.hourlyPrice == null ? Uni.createFrom().voidItem() : transaction.execute(
+  "insert into hourly_price values ($1, $2, $3::text::numeric) on conflict (flavor, since) do update set price = excluded.price",
+  flavor.name, since.atOffset(ZoneOffset.UTC), flavor.hourlyPrice.toPlainString()); }
+
+private Flavor withCurrency(Flavor flavor) { return flavor.toBuilder().setCurrency(tariff.currency().getCurrencyCode()).build(); }
+
+private Flavor announce(Transaction transaction, FlavorRow row, Trace trace) {
+        Flavor flavor = withCurrency(row.toProto());
         transaction.raise(row.name, FlavorChanged.newBuilder().setFlavor(flavor).build(), trace);
         signals.sendAfterCommit(transaction, LOCK);
         return flavor;

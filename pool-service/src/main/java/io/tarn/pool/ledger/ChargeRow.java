@@ -1,4 +1,9 @@
 package io.tarn.pool.ledger;
+import static java.util.stream.Collectors.groupingBy;
+import java.util.Map;
+import org.hibernate.reactive.mutiny.Mutiny;
+import java.util.List;
+import io.smallrye.mutiny.Uni;
 
 import io.tarn.api.v1.Charge;
 import io.tarn.kit.rules.Times;
@@ -66,7 +71,16 @@ public class ChargeRow {
         this.createTime = Times.fromProto(charge.getCreateTime());
     }
 
-    public Charge toProto() {
+    public static Map<String, List<Charge>> bySeat(List<ChargeRow> rows) {
+ return rows.stream().map(ChargeRow::toProto).collect(groupingBy(Charge::getSeat)); }
+
+/** The seats' purchases and refunds, by seat. */
+public static Uni<Map<String, List<Charge>>> prepaymentsOf(Mutiny.StatelessSession session, List<String> seats) {
+ if (seats.isEmpty()) { return Uni.createFrom().item(Map.of()); }
+ return session.createSelectionQuery("from ChargeRow where seatId in :seats and kind in (PURCHASE, REFUND) order by sequence", ChargeRow.class)
+   .setParameter("seats", seats).getResultList().map(ChargeRow::bySeat); }
+
+public Charge toProto() {
         Charge.Builder charge = Charge.newBuilder()
                 .setId(id)
                 .setProject(project)

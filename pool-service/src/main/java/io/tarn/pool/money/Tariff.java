@@ -1,4 +1,5 @@
 package io.tarn.pool.money;
+import java.time.Duration;
 
 import io.tarn.api.v1.Money;
 import io.tarn.contracts.Refusal;
@@ -47,10 +48,8 @@ public record Tariff(
                 .build();
     }
 
-    /** The start of the clock hour. */
-    public Instant hourOf(Instant time) {
-        return time.atOffset(zone.getRules().getOffset(time)).truncatedTo(ChronoUnit.HOURS).toInstant();
-    }
+    /** The start of the clock hour, by standard time, so that hours never overlap where summer time is half of one. */
+public Instant hourOf(Instant time) { return time.atOffset(zone.getRules().getStandardOffset(time)).truncatedTo(ChronoUnit.HOURS).toInstant(); }
 
     public YearMonth monthOf(Instant time) {
         return YearMonth.from(time.atZone(zone));
@@ -59,4 +58,13 @@ public record Tariff(
     public Instant startOf(YearMonth month) {
         return month.atDay(1).atStartOfDay(zone).toInstant();
     }
+
+
+    /** With both times cut down to the clock hour. */
+    public long hoursBetween(Instant from, Instant to) {
+        return Duration.between(hourOf(from), hourOf(to)).toHours();
+    }
+
+    /** The start of the next clock hour. */
+public Instant hourAfter(Instant time) { return hourOf(time).plus(Duration.ofHours(1)); }
 }

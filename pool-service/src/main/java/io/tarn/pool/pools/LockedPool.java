@@ -1,137 +1,143 @@
 package io.tarn.pool.pools;
-
-import static java.util.Objects.requireNonNull;
-
-import io.smallrye.mutiny.Uni;
+import java.util.Collection;
 import io.tarn.api.v1.Flavor;
-import io.tarn.api.v1.Pool;
+import io.tarn.kit.store.Transaction;
 import io.tarn.api.v1.Reason;
-import io.tarn.api.v1.Seat;
-import io.tarn.contracts.Refusal;
+import java.util.function.Predicate;
+import java.util.ArrayList;
 import io.tarn.events.v1.NodeChanged;
+import io.tarn.pool.flavors.Flavors;
+import io.tarn.api.v1.Billing;
+import io.tarn.pool.seats.SeatFacts;
+import io.tarn.api.v1.Pool;
+import io.tarn.pool.metering.Readings;
+import io.tarn.api.v1.Seat;
+import io.tarn.kit.api.Trace;
+import io.tarn.pool.metering.Meter;
+import io.smallrye.mutiny.Uni;
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.SeatChanged;
-import io.tarn.kit.api.Trace;
-import io.tarn.kit.store.Transaction;
-import io.tarn.pool.flavors.Flavors;
-import io.tarn.pool.seats.Removal;
-import io.tarn.pool.seats.Resize;
-import io.tarn.pool.seats.SeatFacts;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.hibernate.LockMode;
+import io.tarn.contracts.Refusal;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.List;
+import java.time.Instant;
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+import io.tarn.pool.ledger.LockedAccount;
+import io.tarn.pool.seats.Removal;
 
 /**
- * A pool and its seats, held under the pool's lock until the transaction ends. Every change to either goes through here,
- * so that the pool's state, its version and its events always follow from its seats.
+ * A pool and its seats, held under lock until the transaction ends. Every change to either goes through here, so that
+ * the pool's state, its version and its events always follow from its seats. Nothing is written before {@link #save}.
  */
 final class LockedPool {
-    private final Transaction transaction;
-    private final Trace trace;
-    private final PoolRow row;
-    private final Pool before;
-    private final Map<String, SeatRow> seats = new LinkedHashMap<>();
-    private final List<SeatRow> opened = new ArrayList<>();
-    private final Set<SeatRow> changed = new LinkedHashSet<>();
+    final Transaction transaction;
+    final LockedAccount account;
+    final PoolRow row;
+    final Map<String, Flavor> flavors = new HashMap<>();
+    final Readings readings = new Readings();
+    /** The time by which this change is decided. */
+    final Instant now;
 
-    private LockedPool(Transaction transaction, Trace trace, PoolRow row, Pool before, List<SeatRow> seats) {
+    private final Trace trace;
+    private final Pool before;
+    
+    private final Map<String, SeatRow> seats = new LinkedHashMap<>();
+    private final Set<SeatRow> opened = new LinkedHashSet<>();
+    private final Set<SeatRow> changed = new LinkedHashSet<>();
+    private final Set<SeatRow> announced = new LinkedHashSet<>();
+
+    LockedPool(Transaction transaction, Trace trace, LockedAccount account, PoolRow row, List<SeatRow> seats) {
         this.transaction = transaction;
         this.trace = trace;
+        this.account = account;
         this.row = row;
-        this.before = before;
+        this.now = transaction.now();
+        this.before = row.version == 0 ? Pool.getDefaultInstance() : describe();
+        
         seats.forEach(seat -> this.seats.put(seat.id, seat));
     }
 
-    static Uni<LockedPool> create(Transaction transaction, Trace trace, PoolRow row) {
-        return transaction
-                .lock("pool/" + row.project + "/" + row.name)
-                .chain(() -> PoolRow.named(transaction.session(), row.project, row.name)
-                        .getSingleResultOrNull())
-                .onItem()
-                .ifNotNull()
-                .failWith(() -> new Refusal(
-                                Reason.ALREADY_EXISTS,
-                                "The project already has a pool " + Refusal.quote(row.name) + ".")
-                        .with("pool", row.name))
-                .chain(() -> transaction.session().insert(row))
-                .map(done -> new LockedPool(transaction, trace, row, Pool.getDefaultInstance(), List.of()));
+    Uni<?> loadFlavors(Collection<String> names) {
+        return Flavors.named(transaction.session(), names).invoke(flavors::putAll);
     }
 
-    static Uni<LockedPool> named(Transaction transaction, Trace trace, String project, String name) {
-        return PoolRow.require(
-                        PoolRow.named(transaction.session(), project, name).setLockMode(LockMode.PESSIMISTIC_WRITE),
-                        name)
-                .chain(row -> withSeats(transaction, trace, row));
+    Flavor flavor(String name) {
+        return requireNonNull(flavors.get(name));
     }
 
-    /** Gives null for a pool that never was. */
-    static Uni<LockedPool> withId(Transaction transaction, Trace trace, String id) {
-        return transaction
-                .session()
-                .get(PoolRow.class, id, LockMode.PESSIMISTIC_WRITE)
-                .onItem()
-                .ifNotNull()
-                .transformToUni(row -> withSeats(transaction, trace, row));
+    Pool describe() {
+        return row.toProto(account.tariff());
     }
 
-    private static Uni<LockedPool> withSeats(Transaction transaction, Trace trace, PoolRow row) {
-        return SeatRow.notClosed(transaction.session(), row.id, 0)
-                .getResultList()
-                .map(seats -> new LockedPool(transaction, trace, row, row.toProto(), seats));
+    List<SeatFacts> facts() {
+        return seats.values().stream().map(seat -> seat.facts(now)).toList();
     }
 
-    List<SeatFacts> seats() {
-        return seats.values().stream().map(SeatRow::facts).toList();
+    List<SeatRow> seats(Predicate<SeatRow> wanted) {
+        return seats.values().stream().filter(wanted).toList();
+    }
+
+    List<SeatRow> openSeats(Billing.Mode mode) {
+        return seats(seat -> seat.isOpen() && seat.billingMode == mode);
+    }
+
+    SeatRow seat(SeatFacts facts) {
+        return requireNonNull(seats.get(facts.id()));
     }
 
     void requireNotDeleting() {
         if (row.state == Pool.State.DELETING) {
-            throw new Refusal(Reason.POOL_DELETING, "Pool " + Refusal.quote(row.name) + " is being deleted.")
-                    .with("pool", row.name);
+            throw new Refusal(Reason.POOL_DELETING, "Pool " + Refusal.quote(row.name) + " is being deleted.").with("pool", row.name);
         }
     }
 
-    void markDeleting() {
-        row.state = Pool.State.DELETING;
-    }
-
-    void setTags(Map<String, String> tags) {
-        row.setTags(tags);
-    }
-
-    void resize(Resize plan) {
+    List<SeatRow> open(Map<String, Integer> countsByFlavor, Billing.Mode mode) {
         int number = seats.values().stream().mapToInt(seat -> seat.number).max().orElse(0);
-        for (Map.Entry<String, Integer> wanted : plan.opening().entrySet()) {
+        List<SeatRow> added = new ArrayList<>();
+        for (Map.Entry<String, Integer> wanted : countsByFlavor.entrySet()) {
             for (int i = 0; i < wanted.getValue(); i++) {
-                SeatRow seat = new SeatRow(row, ++number, wanted.getKey(), transaction.now());
+                SeatRow seat = new SeatRow(row, ++number, wanted.getKey(), mode, now);
                 seats.put(seat.id, seat);
-                opened.add(seat);
-                announce(seat);
+                added.add(seat);
+                if (mode == Billing.Mode.PAY_PER_USE) {
+                    readings.start(seat.id, row.project, row.id, seat.flavor, now);
+                }
             }
         }
-        remove(plan.removal());
+        opened.addAll(added);
+        announced.addAll(added);
+        return added;
+    }
+
+    /** Changes a seat in a way that the other services must hear of. */
+    void change(SeatRow seat, Consumer<SeatRow> edit) {
+        edit.accept(seat);
+        changed.add(seat);
+        announced.add(seat);
     }
 
     /** Marks the seats closing. Each closes when node-service says that it is empty. */
     void remove(Removal plan) {
         for (SeatFacts leaving : plan.seats()) {
-            SeatRow seat = requireNonNull(seats.get(leaving.id()));
-            if (leaving.isOpen() || (plan.force() && !seat.forced)) {
-                seat.state = Seat.State.CLOSING;
-                seat.forced = plan.force();
-                changed.add(seat);
-                announce(seat);
+            if (leaving.isOpen() || (plan.force() && !seat(leaving).forced)) {
+                change(seat(leaving), seat -> {
+                    seat.state = Seat.State.CLOSING;
+                    seat.verb = leaving.verb();
+                    seat.forced = plan.force();
+                    seat.draining |= !plan.force() && plan.busySeats().contains(seat.id);
+                });
             }
         }
     }
 
-    void nodeChanged(NodeChanged node) {
+    void nodeChanged(NodeChanged node, Instant time) {
+        readings.mark(node.getSeatId(), time, Meter.works(node));
         SeatRow seat = seats.get(node.getSeatId());
         if (seat != null) {
             seat.node = node.getName();
@@ -141,53 +147,53 @@ final class LockedPool {
         }
     }
 
-    void seatEmptied(String seatId, Instant time) {
-        SeatRow seat = seats.remove(seatId);
-        if (seat != null) {
+    Optional<SeatRow> seatEmptied(String seatId, Instant time) {
+        Optional<SeatRow> emptied = Optional.ofNullable(seats.remove(seatId));
+        emptied.ifPresent(leaving -> change(leaving, seat -> {
             seat.state = Seat.State.CLOSED;
             seat.closeTime = time;
-            changed.add(seat);
-            announce(seat);
-        }
+            readings.stop(seat.id, time);
+        }));
+        return emptied;
     }
 
+    /** Also brings the term up to date. */
     Uni<Pool> save() {
+        new TermClock(this).catchUp();
+        row.setStatus(PoolStatus.of(row.state, facts()));
+        boolean isNew = row.version == 0;
+        boolean hasNews = !announced.isEmpty() || !describe().equals(before);
+        if (hasNews) {
+            row.version++;
+            announce();
+        }
+        changed.removeAll(opened);
+        
         return transaction
-                .insert(opened)
+                .insert(isNew ? List.of(row) : List.of())
+                .chain(() -> transaction.update(isNew ? List.of() : List.of(row)))
+                .chain(() -> transaction.insert(opened))
                 .chain(() -> transaction.update(changed))
-                .chain(() -> {
-                    row.setStatus(PoolStatus.of(row.state, seats()));
-                    if (row.toProto().equals(before)) {
-                        return Uni.createFrom().item(before);
-                    }
-                    row.version++;
-                    return transaction
-                            .session()
-                            .update(row)
-                            .chain(() -> Flavors.named(transaction.session(), row.openSeats.fieldNames()))
-                            .map(flavors -> announce(row.toProto(), flavors.values()));
-                });
+                .chain(() -> readings.save(transaction))
+                .chain(account::save)
+                .map(saved -> describe());
     }
 
-    private Pool announce(Pool pool, Collection<Flavor> flavors) {
-        PoolChanged event = PoolChanged.newBuilder()
-                .setPool(pool)
+    private void announce() {
+        for (SeatRow seat : announced) {
+            transaction.raise(row.id, SeatChanged.newBuilder()
+                    .setPoolId(row.id)
+                    .setProject(row.project)
+                    .setPool(row.name)
+                    .setSeat(seat.toProto())
+                    .setForce(seat.forced)
+                    .build(), trace);
+        }
+        transaction.raise(row.id, PoolChanged.newBuilder()
+                .setPool(describe())
                 .setOldState(before.getState())
                 .setOldCounts(before.getNodeCounts())
-                .addAllFlavors(flavors)
-                .build();
-        transaction.raise(row.id, event, trace);
-        return pool;
-    }
-
-    private void announce(SeatRow seat) {
-        SeatChanged event = SeatChanged.newBuilder()
-                .setPoolId(row.id)
-                .setProject(row.project)
-                .setPool(row.name)
-                .setSeat(seat.toProto())
-                .setForce(seat.forced)
-                .build();
-        transaction.raise(row.id, event, trace);
+                .addAllFlavors(row.openSeats.fieldNames().stream().map(this::flavor).toList())
+                .build(), trace);
     }
 }

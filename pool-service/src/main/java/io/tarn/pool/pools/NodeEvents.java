@@ -1,4 +1,5 @@
 package io.tarn.pool.pools;
+import java.util.ArrayList;
 
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
@@ -15,9 +16,9 @@ import java.util.List;
 /** Follows node-service: new machines bring their flavors, and nodes fill and leave seats. */
 @Singleton
 final class NodeEvents implements EventReader {
-    private final Flavors flavors;
+    private final Flavors flavors; private final PoolLocks locks;
 
-    NodeEvents(Flavors flavors) {
+    NodeEvents(Flavors flavors, PoolLocks locks) { this.locks = locks;
         this.flavors = flavors;
     }
 
@@ -39,20 +40,17 @@ final class NodeEvents implements EventReader {
                         Transaction.each(Event.byKey(inPools).values(), ofPool -> applyToPool(transaction, ofPool)));
     }
 
-    private static Uni<?> applyToPool(Transaction transaction, List<Event<?>> events) {
+    private Uni<?> applyToPool(Transaction transaction, List<Event<?>> events) {
         Event<?> first = events.get(0);
-        return LockedPool.withId(transaction, first.trace(), first.key())
+        return locks.withId(transaction, first.trace(), first.key())
                 .onItem()
                 .ifNotNull()
                 .call(pool -> {
-                    for (Event<?> event : events) {
+                    List<SeatRow> closed = new ArrayList<>(); for (Event<?> event : events) {
                         if (event.payload() instanceof NodeChanged node) {
-                            pool.nodeChanged(node);
+                            pool.nodeChanged(node, event.time());
                         } else if (event.payload() instanceof SeatEmptied emptied) {
-                            pool.seatEmptied(emptied.getSeatId(), event.time());
-                        }
-                    }
-                    return pool.save();
+                            pool.seatEmptied(emptied.getSeatId(), event.time()).ifPresent(closed::add); } } return new Prepayments(pool).afterClosing(closed).chain(pool::save);
                 });
     }
 }

@@ -1,4 +1,5 @@
 package io.tarn.pool.pools;
+import io.tarn.pool.money.Tariff;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.GetPoolRequest;
@@ -15,15 +16,15 @@ import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
 final class PoolQueries {
-    private final Database database;
+    private final Database database; private final Tariff tariff;
 
-    PoolQueries(Database database) {
+    PoolQueries(Database database, Tariff tariff) { this.tariff = tariff;
         this.database = database;
     }
 
     Uni<Pool> get(Call call, GetPoolRequest request) {
         return database.read(session -> find(session, request.getProject(), request.getPool()))
-                .map(PoolRow::toProto);
+                .map(pool -> pool.toProto(tariff));
     }
 
     Uni<ListPoolsResponse> list(Call call, ListPoolsRequest request) {
@@ -37,7 +38,7 @@ final class PoolQueries {
                         .getResultList())
                 .map(rows -> page.slice(rows, pool -> pool.name))
                 .map(slice -> ListPoolsResponse.newBuilder()
-                        .addAllPools(slice.map(PoolRow::toProto))
+                        .addAllPools(slice.map(pool -> pool.toProto(tariff)))
                         .setNextPageToken(slice.nextPageToken())
                         .build());
     }

@@ -1,4 +1,11 @@
 package io.tarn.pool.pools;
+import org.jspecify.annotations.Nullable;
+import io.tarn.pool.money.Tariff;
+import io.tarn.pool.terms.Term;
+import java.util.TreeMap;
+import io.tarn.pool.terms.Milestone;
+import java.util.Optional;
+import io.tarn.api.v1.Term.Stage;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
@@ -47,16 +54,29 @@ class PoolRow {
     int abnormalNodes;
     int creatingNodes;
     int deletingNodes;
+int frozenNodes;
+
+@Nullable Instant termStart;
+@Nullable Instant termEnd;
+int termMonths;
+int lastMonths;
+String lastOrder = "";
+boolean autoRenew;
+
+@Enumerated(EnumType.STRING)
+Milestone milestone = Milestone.BEGUN;
+
+@Nullable Instant dueTime;
 
     PoolRow() {}
 
-    PoolRow(String project, String name, Pool.Placement placement, Instant now) {
+    PoolRow(String project, String name, Pool.Placement placement, Billing.Mode billingMode, Instant now) {
         this.id = UUID.randomUUID().toString();
         this.project = project;
         this.name = name;
         this.state = Pool.State.CREATING;
         this.placement = placement == Pool.Placement.PLACEMENT_UNSPECIFIED ? Pool.Placement.PACK : placement;
-        this.billingMode = Billing.Mode.PAY_PER_USE;
+        this.billingMode = billingMode;
         this.createTime = now;
     }
 
@@ -75,41 +95,67 @@ class PoolRow {
         tags = new JsonObject(new HashMap<String, Object>(all));
     }
 
-    void setStatus(PoolStatus status) {
+    Map<String, String> tags() {
+ Map<String, String> all = new TreeMap<>();
+ tags.fieldNames().forEach(key -> all.put(key, tags.getString(key)));
+ return all; }
+
+Optional<Term> term() { return termStart == null || termEnd == null ? Optional.empty() : Optional.of(new Term(termStart, termEnd, termMonths)); }
+
+void setTerm(Term term) {
+ if (!term.end().equals(termEnd)) { milestone = Milestone.BEGUN; }
+ billingMode = Billing.Mode.PREPAID; termStart = term.start(); termEnd = term.end(); termMonths = term.months(); }
+
+void endTerm() { termStart = null; termEnd = null; lastMonths = 0; autoRenew = false;
+ if (state != Pool.State.DELETING) { billingMode = Billing.Mode.PAY_PER_USE; } }
+
+void setStatus(PoolStatus status) {
         state = status.state();
         openSeats = new JsonObject(new HashMap<String, Object>(status.openSeats()));
         waitingSeats = status.waitingSeats();
         availableNodes = status.counts().getAvailable();
         abnormalNodes = status.counts().getAbnormal();
         creatingNodes = status.counts().getCreating();
-        deletingNodes = status.counts().getDeleting();
+        deletingNodes = status.counts().getDeleting(); frozenNodes = status.counts().getFrozen();
     }
 
-    Pool toProto() {
+    Pool toProto(Tariff tariff) {
         Pool.Builder pool = Pool.newBuilder()
                 .setName(name)
                 .setId(id)
                 .setProject(project)
                 .setState(state)
                 .setPlacement(placement)
-                .setBilling(Billing.newBuilder().setMode(billingMode))
+                .setBilling(Billing.newBuilder().setMode(billingMode).setMonths(lastMonths).setAutoRenew(autoRenew))
                 .setNodeCounts(NodeCounts.newBuilder()
                         .setAvailable(availableNodes)
                         .setAbnormal(abnormalNodes)
                         .setCreating(creatingNodes)
-                        .setDeleting(deletingNodes))
+                        .setDeleting(deletingNodes).setFrozen(frozenNodes))
                 .setMessage(message())
                 .setVersion(version)
                 .setCreateTime(Times.toProto(createTime));
         new TreeSet<>(openSeats.fieldNames())
                 .forEach(flavor -> pool.addResources(
                         PoolResource.newBuilder().setFlavor(flavor).setCount(openSeats.getInteger(flavor))));
-        new TreeSet<>(tags.fieldNames()).forEach(key -> pool.putTags(key, tags.getString(key)));
-        return pool.build();
-    }
+        term().ifPresent(term -> pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
+return pool.putAllTags(tags()).build(); }
+
+private io.tarn.api.v1.Term describe(Term term, Tariff tariff) {
+ return io.tarn.api.v1.Term.newBuilder()
+  .setStage(switch (milestone) {
+     case BEGUN, WEEK_LEFT, DAY_LEFT -> Stage.ACTIVE;
+     case EXPIRED -> Stage.GRACE;
+     case FROZEN, RELEASE_NEAR, RELEASED -> Stage.RETENTION;
+  })
+  .setExpireTime(Term.expireTime(term.end()))
+  .setFreezeTime(Times.toProto(Milestone.FROZEN.time(term.end(), tariff)))
+  .setReleaseTime(Times.toProto(Milestone.RELEASED.time(term.end(), tariff)))
+  .setOrder(lastOrder).build(); }
 
     private String message() {
-        if (waitingSeats > 0) {
+        if (frozenNodes > 0) { return "Its prepaid seats have expired and are frozen. Renew the pool to thaw them."; }
+if (waitingSeats > 0) {
             return waitingSeats == 1
                     ? "1 seat waits for a spare machine of its flavor."
                     : waitingSeats + " seats wait for spare machines of their flavor.";

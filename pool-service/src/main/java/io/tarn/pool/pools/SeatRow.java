@@ -1,4 +1,7 @@
 package io.tarn.pool.pools;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.kit.rules.Verbs;
+import io.tarn.pool.terms.Term;
 
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.Node;
@@ -35,6 +38,15 @@ class SeatRow {
     Seat.State state;
 
     boolean forced;
+boolean draining;
+boolean locked;
+boolean frozen;
+
+@Nullable Instant termEnd;
+
+/** Set once it is closing. */
+@Enumerated(EnumType.STRING)
+@Nullable RemovalVerb verb;
 
     @Nullable
     String node;
@@ -49,12 +61,12 @@ class SeatRow {
 
     SeatRow() {}
 
-    SeatRow(PoolRow pool, int number, String flavor, Instant now) {
+    SeatRow(PoolRow pool, int number, String flavor, Billing.Mode billingMode, Instant now) {
         this.id = UUID.randomUUID().toString();
         this.poolId = pool.id;
         this.number = number;
         this.flavor = flavor;
-        this.billingMode = pool.billingMode;
+        this.billingMode = billingMode;
         this.state = Seat.State.WAITING;
         this.openTime = now;
     }
@@ -67,17 +79,22 @@ class SeatRow {
                 .setParameter("after", (int) afterNumber);
     }
 
-    SeatFacts facts() {
+    boolean isOpen() { return state == Seat.State.WAITING || state == Seat.State.FILLED; }
+
+SeatFacts facts(Instant now) {
         return new SeatFacts(
                 id,
                 flavor,
                 state == Seat.State.CLOSING,
                 Optional.ofNullable(node),
-                Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED));
+                Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED), Verbs.of(toProto(), now), locked, frozen);
     }
 
     Seat toProto() {
-        return Seat.newBuilder()
+        Seat.Builder seat = Seat.newBuilder();
+if (termEnd != null) { seat.setExpireTime(Term.expireTime(termEnd)); }
+if (verb != null) { seat.setRemovalVerb(verb); }
+return seat.setLocked(locked).setFrozen(frozen)
                 .setId(id)
                 .setFlavor(flavor)
                 .setState(state)

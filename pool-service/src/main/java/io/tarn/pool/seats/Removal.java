@@ -1,4 +1,9 @@
 package io.tarn.pool.seats;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.api.v1.Permission;
+import static java.util.stream.Collectors.toSet;
+import java.util.Comparator;
+import io.tarn.kit.rules.Verbs;
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,15 +23,22 @@ import java.util.stream.Stream;
  * Seats to close.
  *
  * @param jobs those on the seats' nodes
+ * @param busySeats the ids of the seats whose nodes have them
  * @param force whether the jobs are interrupted, or waited for
  */
 @Rule
-public record Removal(List<SeatFacts> seats, List<String> jobs, boolean force) {
+public record Removal(List<SeatFacts> seats, List<String> jobs, Set<String> busySeats, boolean force) {
     private static final int LARGEST_BATCH = 1_000;
     private static final int JOBS_NAMED = 20;
 
-    /** Delete of nodes by name, or of seats by id. A seat that is closing already can be named again, to force it. */
-    public static Decision<Removal> ofNodes(List<SeatFacts> pool, List<String> names, RunningJobs running) {
+    /** Of nodes by name, or of seats by id. A seat that is closing already can be named again, to force it. */
+public static Decision<Removal> ofNodes(List<SeatFacts> pool, List<String> names, RemovalVerb verb, RunningJobs running) {
+ return named(pool, names).then(leaving -> leaving.stream().filter(seat -> seat.verb() != verb).findFirst()
+   .map(seat -> Decision.<Removal>refuse(Verbs.wrong("node", seat.label(), seat.verb())))
+   .orElseGet(() -> ofSome(pool, leaving, 0, running)));
+}
+
+public static Decision<List<SeatFacts>> named(List<SeatFacts> pool, List<String> names) {
         if (names.isEmpty()) {
             return Decision.refuse(Refusal.invalid("nodes", "must name at least one node."));
         }
@@ -36,23 +48,41 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, boolean force) {
         Map<String, SeatFacts> byName = new HashMap<>();
         pool.forEach(seat -> byName.put(seat.label(), seat));
         pool.forEach(seat -> byName.put(seat.id(), seat));
-        Set<SeatFacts> leaving = new LinkedHashSet<>();
+        Set<SeatFacts> found = new LinkedHashSet<>();
         for (String name : names) {
             SeatFacts seat = byName.get(name);
             if (seat == null) {
                 return Decision.refuse(notingWaitingSeats(Refusal.notFound("node", name), pool));
             }
-            leaving.add(seat);
+            found.add(seat);
         }
-        return ofSome(pool, List.copyOf(leaving), 0, running);
-    }
+        return Decision.accept(List.copyOf(found));
+}
 
-    public static Decision<Removal> ofPool(List<SeatFacts> pool, RunningJobs running) {
-        return heedingJobs(pool, running);
-    }
+    /** A pool's verb is that of its open prepaid seats, if it has any. One that is going already takes any verb. */
+public static Decision<Removal> ofPool(String name, List<SeatFacts> pool, RemovalVerb verb, RunningJobs running) {
+ RemovalVerb right = pool.stream().filter(SeatFacts::isOpen).map(SeatFacts::verb).max(Comparator.naturalOrder()).orElse(verb);
+ return right == verb ? unlocked(pool).then(leaving -> heedingJobs(leaving, running)) : Decision.refuse(Verbs.wrong("pool", name, right));
+}
+
+/** What the caller must hold: the permission for each kind of seat that this closes or forces. */
+public Set<Permission> permissions() {
+ return seats.stream().filter(seat -> seat.isOpen() || force)
+   .map(seat -> seat.verb() == RemovalVerb.DELETE ? Permission.POOLS_MANAGE : Permission.BILLING_MANAGE).collect(toSet());
+}
+
+private static Decision<List<SeatFacts>> unlocked(List<SeatFacts> leaving) {
+ return leaving.stream().filter(seat -> seat.isOpen() && seat.locked()).findFirst()
+  .map(seat -> Decision.<List<SeatFacts>>refuse(new Refusal(Reason.NODE_LOCKED, "Node " + Refusal.quote(seat.label()) + " is locked against removal. An operator can unlock it.").with("node", seat.label())))
+  .orElse(Decision.accept(leaving));
+}
 
     /** The last-node rule: a filled seat goes only if another filled, open one stays, and some seat always stays. */
     static Decision<Removal> ofSome(List<SeatFacts> pool, List<SeatFacts> leaving, int opening, RunningJobs running) {
+ return unlocked(leaving).then(free -> leavingANode(pool, free, opening)).then(allowed -> heedingJobs(allowed, running));
+}
+
+private static Decision<List<SeatFacts>> leavingANode(List<SeatFacts> pool, List<SeatFacts> leaving, int opening) {
         Set<SeatFacts> gone = Set.copyOf(leaving);
         List<SeatFacts> staying = pool.stream()
                 .filter(seat -> seat.isOpen() && !gone.contains(seat))
@@ -65,10 +95,8 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, boolean force) {
             return Decision.refuse(notingWaitingSeats(
                     new Refusal(
                             Reason.LAST_NODE,
-                            "This would leave the pool without a node. To give up every node, delete the pool."),
-                    staying));
-        }
-        return heedingJobs(leaving, running);
+                            "This would leave the pool without a node. To give up every node, remove the pool."),
+                    staying)); } return Decision.accept(leaving);
     }
 
     private static Decision<Removal> heedingJobs(List<SeatFacts> leaving, RunningJobs running) {
@@ -84,7 +112,7 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, boolean force) {
                     .with("jobCount", unasked.size()));
         }
         return Decision.accept(new Removal(
-                leaving, jobsOn(leaving.stream(), running), running.treatment() == RunningJobs.Treatment.FORCE));
+                leaving, jobsOn(leaving.stream(), running), leaving.stream().filter(seat -> !running.on(seat).isEmpty()).map(SeatFacts::id).collect(toSet()), running.treatment() == RunningJobs.Treatment.FORCE));
     }
 
     private static List<String> jobsOn(Stream<SeatFacts> seats, RunningJobs running) {

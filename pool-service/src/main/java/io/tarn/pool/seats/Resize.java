@@ -1,4 +1,6 @@
 package io.tarn.pool.seats;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.kit.rules.Verbs;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -55,13 +57,13 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
      * Plans a resize, or with no seats a pool's creation.
      *
      * @param flavors those of the seats and of the request, as far as they exist
-     * @param mayRentUnpriced whether the caller is a platform-admin
+     
      */
     public static Decision<Resize> plan(
             List<SeatFacts> seats,
             List<PoolResource> asked,
             Map<String, Flavor> flavors,
-            boolean mayRentUnpriced,
+            
             RunningJobs running) {
         Map<String, List<SeatFacts>> open =
                 seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor));
@@ -76,9 +78,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             }
             List<SeatFacts> present = open.getOrDefault(flavor.getName(), List.of());
             int change = resource.getCount() - present.size();
-            if (change > 0 && !flavor.hasHourlyPrice() && !mayRentUnpriced) {
-                return Decision.refuse(unpriced(flavor));
-            }
+            
             if (change > 0) {
                 opening.put(flavor.getName(), change);
             } else {
@@ -95,11 +95,14 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             return Decision.refuse(misshapen.get());
         }
         int opened = opening.values().stream().mapToInt(Integer::intValue).sum();
-        return Removal.ofSome(seats, leaving, opened, running).map(removal -> new Resize(opening, removal));
+        Optional<SeatFacts> prepaid = leaving.stream().filter(seat -> seat.verb() != RemovalVerb.DELETE).findFirst();
+if (prepaid.isPresent()) { return Decision.refuse(Verbs.wrong("node", prepaid.get().label(), prepaid.get().verb())); }
+return Removal.ofSome(seats, leaving, opened, running).map(removal -> new Resize(opening, removal));
     }
 
-    private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
-        return Comparator.comparing(SeatFacts::isFilled)
+    /** Those that a resize may not close come last, so that it is refused only if it cannot do without them. */
+private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
+        return Comparator.comparing((SeatFacts seat) -> seat.verb() != RemovalVerb.DELETE).thenComparing(SeatFacts::locked).thenComparing(SeatFacts::isFilled)
                 .thenComparing(seat -> !running.on(seat).isEmpty())
                 .thenComparing(seat -> seat.nodeState() == Node.State.AVAILABLE)
                 .thenComparing(seat -> running.on(seat).size());
@@ -108,7 +111,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
     private static Optional<Refusal> checkShape(Map<String, Integer> counts, Map<String, Flavor> flavors) {
         if (counts.isEmpty()) {
             return Optional.of(Refusal.invalid(
-                    "resources", "must leave the pool at least one node. To give up every node, delete the pool."));
+                    "resources", "must leave the pool at least one node. To give up every node, remove the pool."));
         }
         if (counts.size() > MOST_FLAVORS) {
             return Optional.of(Refusal.overLimit("flavors a pool", MOST_FLAVORS));
@@ -135,11 +138,5 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
                 .with("flavor", flavor);
     }
 
-    private static Refusal unpriced(Flavor flavor) {
-        return new Refusal(
-                        Reason.FLAVOR_NOT_PRICED,
-                        "Flavor " + Refusal.quote(flavor.getName())
-                                + " has no hourly price, so only a platform-admin can rent it. Ask one to set its price.")
-                .with("flavor", flavor.getName());
-    }
+    
 }

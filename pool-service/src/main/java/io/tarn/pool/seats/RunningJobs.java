@@ -12,7 +12,9 @@ import java.util.Map;
 /** The jobs on a pool's nodes, and what the caller wants done about those on nodes that leave. */
 @Rule
 public record RunningJobs(Map<String, List<String>> byNode, Treatment treatment) {
-    public enum Treatment {
+    public static final RunningJobs NONE = new RunningJobs(Map.of(), Treatment.REFUSE);
+
+public enum Treatment {
         REFUSE,
         DRAIN,
         FORCE

@@ -1,4 +1,5 @@
 package io.tarn.pool.seats;
+import io.tarn.api.v1.RemovalVerb;
 
 import io.tarn.api.v1.Node;
 import io.tarn.kit.rules.Rule;
@@ -9,9 +10,10 @@ import java.util.Optional;
  *
  * @param node the name of the node that fills it
  * @param nodeState unspecified while it has no node
+ * @param verb the one that would remove it now, or that is closing it
  */
 @Rule
-public record SeatFacts(String id, String flavor, boolean closing, Optional<String> node, Node.State nodeState) {
+public record SeatFacts(String id, String flavor, boolean closing, Optional<String> node, Node.State nodeState, RemovalVerb verb, boolean locked, boolean frozen) {
     public boolean isOpen() {
         return !closing;
     }

@@ -1,4 +1,5 @@
 package io.tarn.pool.pools;
+import io.tarn.api.v1.RemovalVerb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +26,7 @@ class PoolStatusTest {
         "DELETING, AVAILABLE, DELETING"
     })
     void aPoolIsRunningExactlyWhenAJobCanStart(Pool.State before, Node.State node, Pool.State after) {
-        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node)))
+        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node, RemovalVerb.DELETE, false, false)))
                         .state())
                 .isEqualTo(after);
     }
@@ -40,8 +41,8 @@ class PoolStatusTest {
         PoolStatus status = PoolStatus.of(
                 Pool.State.RUNNING,
                 List.of(
-                        new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED),
-                        new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE)));
+                        new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED, RemovalVerb.DELETE, false, false),
+                        new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE, RemovalVerb.DELETE, false, false)));
 
         assertThat(status.counts())
                 .isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());

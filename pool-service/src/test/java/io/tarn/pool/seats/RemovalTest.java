@@ -1,4 +1,11 @@
 package io.tarn.pool.seats;
+import java.util.Set;
+import io.tarn.api.v1.Permission;
+import static io.tarn.pool.seats.Seats.prepaid;
+import static io.tarn.pool.seats.Seats.locked;
+import static io.tarn.api.v1.RemovalVerb.UNSUBSCRIBE;
+import static io.tarn.api.v1.RemovalVerb.RELEASE;
+import static io.tarn.api.v1.RemovalVerb.DELETE;
 
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
@@ -22,52 +29,52 @@ class RemovalTest {
 
     @Test
     void aNodeGoesIfAnotherStays() {
-        assertThat(Removal.ofNodes(two, List.of("a", "seat-a"), IDLE).orThrow().seats())
+        assertThat(Removal.ofNodes(two, List.of("a", "seat-a"), DELETE, IDLE).orThrow().seats())
                 .containsExactly(filled("a"));
     }
 
     @Test
     void aBatchCannotTakeEveryNode() {
-        assertThat(refusal(Removal.ofNodes(two, List.of("a", "b"), IDLE)).reason())
+        assertThat(refusal(Removal.ofNodes(two, List.of("a", "b"), DELETE, IDLE)).reason())
                 .isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
     void neitherAnUnfilledNorAClosingSeatCountsAsAnotherNode() {
         List<SeatFacts> pool = List.of(filled("a"), waiting("w"), closing(filled("b")));
-        assertThat(refusal(Removal.ofNodes(pool, List.of("a"), IDLE)).reason()).isEqualTo(Reason.LAST_NODE);
+        assertThat(refusal(Removal.ofNodes(pool, List.of("a"), DELETE, IDLE)).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
     void anUnfilledSeatGoesByItsIdUnlessItIsTheOnlySeat() {
-        assertThat(Removal.ofNodes(List.of(waiting("v"), waiting("w")), List.of("w"), IDLE)
+        assertThat(Removal.ofNodes(List.of(waiting("v"), waiting("w")), List.of("w"), DELETE, IDLE)
                         .orThrow()
                         .seats())
                 .containsExactly(waiting("w"));
-        assertThat(refusal(Removal.ofNodes(List.of(waiting("w")), List.of("w"), IDLE))
+        assertThat(refusal(Removal.ofNodes(List.of(waiting("w")), List.of("w"), DELETE, IDLE))
                         .reason())
                 .isEqualTo(Reason.LAST_NODE);
     }
 
     @Test
     void oneUnknownNameRefusesTheBatch() {
-        assertThat(refusal(Removal.ofNodes(two, List.of("a", "z"), IDLE))).hasMessageContaining("'z'");
+        assertThat(refusal(Removal.ofNodes(two, List.of("a", "z"), DELETE, IDLE))).hasMessageContaining("'z'");
     }
 
     @Test
     void runningJobsNeedDrainOrForce() {
         Map<String, List<String>> busy = Map.of("a", List.of("j1", "j2"), "b", List.of("j3"));
         Refusal refused =
-                refusal(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.REFUSE)));
+                refusal(Removal.ofNodes(two, List.of("a"), DELETE, new RunningJobs(busy, RunningJobs.Treatment.REFUSE)));
 
         assertThat(refused.reason()).isEqualTo(Reason.NODE_HAS_JOBS);
         assertThat(refused.values()).containsEntry("jobs", "j1, j2");
-        assertThat(Removal.ofNodes(two, List.of("a"), new RunningJobs(busy, RunningJobs.Treatment.DRAIN))
+        assertThat(Removal.ofNodes(two, List.of("a"), DELETE, new RunningJobs(busy, RunningJobs.Treatment.DRAIN))
                         .orThrow())
-                .isEqualTo(new Removal(List.of(filled("a")), List.of("j1", "j2"), false));
-        assertThat(Removal.ofPool(two, new RunningJobs(busy, RunningJobs.Treatment.FORCE))
+                .isEqualTo(new Removal(List.of(filled("a")), List.of("j1", "j2"), Set.of("seat-a"), false));
+        assertThat(Removal.ofPool("pool", two, DELETE, new RunningJobs(busy, RunningJobs.Treatment.FORCE))
                         .orThrow())
-                .isEqualTo(new Removal(two, List.of("j1", "j2", "j3"), true));
+                .isEqualTo(new Removal(two, List.of("j1", "j2", "j3"), Set.of("seat-a", "seat-b"), true));
     }
 
     @Test
@@ -82,11 +89,31 @@ class RemovalTest {
                         .filter(seat -> random.nextInt(3) == 0)
                         .map(SeatFacts::label)
                         .toList();
-                if (Removal.ofNodes(pool, names, IDLE) instanceof Decision.Accepted<Removal> accepted) {
+                if (Removal.ofNodes(pool, names, DELETE, IDLE) instanceof Decision.Accepted<Removal> accepted) {
                     pool.replaceAll(seat -> accepted.plan().seats().contains(seat) ? closing(seat) : seat);
                 }
                 assertThat(pool).anyMatch(seat -> seat.isOpen() && seat.isFilled());
             }
         }
     }
+
+
+@Test void anotherVerbRefusesTheBatchAndNamesTheRightOne() {
+ List<SeatFacts> pool = List.of(filled("a"), prepaid("b", RELEASE), filled("c"));
+ Refusal refused = refusal(Removal.ofNodes(pool, List.of("a", "b"), DELETE, IDLE));
+ assertThat(refused.reason()).isEqualTo(Reason.WRONG_REMOVAL_VERB);
+ assertThat(refused.values()).containsEntry("verb", "RELEASE").containsEntry("node", "b");
+}
+
+@Test void aLockHoldsItsNodeAndItsPool() {
+ List<SeatFacts> pool = List.of(locked("a"), filled("b"));
+ assertThat(refusal(Removal.ofNodes(pool, List.of("a"), DELETE, IDLE)).reason()).isEqualTo(Reason.NODE_LOCKED);
+ assertThat(refusal(Removal.ofPool("pool", pool, DELETE, IDLE)).reason()).isEqualTo(Reason.NODE_LOCKED);
+}
+
+@Test void aMixedPoolGoesByItsPrepaidSeatsVerbAndNeedsBothRoles() {
+ List<SeatFacts> pool = List.of(filled("a"), prepaid("b", UNSUBSCRIBE));
+ assertThat(refusal(Removal.ofPool("pool", pool, DELETE, IDLE)).values()).containsEntry("verb", "UNSUBSCRIBE");
+ assertThat(Removal.ofPool("pool", pool, UNSUBSCRIBE, IDLE).orThrow().permissions()).containsOnly(Permission.POOLS_MANAGE, Permission.BILLING_MANAGE);
+}
 }

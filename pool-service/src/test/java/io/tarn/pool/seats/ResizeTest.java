@@ -1,4 +1,5 @@
 package io.tarn.pool.seats;
+import io.tarn.api.v1.RemovalVerb;
 
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
@@ -37,13 +38,12 @@ class ResizeTest {
 
     @Test
     void shrinkingTakesUnfilledSeatsThenBrokenNodesThenIdleOnes() {
-        SeatFacts broken = new SeatFacts("seat-x", "small", false, Optional.of("x"), Node.State.ABNORMAL);
+        SeatFacts broken = new SeatFacts("seat-x", "small", false, Optional.of("x"), Node.State.ABNORMAL, RemovalVerb.DELETE, false, false);
         RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
         Resize plan = Resize.plan(
                         List.of(filled("busy"), filled("idle"), broken, waiting("w")),
                         List.of(resource("small", 1)),
                         FLAVORS,
-                        false,
                         running)
                 .orThrow();
 
@@ -56,7 +56,6 @@ class ResizeTest {
         "small,5001,LIMIT_EXCEEDED",
         "small,2147483647,LIMIT_EXCEEDED",
         "arm,1,FLAVOR_MISMATCH",
-        "unpriced,1,FLAVOR_NOT_PRICED",
         "nothing,1,UNKNOWN_FLAVOR"
     })
     void refuses(String flavor, int count, Reason reason) {
@@ -71,18 +70,25 @@ class ResizeTest {
     @Test
     void changingFlavorCannotGiveUpTheLastNodeForAnUnfilledSeat() {
         Decision<Resize> swap = Resize.plan(
-                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, true, IDLE);
+                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, IDLE);
         assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
-    @Test
+    @Test void shrinkingSparesLockedAndPrepaidSeatsOrIsRefused() {
+ List<SeatFacts> pool = List.of(Seats.prepaid("p", RemovalVerb.UNSUBSCRIBE), Seats.prepaid("q", RemovalVerb.UNSUBSCRIBE), Seats.locked("l"), filled("a"));
+ assertThat(plan(pool, "small", 3).orThrow().removal().seats()).containsExactly(filled("a"));
+ assertThat(refusal(plan(pool, "small", 2)).reason()).isEqualTo(Reason.NODE_LOCKED);
+ assertThat(refusal(plan(pool, "small", 1)).reason()).isEqualTo(Reason.WRONG_REMOVAL_VERB);
+}
+
+@Test
     void aFlavorIsNamedOnce() {
         assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2))))
                 .hasMessageContaining("twice");
     }
 
     private static Decision<Resize> plan(List<SeatFacts> seats, String flavor, int count) {
-        return Resize.plan(seats, List.of(resource(flavor, count)), FLAVORS, false, IDLE);
+        return Resize.plan(seats, List.of(resource(flavor, count)), FLAVORS, IDLE);
     }
 
     private static PoolResource resource(String flavor, int count) {

@@ -1,4 +1,5 @@
 package io.tarn.pool.seats;
+import io.tarn.api.v1.RemovalVerb;
 
 import io.tarn.api.v1.Node;
 import io.tarn.contracts.Refusal;
@@ -13,18 +14,22 @@ final class Seats {
     private Seats() {}
 
     static SeatFacts filled(String node) {
-        return new SeatFacts("seat-" + node, "small", false, Optional.of(node), Node.State.AVAILABLE);
+        return new SeatFacts("seat-" + node, "small", false, Optional.of(node), Node.State.AVAILABLE, RemovalVerb.DELETE, false, false);
     }
 
     static SeatFacts waiting(String id) {
-        return new SeatFacts(id, "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED);
+        return new SeatFacts(id, "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED, RemovalVerb.DELETE, false, false);
     }
 
     static SeatFacts closing(SeatFacts seat) {
-        return new SeatFacts(seat.id(), seat.flavor(), true, seat.node(), seat.nodeState());
+        return new SeatFacts(seat.id(), seat.flavor(), true, seat.node(), seat.nodeState(), seat.verb(), seat.locked(), seat.frozen());
     }
 
-    static Refusal refusal(Decision<?> decision) {
+    static SeatFacts prepaid(String node, RemovalVerb verb) { return new SeatFacts("seat-" + node, "small", false, Optional.of(node), Node.State.AVAILABLE, verb, false, false); }
+
+static SeatFacts locked(String node) { return new SeatFacts("seat-" + node, "small", false, Optional.of(node), Node.State.AVAILABLE, RemovalVerb.DELETE, true, false); }
+
+static Refusal refusal(Decision<?> decision) {
         return ((Decision.Refused<?>) decision).refusal();
     }
 }

@@ -21,7 +21,10 @@ public sealed interface Decision<T> {
         return this instanceof Refused<T> refused ? refuse(refused.refusal()) : accept(next.apply(orThrow()));
     }
 
-    record Accepted<T>(T plan) implements Decision<T> {
+    default <R> Decision<R> then(Function<T, Decision<R>> next) {
+ return this instanceof Refused<T> refused ? refuse(refused.refusal()) : next.apply(orThrow()); }
+
+record Accepted<T>(T plan) implements Decision<T> {
         @Override
         public T orThrow() {
             return plan;

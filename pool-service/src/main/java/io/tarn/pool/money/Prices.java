@@ -1,4 +1,4 @@
-package io.tarn.pool.flavors;
+package io.tarn.pool.money;
 
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
@@ -7,12 +7,12 @@ import java.util.regex.Pattern;
 
 /** Prices as the API spells them. */
 @Rule
-final class Prices {
+public final class Prices {
     private static final Pattern AMOUNT = Pattern.compile("\\d{1,12}(\\.\\d{1,8})?");
 
     private Prices() {}
 
-    static BigDecimal parse(String field, String text) {
+    public static BigDecimal parse(String field, String text) {
         if (!AMOUNT.matcher(text).matches()) {
             throw Refusal.invalid(
                     field,
@@ -23,7 +23,7 @@ final class Prices {
     }
 
     /** With at least two decimal places, and no more than it needs. */
-    static String format(BigDecimal price) {
+    public static String format(BigDecimal price) {
         BigDecimal shortest = price.stripTrailingZeros();
         return shortest.setScale(Math.max(2, shortest.scale())).toPlainString();
     }

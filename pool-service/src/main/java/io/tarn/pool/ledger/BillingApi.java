@@ -1,0 +1,22 @@
+package io.tarn.pool.ledger;
+import io.grpc.BindableService;
+import io.tarn.kit.api.Endpoints;
+import io.quarkus.grpc.GrpcService;
+import io.grpc.ServerServiceDefinition;
+import io.tarn.api.v1.BillingServiceGrpc;
+
+@GrpcService
+final class BillingApi implements BindableService {
+    private final Endpoints endpoints;
+    private final LedgerQueries queries;
+
+    BillingApi(Endpoints endpoints, LedgerQueries queries) {
+        this.endpoints = endpoints;this.queries = queries;
+    }
+
+    @Override
+    public ServerServiceDefinition bindService() {
+        return endpoints.of(BillingServiceGrpc.getServiceDescriptor())
+.unary(BillingServiceGrpc.getListChargesMethod(), queries::charges).unary(BillingServiceGrpc.getListOrdersMethod(), queries::orders).unary(BillingServiceGrpc.getGetOrderMethod(), queries::order).unary(BillingServiceGrpc.getListBillingEventsMethod(), queries::events).build();
+    }
+}

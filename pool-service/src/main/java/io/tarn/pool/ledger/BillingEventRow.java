@@ -1,0 +1,35 @@
+package io.tarn.pool.ledger;
+import jakarta.persistence.Entity;
+import org.jspecify.annotations.Nullable;
+import jakarta.persistence.Id;
+import io.tarn.kit.store.Blobs;
+import io.tarn.api.v1.BillingEvent;
+import jakarta.persistence.Table;
+
+@Entity
+@Table(name = "billing_event")
+class BillingEventRow {
+    @Id
+    String id;
+
+    String project;
+    long sequence;
+    @Nullable String orderId;
+    @Nullable String orderPool;
+    byte[] data;
+
+    BillingEventRow() {}
+
+    BillingEventRow(BillingEvent event) {
+        this.id = event.getId();
+        this.project = event.getProject();
+        this.sequence = event.getSequence();
+        this.orderId = event.hasOrder() ? event.getOrder().getId() : null;
+        this.orderPool = event.hasOrder() ? event.getOrder().getPool() : null;
+        this.data = event.toByteArray();
+    }
+
+    BillingEvent toProto() {
+        return Blobs.read(BillingEvent.parser(), data);
+    }
+}
