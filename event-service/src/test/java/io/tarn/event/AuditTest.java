@@ -121,9 +121,7 @@ class AuditTest {
         assertThat(targets(listing().setPool("train").setOutcome(DONE))).containsExactly("a", "b");
         assertThat(targets(listing().setOutcome(REFUSED))).containsExactly("c");
         assertThat(targets(listing().setOmitSubmissions(true))).containsExactly("c", "d", "b");
-        assertThat(targets(listing()
-                        .setStartTime(Timestamps.fromMillis(2001))
-                        .setEndTime(Timestamps.fromMillis(3001))))
+        assertThat(targets(listing().setStartTime(Timestamps.fromMillis(2001)).setEndTime(Timestamps.fromMillis(3001))))
                 .containsExactly("d");
         String token = audit.listAuditRecords(listing().setPageSize(1).build()).getNextPageToken();
         assertThat(reasonOf(() -> list(listing().setUser("ann").setPageToken(token))))

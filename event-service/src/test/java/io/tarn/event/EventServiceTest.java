@@ -11,7 +11,6 @@ import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.Charge;
-import io.tarn.api.v1.TermChange;
 import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.Job;
@@ -19,6 +18,7 @@ import io.tarn.api.v1.ListEventsRequest;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.TermChange;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.events.v1.JobChanged;
@@ -88,8 +88,8 @@ class EventServiceTest {
                 pool.getProject(),
                 billing.setType(BillingEvent.Type.CHARGED)
                         .setCharge(Charge.newBuilder().setPoolId(pool.getId()).setAmount("446.17")));
-        for (String type :
-                List.of("TERM_STARTED", "TERM_EXPIRING", "TERM_EXPIRED", "TERM_FROZEN", "RELEASE_DUE", "TERM_RENEWED")) {
+        for (String type : List.of(
+                "TERM_STARTED", "TERM_EXPIRING", "TERM_EXPIRED", "TERM_FROZEN", "RELEASE_DUE", "TERM_RENEWED")) {
             probe.tell(
                     pool.getProject(),
                     billing.setType(BillingEvent.Type.valueOf(type))

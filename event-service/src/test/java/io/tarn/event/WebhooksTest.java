@@ -206,7 +206,8 @@ class WebhooksTest {
 
         settled("w0", 10);
         DeleteWebhookRequest.Builder delete = DeleteWebhookRequest.newBuilder().setWebhook("w0");
-        assertThat(reasonOf(() -> webhooks.deleteWebhook(delete.setProject("other").build())))
+        assertThat(reasonOf(
+                        () -> webhooks.deleteWebhook(delete.setProject("other").build())))
                 .isEqualTo(Reason.NOT_FOUND);
         webhooks.deleteWebhook(delete.setProject(project).build());
         assertThat(reasonOf(() -> deliveries("w0"))).isEqualTo(Reason.NOT_FOUND);
@@ -274,7 +275,9 @@ class WebhooksTest {
     }
 
     private WebhookDelivery attempted(String name, int attempts) {
-        return until(() -> deliveries(name), all -> all.size() == 1 && all.get(0).getAttempts() >= attempts)
+        return until(
+                        () -> deliveries(name),
+                        all -> all.size() == 1 && all.get(0).getAttempts() >= attempts)
                 .get(0);
     }
 }

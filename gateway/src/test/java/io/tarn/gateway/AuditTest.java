@@ -9,12 +9,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.test.junit.QuarkusTest;
-import io.tarn.api.v1.AuditRecord;
 import io.smallrye.mutiny.Multi;
-import io.tarn.api.v1.BillingCredential;
-import io.tarn.api.v1.BillingCredentialServiceGrpc;
-import io.tarn.api.v1.RotateBillingCredentialRequest;
-import java.util.concurrent.CompletableFuture;
+import io.tarn.agent.v1.AgentServiceGrpc;
+import io.tarn.agent.v1.EnrolRequest;
+import io.tarn.agent.v1.EnrolResponse;
+import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolServiceGrpc;
@@ -27,6 +26,7 @@ import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +66,9 @@ class AuditTest extends GatewayFixture {
                         tuple("ReleaseNodes", Reason.PERMISSION_DENIED),
                         tuple("ListCharges", Reason.PERMISSION_DENIED),
                         tuple("SubmitJob", Reason.JOB_NEVER_FITS));
-        assertThat(records).map(AuditRecord::getProject, AuditRecord::getOutcome).containsOnly(tuple(PROJECT, REFUSED));
+        assertThat(records)
+                .map(AuditRecord::getProject, AuditRecord::getOutcome)
+                .containsOnly(tuple(PROJECT, REFUSED));
         assertThat(records.toString()).doesNotContain("hidden");
     }
 
@@ -128,24 +130,21 @@ class AuditTest extends GatewayFixture {
 
     @Test
     void hangingUpDoesNotKeepAChangeOutOfTheTrail() {
-        String name = uniqueName("erp");
-        var rotate = BillingCredentialServiceGrpc.getRotateBillingCredentialMethod();
-        CompletableFuture<BillingCredential> rotated = new CompletableFuture<>();
-        services.stream(rotate, (call, request, rest) -> Multi.createFrom().completionStage(rotated));
-        var call = BillingCredentialServiceGrpc.newFutureStub(admin().grpc())
-                .rotateBillingCredential(
-                        RotateBillingCredentialRequest.newBuilder().setName(name).build());
-        until(() -> services.received(rotate), calls -> !calls.isEmpty());
+        String name = uniqueName("host");
+        var enrol = AgentServiceGrpc.getEnrolMethod();
+        CompletableFuture<EnrolResponse> enrolled = new CompletableFuture<>();
+        services.stream(enrol, (call, request, rest) -> Multi.createFrom().completionStage(enrolled));
+        var call = AgentServiceGrpc.newFutureStub(Client.ANONYMOUS.grpc())
+                .enrol(EnrolRequest.newBuilder().setJoinToken("hidden").setCredential("hidden").build());
+        until(() -> services.received(enrol), calls -> !calls.isEmpty());
 
         call.cancel(true);
         until(
-                () -> metrics.counter(
-                                "tarn.gateway.calls", "method", rotate.getFullMethodName(), "outcome", "CANCELLED")
-                        .count(),
+                () -> metrics.counter("tarn.gateway.calls", "method", enrol.getFullMethodName(), "outcome", "CANCELLED").count(),
                 cancelled -> cancelled > 0);
-        rotated.complete(BillingCredential.newBuilder().setPassword("hidden").build());
+        enrolled.complete(EnrolResponse.newBuilder().setMachineName(name).build());
 
-        List<AuditRecord> records = handedIn(record -> record.getTarget().equals(name), "RotateBillingCredential");
+        List<AuditRecord> records = handedIn(record -> record.getTarget().equals(name), "Enrol");
         assertThat(records).map(AuditRecord::getOutcome).containsExactly(DONE);
         assertThat(records.toString()).doesNotContain("hidden");
     }

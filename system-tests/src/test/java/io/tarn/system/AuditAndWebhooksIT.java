@@ -74,8 +74,10 @@ class AuditAndWebhooksIT {
             assertThat(admin.post(path + "/webhooks", webhook).refusal()).isEqualTo("409 HOST_NOT_ALLOWED");
             tarn.tarn("webhook", "host", "allow", receiver.host(), "--http").succeeds();
             try {
-                String secret =
-                        admin.post(path + "/webhooks", webhook).ok().path("secret").asText();
+                String secret = admin.post(path + "/webhooks", webhook)
+                        .ok()
+                        .path("secret")
+                        .asText();
                 assertThat(tarn.tarn("webhook", "test", "ops", "--project", project)
                                 .succeeds())
                         .contains("answered 204");

@@ -116,7 +116,8 @@ public final class AuditCommand implements Runnable {
     private Optional<Timestamp> startTime() {
         return Optional.ofNullable(since)
                 .map(span -> Timestamp.newBuilder()
-                        .setSeconds(session.shell().clock().instant().minus(span).getEpochSecond())
+                        .setSeconds(
+                                session.shell().clock().instant().minus(span).getEpochSecond())
                         .build());
     }
 }

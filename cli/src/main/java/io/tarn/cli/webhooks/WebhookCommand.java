@@ -193,7 +193,8 @@ public final class WebhookCommand {
     private static String events(Webhook webhook) {
         return Stream.concat(
                         webhook.getEventTypesList().stream()
-                                .map(type -> type.name().toLowerCase(Locale.ROOT).replace('_', '-')),
+                                .map(type ->
+                                        type.name().toLowerCase(Locale.ROOT).replace('_', '-')),
                         webhook.getPoolWarnings() ? Stream.of("pool-warnings") : Stream.empty())
                 .collect(joining(","));
     }

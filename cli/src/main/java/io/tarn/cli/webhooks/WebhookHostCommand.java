@@ -54,9 +54,8 @@ public final class WebhookHostCommand {
                         WebhookHostServiceGrpc.getListWebhookHostsMethod(),
                         ListWebhookHostsRequest.getDefaultInstance(),
                         listing.limit());
-        Table<WebhookHost> table = new Table<WebhookHost>()
-                .column("HOST", WebhookHost::getHost)
-                .column("BY", WebhookHostCommand::schemes);
+        Table<WebhookHost> table =
+                new Table<WebhookHost>().column("HOST", WebhookHost::getHost).column("BY", WebhookHostCommand::schemes);
         listing.print(session.shell(), reply, "allowed hosts", reply.getHostsList(), table);
     }
 

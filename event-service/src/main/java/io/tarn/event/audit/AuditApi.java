@@ -21,7 +21,9 @@ final class AuditApi implements BindableService {
         return endpoints
                 .of(AuditServiceGrpc.getServiceDescriptor())
                 .unary(AuditServiceGrpc.getListAuditRecordsMethod(), (call, request) -> queries.ofProject(request))
-                .unary(AuditServiceGrpc.getListPlatformAuditRecordsMethod(), (call, request) -> queries.ofPlatform(request))
+                .unary(
+                        AuditServiceGrpc.getListPlatformAuditRecordsMethod(),
+                        (call, request) -> queries.ofPlatform(request))
                 .build();
     }
 }

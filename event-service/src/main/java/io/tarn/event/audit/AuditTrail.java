@@ -54,7 +54,9 @@ public final class AuditTrail {
                         records.stream().map(AuditRecord::getUser).toArray(String[]::new),
                         records.stream().map(AuditRecord::getMethod).toArray(String[]::new),
                         records.stream().map(AuditRecord::getPool).toArray(String[]::new),
-                        records.stream().map(record -> record.getOutcome().name()).toArray(String[]::new),
+                        records.stream()
+                                .map(record -> record.getOutcome().name())
+                                .toArray(String[]::new),
                         records.stream().map(AuditFilter::isSubmission).toArray(Boolean[]::new),
                         records.stream()
                                 .map(record -> Buffer.buffer(record.toByteArray()))

@@ -78,7 +78,8 @@ public final class HistoryWriter {
     }
 
     private static Uni<List<PoolWarning>> warnings(Transaction transaction, String poolId, List<EventRow> rows) {
-        List<EventRow> alarming = rows.stream().filter(EventRow::warnsOfPoolOrNode).toList();
+        List<EventRow> alarming =
+                rows.stream().filter(EventRow::warnsOfPoolOrNode).toList();
         if (alarming.isEmpty()) {
             return Uni.createFrom().item(List.of());
         }

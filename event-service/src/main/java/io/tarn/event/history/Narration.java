@@ -23,8 +23,18 @@ import java.util.stream.Stream;
 /** What a pool's history says about each of the other services' facts. */
 @Rule
 final class Narration {
-    private static final Set<ProtocolMessageEnum> ALARMING =
-            Set.of(Pool.State.ABNORMAL, Pool.State.FAILED, Pool.State.FROZEN, Node.State.ABNORMAL, Node.State.FROZEN, Job.State.FAILED, Job.State.TIMED_OUT, BillingEvent.Type.TERM_EXPIRING, BillingEvent.Type.TERM_EXPIRED, BillingEvent.Type.TERM_FROZEN, BillingEvent.Type.RELEASE_DUE);
+    private static final Set<ProtocolMessageEnum> ALARMING = Set.of(
+            Pool.State.ABNORMAL,
+            Pool.State.FAILED,
+            Pool.State.FROZEN,
+            Node.State.ABNORMAL,
+            Node.State.FROZEN,
+            Job.State.FAILED,
+            Job.State.TIMED_OUT,
+            BillingEvent.Type.TERM_EXPIRING,
+            BillingEvent.Type.TERM_EXPIRED,
+            BillingEvent.Type.TERM_FROZEN,
+            BillingEvent.Type.RELEASE_DUE);
 
     private Narration() {}
 
@@ -63,8 +73,9 @@ final class Narration {
         } else if (fact instanceof BillingEvent billing && billing.hasTerm()) {
             // Viewers read the history, and of all billing events only a term's has no amount.
             TermChange term = billing.getTerm();
-            return Stream.of(draft(Cause.POOL_TERM, term.getPool(), ALARMING.contains(billing.getType()), term.getMessage())
-                    .setNewState(billing.getType().name()));
+            return Stream.of(
+                    draft(Cause.POOL_TERM, term.getPool(), ALARMING.contains(billing.getType()), term.getMessage())
+                            .setNewState(billing.getType().name()));
         }
         return Stream.empty();
     }

@@ -40,7 +40,8 @@ final class AllowedHosts {
                 call,
                 request,
                 WebhookHost.parser(),
-                transaction -> transaction.select("""
+                transaction ->
+                        transaction.select("""
                         insert into webhook_host (host, allow_http) values ($1, $2)
                         on conflict (host) do update set allow_http = excluded.allow_http
                         returning host, allow_http""", host, request.getAllowHttp()).map(rows -> toProto(rows.get(0))));

@@ -43,7 +43,8 @@ record Destination(boolean secure, String host, String path) {
             throw Refusal.invalid("url", "must start with https:// or http://.");
         }
         if (parts.group(2).contains("@")) {
-            throw Refusal.invalid("url", "must not have a user or password. A delivery proves itself by its signature.");
+            throw Refusal.invalid(
+                    "url", "must not have a user or password. A delivery proves itself by its signature.");
         }
         String path = parts.group(3);
         if (!PATH.matcher(path).matches() || BROKEN_ESCAPE.matcher(path).find()) {

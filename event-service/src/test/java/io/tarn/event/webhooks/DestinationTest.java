@@ -69,7 +69,8 @@ class DestinationTest {
         assertThatThrownBy(() -> plain.allowedBy(Optional.empty()).orThrow()).hasMessageContaining("may not go");
         assertThatThrownBy(() -> plain.allowedBy(Optional.of(entry.build())).orThrow())
                 .hasMessageContaining("only by https");
-        assertThat(plain.allowedBy(Optional.of(entry.setAllowHttp(true).build())).orThrow())
+        assertThat(plain.allowedBy(Optional.of(entry.setAllowHttp(true).build()))
+                        .orThrow())
                 .isEqualTo(plain);
     }
 }

@@ -43,8 +43,8 @@ class WebhookSenderTest {
     private Answer answer(String scheme, String reply) throws IOException {
         try (ServerSocket host = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Destination destination = Destination.parse(scheme + "://127.0.0.1:" + host.getLocalPort());
-            CompletableFuture<Answer> answer =
-                    sender.send(destination, Signatures.newSecret(), "msg_1", "{}").subscribeAsCompletionStage();
+            CompletableFuture<Answer> answer = sender.send(destination, Signatures.newSecret(), "msg_1", "{}")
+                    .subscribeAsCompletionStage();
             try (Socket connection = host.accept()) {
                 assertThat(connection.getInputStream().read()).isNotNegative();
                 OutputStream out = connection.getOutputStream();

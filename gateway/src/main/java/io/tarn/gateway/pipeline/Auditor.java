@@ -2,10 +2,9 @@ package io.tarn.gateway.pipeline;
 
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
+import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.AuditRecord.Outcome;
-import io.tarn.agent.v1.EnrolResponse;
-import io.tarn.api.v1.BillingCredentialServiceGrpc;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.QuotePoolRequest;
 import io.tarn.api.v1.Reason;
@@ -76,7 +75,9 @@ final class Auditor {
     private AuditRecord done(ApiMethod method, Call call, Message request, Message reply) {
         AuditRecord record = AuditRecords.done(call, request, reply, clock.instant());
         if (reply instanceof EnrolResponse machine) {
-            return record.toBuilder().setId("enrolment-" + machine.getMachineId()).build();
+            return record.toBuilder()
+                    .setId("enrolment-" + machine.getMachineId())
+                    .build();
         }
         return call.idempotencyKey()
                 .filter(key -> method.http().hasPost())
@@ -103,11 +104,10 @@ final class Auditor {
         });
     }
 
-    /** Changes in Keycloak and in Kafka, and enrolments, do not pass through a service's {@code Idempotency}. */
+    /** Changes in Keycloak and enrolments do not pass through a service's {@code Idempotency}. */
     private static boolean isRecordedHere(ApiMethod method) {
         return method.changesSomething()
                 && (method.owner() == Owner.GATEWAY
-                        || method.name().startsWith(BillingCredentialServiceGrpc.SERVICE_NAME + "/")
                         || method.reply() instanceof EnrolResponse);
     }
 

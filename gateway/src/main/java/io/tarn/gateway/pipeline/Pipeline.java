@@ -88,7 +88,12 @@ public final class Pipeline {
                 .transformToMulti(admitted -> Multi.createFrom()
                         .deferred(() -> method.clientStreams() || method.serverStreams()
                                 ? stream(method, admitted, requests)
-                                : auditor.witness(method, admitted.call(), admitted.request(), () -> answer(method, admitted)).toMulti())
+                                : auditor.witness(
+                                                method,
+                                                admitted.call(),
+                                                admitted.request(),
+                                                () -> answer(method, admitted))
+                                        .toMulti())
                         .onFailure()
                         .invoke(failure -> auditor.failed(method, admitted.call(), admitted.request(), failure)))
                 .onTermination()

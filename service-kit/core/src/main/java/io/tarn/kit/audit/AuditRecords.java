@@ -152,7 +152,9 @@ public final class AuditRecords {
     }
 
     private static String name(Message request, String field) {
-        return field(request, field).map(value -> cut(text(value), LONGEST_NAME)).orElse("");
+        return field(request, field)
+                .map(value -> cut(text(value), LONGEST_NAME))
+                .orElse("");
     }
 
     private static Optional<Object> field(Message message, String name) {
@@ -170,8 +172,7 @@ public final class AuditRecords {
             return values.stream().limit(MOST_ITEMS).map(AuditRecords::text).collect(joining(", "));
         } else if (value instanceof Money money) {
             return money.getAmount() + " " + money.getCurrency();
-        } else if (value instanceof Timestamp time
-                && Timestamps.isValid(time)) {
+        } else if (value instanceof Timestamp time && Timestamps.isValid(time)) {
             return Times.fromProto(time).toString();
         } else if (value instanceof Message entry
                 && entry.getDescriptorForType().getOptions().getMapEntry()) {

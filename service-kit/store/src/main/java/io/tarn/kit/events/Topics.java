@@ -1,9 +1,9 @@
 package io.tarn.kit.events;
+
+import com.google.protobuf.Descriptors.Descriptor;
 import io.tarn.api.v1.AuditRecorded;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.OptionsProto;
-
-import com.google.protobuf.Descriptors.Descriptor;
 import io.tarn.events.v1.EventsProto;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +20,9 @@ public final class Topics {
     }
 
     static List<String> all() {
-        return Stream.concat(EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of), Stream.of(of(BillingEvent.getDescriptor()), of(AuditRecorded.getDescriptor()), DEAD_LETTERS))
+        return Stream.concat(
+                        EventsProto.getDescriptor().getMessageTypes().stream().map(Topics::of),
+                        Stream.of(of(BillingEvent.getDescriptor()), of(AuditRecorded.getDescriptor()), DEAD_LETTERS))
                 .filter(topic -> !topic.isEmpty())
                 .distinct()
                 .toList();

@@ -96,7 +96,8 @@ public final class Idempotency {
             return call.idempotencyKey()
                     .map(key -> String.join(
                             "\n", call.caller().id(), Requests.field(request, "project"), call.method(), key))
-                    .map(scoped -> new Attempt(call, request, Optional.of(Secrets.digest(scoped)), fingerprint(request)))
+                    .map(scoped ->
+                            new Attempt(call, request, Optional.of(Secrets.digest(scoped)), fingerprint(request)))
                     .orElse(new Attempt(call, request, Optional.empty(), ""));
         }
 
