@@ -17,6 +17,8 @@ import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.ArchivePiece;
+import io.tarn.api.v1.CostServiceGrpc;
+import io.tarn.api.v1.CsvPiece;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
@@ -144,6 +146,20 @@ class StreamsTest extends GatewayFixture {
                         .text())
                 .isEqualTo("one\n\n[9 bytes left out]\ntwo\n");
         assertThat(operator().get(poolPath + "/jobs/7/log").text()).contains("\"data\":\"b25lCg==\"");
+    }
+
+    @Test
+    void aRawReplyHasTheTypeThatItsMethodDeclares() {
+        services.stream(
+                CostServiceGrpc.getExportAllCostsMethod(),
+                (call, request, rest) -> Multi.createFrom()
+                        .items("BilledCost\r\n", request.getToMonth())
+                        .map(text -> CsvPiece.newBuilder().setData(ByteString.copyFromUtf8(text)).build()));
+
+        Client.Reply reply = admin().get("/v1/costs:export?toMonth=2027-01");
+
+        assertThat(reply.text()).isEqualTo("BilledCost\r\n2027-01");
+        assertThat(reply.response().headers().firstValue("Content-Type").orElseThrow()).startsWith("text/csv; charset=utf-8");
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** @param nodes names of nodes, or ids of seats */
+/** Nodes by their names, or seats by their ids. */
 public record NodeRemoval(Session session, String pool, List<String> nodes, RemovalVerb verb) implements Removal {
     /** By the verb that the gateway shows on the nodes' seats, which an unfilled seat has too. */
     public static NodeRemoval byTheirVerb(Session session, String pool, List<String> nodes, List<Seat> seats) {

@@ -19,6 +19,8 @@ public interface Removal {
     String afterwards();
 
     /**
+     * What the call did, or would do.
+     *
      * @param subject what leaves, as in "pool training"
      * @param refund has no amount where none is due
      */
