@@ -28,6 +28,19 @@ channels:
     messages:
       tarn.v1.BillingEvent:
         $ref: "#/components/messages/tarn.v1.BillingEvent"
+  tarn.audit.v1:
+    address: "{prefix}tarn.audit.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.v1.AuditRecorded:
+        $ref: "#/components/messages/tarn.v1.AuditRecorded"
   tarn.jobs.v1:
     address: "{prefix}tarn.jobs.v1"
     description: "Internal: for Tarn's own services. No billing credential can read it."
@@ -125,6 +138,10 @@ operations:
     action: "send"
     channel:
       $ref: "#/channels/tarn.billing.v1"
+  send.tarn.audit.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.audit.v1"
   send.tarn.jobs.v1:
     action: "send"
     channel:
@@ -195,6 +212,50 @@ components:
           key:
             type: "string"
             description: "The project."
+          bindingVersion: "0.5.0"
+    tarn.v1.AuditRecorded:
+      name: "tarn.v1.AuditRecorded"
+      description: "The data of every CloudEvent on the audit topic: one commit's records for one trail. The key is the project, or \"-\" for the platform."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.v1.AuditRecorded"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.v1.AuditRecorded"
+      bindings:
+        kafka:
+          key:
+            type: "string"
           bindingVersion: "0.5.0"
     tarn.events.v1.JobChanged:
       name: "tarn.events.v1.JobChanged"
@@ -963,6 +1024,107 @@ components:
           type: "string"
           format: "int64"
       description: "No more charges will count in this month."
+    tarn.v1.AuditRecorded:
+      type: "object"
+      properties:
+        records:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.AuditRecord"
+      description: "The data of every CloudEvent on the audit topic: one commit's records for one trail. The key is the project, or \"-\" for the platform."
+    tarn.v1.AuditRecord:
+      type: "object"
+      properties:
+        id:
+          type: "string"
+        time:
+          type: "string"
+          format: "date-time"
+        project:
+          type: "string"
+          description: "Empty in the platform's trail."
+        user:
+          type: "string"
+        userId:
+          type: "string"
+          description: "Never another's, though a name can be."
+        method:
+          type: "string"
+          description: "Such as \"DeleteNodes\"."
+        pool:
+          type: "string"
+        nodes:
+          type: "array"
+          items:
+            type: "string"
+          description: "The first 100 that the request named."
+        target:
+          type: "string"
+          description: "The job, upload, machine, flavor, user, project, account, webhook or host that it was about."
+        details:
+          type: "object"
+          additionalProperties:
+            type: "string"
+          description: "Chosen fields of the request, and a refund, as text of at most 256 characters each."
+        outcome:
+          $ref: "#/components/schemas/tarn.v1.AuditRecord.Outcome"
+        reason:
+          $ref: "#/components/schemas/tarn.v1.Reason"
+          description: "Unless it is DONE."
+        traceId:
+          type: "string"
+      description: "One call. It holds no secret, and no job's command or environment."
+    tarn.v1.AuditRecord.Outcome:
+      type: "string"
+      enum:
+      - "OUTCOME_UNSPECIFIED"
+      - "DONE"
+      - "REFUSED"
+      - "FAILED"
+      description: "- `FAILED`: A change in Keycloak or Kafka broke off, and may be partly made."
+    tarn.v1.Reason:
+      type: "string"
+      enum:
+      - "REASON_UNSPECIFIED"
+      - "INVALID_ARGUMENT"
+      - "UNAUTHENTICATED"
+      - "PERMISSION_DENIED"
+      - "NOT_FOUND"
+      - "ALREADY_EXISTS"
+      - "UNAVAILABLE"
+      - "INTERNAL"
+      - "LIMIT_EXCEEDED"
+      - "RATE_LIMITED"
+      - "NOT_SUPPORTED"
+      - "INVALID_PAGE_TOKEN"
+      - "IDEMPOTENCY_KEY_REUSED"
+      - "UNKNOWN_FLAVOR"
+      - "FLAVOR_NOT_PRICED"
+      - "FLAVOR_MISMATCH"
+      - "POOL_DELETING"
+      - "LAST_NODE"
+      - "NODE_HAS_JOBS"
+      - "TOO_MANY_TAGS"
+      - "WRONG_REMOVAL_VERB"
+      - "NODE_LOCKED"
+      - "QUOTA_EXCEEDED"
+      - "BUDGET_EXCEEDED"
+      - "NOT_PREPAID"
+      - "TERM_EXPIRED"
+      - "NOTHING_TO_CONVERT"
+      - "HOST_NOT_ALLOWED"
+      - "NODE_BUSY"
+      - "INVALID_JOIN_TOKEN"
+      - "MACHINE_CLONED"
+      - "MACHINE_IN_USE"
+      - "MACHINE_NOT_PENDING"
+      - "JOB_NEVER_FITS"
+      - "UNKNOWN_NODE"
+      - "JOB_FINISHED"
+      - "FILES_UNAVAILABLE"
+      - "QUEUE_FULL"
+      - "BROKER_UNSUITABLE"
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:
