@@ -66,7 +66,7 @@ public record Meter(
         Map<String, List<Charge>> adjustments = ledger.stream().collect(groupingBy(Charge::getCorrects));
         List<Charge> lines = new ArrayList<>();
         // An end that was heard of late can lie before hours that have been charged.
-        for (Instant hour = tariff.hourOf(from); hour.isBefore(horizon) || charged.ceilingKey(hour) != null; hour = tariff.hourAfter(hour)) {
+        for (Instant hour = tariff.hourOf(from); (hour.isBefore(horizon) && start.isBefore(horizon)) || charged.ceilingKey(hour) != null; hour = tariff.hourAfter(hour)) {
             Instant next = tariff.hourAfter(hour);
             Charge owed = usage(Collections.max(List.of(hour, start)), Collections.min(List.of(next, end.orElse(next))));
             Charge first = charged.get(hour);
