@@ -20,6 +20,8 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,16 +90,19 @@ class ExamplesIT {
                     eventually(() -> assertThat(metered.nodes()).hasSize(1));
                 });
         until(() -> metered.get("").status(), status -> status == 200);
+        Instant lastClosing = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         metered.delete();
         PoolClient prepaid = new PoolClient(admin, project, "prepaid");
         prepaid.post(":unsubscribe", Map.of()).ok();
         until(() -> prepaid.get("").status(), status -> status == 404);
 
-        JsonNode ledger =
-                reader.get("/v1/projects/" + project + "/charges").ok().path("charges");
+        JsonNode ledger = until(
+                () -> reader.get("/v1/projects/" + project + "/charges").ok().path("charges"),
+                charges -> usage(charges)
+                        .anyMatch(charge -> !time(charge, "periodEnd").isBefore(lastClosing)));
         assertThat(Rest.texts(ledger, "kind")).contains("USAGE", "PURCHASE", "REFUND");
-        assertThat(ledger.valueStream()
-                        .filter(charge -> charge.path("kind").asText().equals("USAGE")))
+        assertThat(usage(ledger))
+                .noneMatch(charge -> time(charge, "periodEnd").isAfter(time(charge, "createTime")))
                 .map(charge -> charge.path("seat").asText() + " "
                         + charge.path("periodStart").asText())
                 .doesNotHaveDuplicates()
@@ -154,6 +159,15 @@ class ExamplesIT {
                 .isEqualByComparingTo(owed.values().stream().reduce(BigDecimal.ZERO, BigDecimal::add));
         assertThat(invoice.path("charges").asInt()).isEqualTo(charges.size());
         return invoice.path("events");
+    }
+
+    private static Stream<JsonNode> usage(JsonNode ledger) {
+        return ledger.valueStream()
+                .filter(charge -> charge.path("kind").asText().equals("USAGE"));
+    }
+
+    private static Instant time(JsonNode charge, String field) {
+        return Instant.parse(charge.path(field).asText());
     }
 
     private static Map<String, BigDecimal> sums(List<JsonNode> lines) {

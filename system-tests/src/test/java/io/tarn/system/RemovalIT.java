@@ -202,7 +202,7 @@ class RemovalIT {
                 .containsExactly("FILLED"));
     }
 
-    /** Creating, resizing and quoting declare one permission, and the kind of seat asked for decides the rest. */
+    /** The kind of seat asked for decides who may have it. Whoever may rent some kind can get any quote. */
     @ParameterizedTest
     @EnumSource
     void eachKindOfSeatIsRentedByItsOwnRole(Transport transport) {
@@ -235,6 +235,9 @@ class RemovalIT {
                 boolean rents = List.of(roles.split(" ")).contains(caller.getKey())
                         || caller.getKey().equals("platform-admin");
 
+                String due = rents ? "OK" : DENIED;
+                boolean seesPrices = Verb.DELETE.isOpenTo(caller.getKey()) || Verb.RELEASE.isOpenTo(caller.getKey());
+
                 assertThat(List.of(
                                 transport.call(
                                         rest,
@@ -244,7 +247,7 @@ class RemovalIT {
                                 transport.call(rest, PoolServiceGrpc.getResizePoolMethod(), resize)))
                         .as(mode + " by " + caller.getKey())
                         .map(Transport.Answer::outcome)
-                        .containsOnly(rents ? "OK" : DENIED);
+                        .containsExactly(seesPrices ? "OK" : DENIED, due, due);
             }
         });
     }

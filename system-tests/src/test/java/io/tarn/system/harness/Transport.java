@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.api.AnnotationsProto;
 import com.google.api.HttpRule;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -94,9 +95,11 @@ public enum Transport {
                 rule.getPatternCase().name(),
                 query.isEmpty() ? path : path + "?" + String.join("&", query),
                 inBody ? request : null);
-        return reply.status() == 200
-                ? new Answer("OK", reply.ok())
-                : new Answer(reply.refusal(), Rest.parse(reply.text()));
+        if (reply.status() != 200) {
+            return new Answer(reply.refusal(), Rest.parse(reply.text()));
+        }
+        boolean isJson = rule.getResponseBody().isEmpty();
+        return new Answer("OK", isJson ? reply.ok() : TextNode.valueOf(reply.text()));
     }
 
     @SuppressWarnings("unchecked") // Every method of the contracts takes and gives protobuf messages.
