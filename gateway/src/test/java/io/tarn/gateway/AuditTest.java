@@ -135,12 +135,16 @@ class AuditTest extends GatewayFixture {
         CompletableFuture<EnrolResponse> enrolled = new CompletableFuture<>();
         services.stream(enrol, (call, request, rest) -> Multi.createFrom().completionStage(enrolled));
         var call = AgentServiceGrpc.newFutureStub(Client.ANONYMOUS.grpc())
-                .enrol(EnrolRequest.newBuilder().setJoinToken("hidden").setCredential("hidden").build());
+                .enrol(EnrolRequest.newBuilder()
+                        .setJoinToken("hidden")
+                        .setCredential("hidden")
+                        .build());
         until(() -> services.received(enrol), calls -> !calls.isEmpty());
 
         call.cancel(true);
         until(
-                () -> metrics.counter("tarn.gateway.calls", "method", enrol.getFullMethodName(), "outcome", "CANCELLED").count(),
+                () -> metrics.counter("tarn.gateway.calls", "method", enrol.getFullMethodName(), "outcome", "CANCELLED")
+                        .count(),
                 cancelled -> cancelled > 0);
         enrolled.complete(EnrolResponse.newBuilder().setMachineName(name).build());
 

@@ -107,8 +107,7 @@ final class Auditor {
     /** Changes in Keycloak and enrolments do not pass through a service's {@code Idempotency}. */
     private static boolean isRecordedHere(ApiMethod method) {
         return method.changesSomething()
-                && (method.owner() == Owner.GATEWAY
-                        || method.reply() instanceof EnrolResponse);
+                && (method.owner() == Owner.GATEWAY || method.reply() instanceof EnrolResponse);
     }
 
     private static boolean isChange(ApiMethod method, Message request) {
