@@ -1,4 +1,5 @@
 package io.tarn.event;
+import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.api.v1.BillingEvent.Type.BUDGET_WARNING;
 import static io.tarn.api.v1.BillingEvent.Type.CHARGED;

@@ -1,4 +1,5 @@
 package io.tarn.gateway;
+import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.api.v1.AuditRecord.Outcome.DONE;
 import static io.tarn.api.v1.AuditRecord.Outcome.REFUSED;
@@ -83,7 +84,7 @@ class AuditTest extends GatewayFixture {
                 stranger.get(poolPath).assertProblem(404, Reason.NOT_FOUND);
             }
         } finally {
-            clock.release();
+            clock.reset();
         }
 
         assertThat(until(() -> handedIn(record -> record.getUser().equals(user), "GetPool"), all -> all.size() == 100))

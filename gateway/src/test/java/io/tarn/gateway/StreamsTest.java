@@ -1,4 +1,5 @@
 package io.tarn.gateway;
+import io.tarn.kit.testing.TestClock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -63,7 +64,7 @@ class StreamsTest extends GatewayFixture {
 
     @AfterEach
     void releaseClock() {
-        clock.release();
+        clock.reset();
     }
 
     @Test

@@ -1,4 +1,5 @@
 package io.tarn.node;
+import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
@@ -212,7 +213,22 @@ class NodeServiceTest {
         assertThat(awaitEnds()).map(RunEnded::getCause).containsExactly(RunEnded.Cause.INTERRUPTED);
     }
 
-    @Test
+    @Test void aFrozenSeatsNodeGivesItsRunsBackAndTakesNoneUntilItThaws() {
+ ScriptedAgent agent = availableNode();
+ String run = startRun(agent);
+
+ seat(Seat.newBuilder().setState(Seat.State.FILLED).setFrozen(true), false);
+ agent.expect(message -> message.getWork().getStopList().contains(run));
+ agent.report(end(run, RunEnd.Cause.STOPPED, 0));
+ awaitNode(Node.State.FROZEN);
+ assign();
+
+ assertThat(until(this::awaitEnds, ends -> ends.size() == 2)).map(RunEnded::getCause).containsExactly(RunEnded.Cause.INTERRUPTED, RunEnded.Cause.REFUSED);
+ seat(Seat.newBuilder().setState(Seat.State.FILLED).setLocked(true), false);
+ assertThat(awaitNode(Node.State.AVAILABLE).getLocked()).isTrue();
+}
+
+@Test
     void aStartedRunThatTheAgentHasForgottenIsLostAndNotStartedAgain() {
         ScriptedAgent agent = availableNode();
         startRun(agent);
@@ -256,7 +272,9 @@ class NodeServiceTest {
         assertThat(awaitEnds()).map(RunEnded::getExitCode).containsExactly(3);
     }
 
-    private void seat(Seat.State state, boolean force) {
+    private void seat(Seat.State state, boolean force) { seat(Seat.newBuilder().setState(state), force); }
+
+private void seat(Seat.Builder seat, boolean force) {
         probe.tell(
                 poolId,
                 SeatChanged.newBuilder()
@@ -264,10 +282,7 @@ class NodeServiceTest {
                         .setProject(project)
                         .setPool("train")
                         .setForce(force)
-                        .setSeat(Seat.newBuilder()
-                                .setId(poolId + "-seat")
-                                .setFlavor(flavor)
-                                .setState(state)));
+                        .setSeat(seat.setId(poolId + "-seat").setFlavor(flavor)));
     }
 
     private String token(boolean approve) {
