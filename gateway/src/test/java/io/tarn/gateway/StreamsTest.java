@@ -155,12 +155,15 @@ class StreamsTest extends GatewayFixture {
                 CostServiceGrpc.getExportAllCostsMethod(),
                 (call, request, rest) -> Multi.createFrom()
                         .items("BilledCost\r\n", request.getToMonth())
-                        .map(text -> CsvPiece.newBuilder().setData(ByteString.copyFromUtf8(text)).build()));
+                        .map(text -> CsvPiece.newBuilder()
+                                .setData(ByteString.copyFromUtf8(text))
+                                .build()));
 
         Client.Reply reply = admin().get("/v1/costs:export?toMonth=2027-01");
 
         assertThat(reply.text()).isEqualTo("BilledCost\r\n2027-01");
-        assertThat(reply.response().headers().firstValue("Content-Type").orElseThrow()).startsWith("text/csv; charset=utf-8");
+        assertThat(reply.response().headers().firstValue("Content-Type").orElseThrow())
+                .startsWith("text/csv; charset=utf-8");
     }
 
     @Test

@@ -30,23 +30,31 @@ class BillingCommandIT {
         Command create = run("pool create train --months 1 --tag team==1+1 --flavor " + flavor + "=2");
         assertThat(create.succeeds()).startsWith("Created pool train");
         assertThat(create.err()).contains("2000.00 USD");
-        String node = new PoolClient(tarn.admin(), project, "train").awaitNodes(2).get(0);
+        String node =
+                new PoolClient(tarn.admin(), project, "train").awaitNodes(2).get(0);
 
-        assertThat(run("node remove " + node).fails()).containsPattern("(?s)Unsubscribe.*Refund: +\\d+\\.\\d\\d USD.*nothing was done");
+        assertThat(run("node remove " + node).fails())
+                .containsPattern("(?s)Unsubscribe.*Refund: +\\d+\\.\\d\\d USD.*nothing was done");
         BigDecimal refunds = refund("node remove --yes " + node).add(refund("pool remove train --yes"));
 
         JsonNode costs = Rest.parse(run("billing costs --by-tag team -o json").succeeds());
         BigDecimal total = new BigDecimal("2000.00").subtract(refunds);
         assertThat(Rest.texts(costs.path("costs"), "tagValue")).containsExactly("=1+1");
         assertThat(new BigDecimal(costs.at("/total/amount").asText())).isEqualByComparingTo(total);
-        String csv = tarn.admin().get("/v1/projects/" + project + "/costs:export").text();
-        assertThat(csv.lines().skip(1).map(row -> new BigDecimal(row.substring(0, row.indexOf(',')))).reduce(BigDecimal.ZERO, BigDecimal::add))
+        String csv =
+                tarn.admin().get("/v1/projects/" + project + "/costs:export").text();
+        assertThat(csv.lines()
+                        .skip(1)
+                        .map(row -> new BigDecimal(row.substring(0, row.indexOf(','))))
+                        .reduce(BigDecimal.ZERO, BigDecimal::add))
                 .isEqualByComparingTo(total);
         assertThat(run("billing export").succeeds()).isEqualTo(csv.strip());
     }
 
     private BigDecimal refund(String line) {
-        return new BigDecimal(Rest.parse(run(line + " -o json").succeeds()).at("/refund/amount").asText());
+        return new BigDecimal(Rest.parse(run(line + " -o json").succeeds())
+                .at("/refund/amount")
+                .asText());
     }
 
     private Command run(String line) {

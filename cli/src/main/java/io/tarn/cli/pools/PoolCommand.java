@@ -18,6 +18,7 @@ import io.tarn.api.v1.RenewPoolRequest;
 import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.SetAutoRenewRequest;
 import io.tarn.api.v1.SetPoolTagsRequest;
+import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Consent;
 import io.tarn.cli.options.Converters;
@@ -190,6 +191,9 @@ public final class PoolCommand {
             @Option(names = "--auto-renew", order = 22, description = "Renew the term 7 days before it expires.")
                     boolean autoRenew,
             @Mixin Checkout checkout) {
+        if (length.months() == 0 && !get(name).hasTerm()) {
+            throw Failure.usage("Pool " + name + " has no term for the seats to join. Give --months or --years.");
+        }
         ConvertPoolRequest request = ConvertPoolRequest.newBuilder()
                 .setMonths(length.months())
                 .setAutoRenew(autoRenew)

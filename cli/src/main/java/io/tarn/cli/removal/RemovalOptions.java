@@ -59,7 +59,7 @@ public final class RemovalOptions {
         return new Details()
                 .field("Remove", plan.subject())
                 .field("Verb", Verbs.name(removal.verb()))
-                .field("Refund", plan.refund().getAmount().isEmpty() ? "none" : Cells.money(plan.refund()))
+                .field("Refund", plan.refund().getAmount().isEmpty() ? "none" : refund(plan))
                 .field(
                         plan.jobs().isEmpty() ? "Running jobs" : jobsLabel(removal),
                         plan.jobs().isEmpty() ? "none" : String.join(", ", plan.jobs()));
@@ -72,12 +72,17 @@ public final class RemovalOptions {
                         ? Verbs.conditional(removal.verb()) + " " + outcome.subject() + "."
                         : Verbs.progressive(removal.verb()) + " " + outcome.subject() + "." + removal.afterwards());
         if (!outcome.refund().getAmount().isEmpty()) {
-            lines.add("Refund: " + Cells.money(outcome.refund()) + ".");
+            lines.add("Refund: " + refund(outcome) + ".");
         }
         if (!outcome.jobs().isEmpty()) {
             lines.add(jobsLabel(removal) + ": " + String.join(", ", outcome.jobs()) + ".");
         }
         output.print(shell, outcome.reply(), lines);
+    }
+
+    private String refund(Removal.Outcome outcome) {
+        boolean stillUsed = jobs.drain() && !outcome.jobs().isEmpty();
+        return Cells.money(outcome.refund()) + (stillUsed ? ", less any further hours that the jobs take" : "");
     }
 
     private String jobsLabel(Removal removal) {

@@ -151,6 +151,19 @@ class CheckoutTest extends CommandTest {
     }
 
     @Test
+    void convertingNeedsALengthOnlyWhereThereIsNoTerm() {
+        server.answer(
+                PoolServiceGrpc.getGetPoolMethod(),
+                request -> request.getPool().equals("train") ? PREPAID : Pool.getDefaultInstance());
+
+        assertThat(tarn("pool convert hourly").err()).contains("Give --months or --years");
+        assertThat(tarn("pool convert train").exitCode()).isZero();
+        assertThat(server.requests(ConvertPoolRequest.class))
+                .map(ConvertPoolRequest::getPool)
+                .containsExactly("train");
+    }
+
+    @Test
     void aRefusedQuoteBuysNothing() {
         server.answer(PoolServiceGrpc.getQuotePoolMethod(), request -> {
             throw new Refusal(Reason.BUDGET_EXCEEDED, "It is past the budget.");

@@ -119,6 +119,7 @@ class RemovalTest extends CommandTest {
 
         assertThat(tarn("node remove prepaid --yes").err()).contains("446.17", "7, 9", "--drain", "NODE_HAS_JOBS");
         assertThat(tarn("pool remove local --yes").err()).containsPattern("Running jobs: +7, 9\n");
+        assertThat(tarn("node remove prepaid --drain").err()).contains("446.17 USD, less any further hours");
         assertThat(removals()).allMatch(call -> call.endsWith("validate_only"));
         server.calls.clear();
 

@@ -6,7 +6,6 @@ import io.tarn.api.v1.ListAllCostsRequest;
 import io.tarn.api.v1.ListCostsRequest;
 import io.tarn.api.v1.ListCostsResponse;
 import io.tarn.api.v1.Money;
-import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
@@ -35,11 +34,9 @@ final class Costs {
                     (sum(amount) filter (where kind = 'PURCHASE'))::text as purchases,
                     (sum(amount) filter (where kind = 'REFUND'))::text as refunds,
                     (sum(amount) filter (where kind = 'ADJUSTMENT'))::text as adjustments,
-                    (sum(sum(amount)) over ())::text as total_of_all,
-                    min(min(currency)) over () as currency,
-                    max(max(currency)) over () as last_currency
+                    (sum(sum(amount)) over ())::text as total_of_all
                 from (
-                    select project, kind, amount, currency, tags ->> $4::text as tag,
+                    select project, kind, amount, tags ->> $4::text as tag,
                         case when $5 then month else '' end as month,
                         case when $6 then pool else '' end as pool,
                         case when $7 then flavor else '' end as flavor
@@ -104,17 +101,7 @@ final class Costs {
     }
 
     private Money totalOfAll(List<JsonObject> groups) {
-        if (groups.isEmpty()) {
-            return tariff.money(BigDecimal.ZERO);
-        }
-        JsonObject any = groups.get(0);
-        if (!any.getString("currency").equals(any.getString("last_currency"))) {
-            throw new Refusal(
-                    Reason.NOT_SUPPORTED,
-                    "Some of these charges are in %s and some in %s, so they have no sum. Choose fewer months, or export them."
-                            .formatted(any.getString("currency"), any.getString("last_currency")));
-        }
-        return money(any, "total_of_all");
+        return groups.isEmpty() ? tariff.money(BigDecimal.ZERO) : money(groups.get(0), "total_of_all");
     }
 
     private Cost toCost(JsonObject group) {
@@ -136,8 +123,6 @@ final class Costs {
     private Money money(JsonObject group, String sum) {
         BigDecimal amount =
                 Optional.ofNullable(group.getString(sum)).map(BigDecimal::new).orElse(BigDecimal.ZERO);
-        return tariff.money(amount).toBuilder()
-                .setCurrency(group.getString("currency"))
-                .build();
+        return tariff.money(amount);
     }
 }

@@ -113,17 +113,6 @@ class CostServiceTest {
     }
 
     @Test
-    void currenciesAreNeverAddedTogether() {
-        copyFirstCharge("1999-12", "EUR", 1);
-
-        assertThatThrownBy(() -> lines(request())).hasMessageContaining("in EUR and some in USD");
-        assertThat(costs.listCosts(request().setToMonth("1999-12").build())
-                        .getTotal()
-                        .getCurrency())
-                .isEqualTo("EUR");
-    }
-
-    @Test
     void aBillingReaderSeesAllProjectsAndAnOwnerDoesNot() throws IOException {
         var reader = as(TestServers.shared().tokenWithRealmRole("costs-reader", "billing-reader"));
         var owner = as(TestServers.shared().token("costs-owner", project, "owner"));
@@ -162,7 +151,7 @@ class CostServiceTest {
     @Test
     void aLongExportHasEveryChargeOnceAndAnEmptyOneItsHeader() throws IOException {
         int count = 3 * CostExport.BATCH;
-        copyFirstCharge("2001-06", "USD", count);
+        copyFirstCharge("2001-06", count);
 
         assertThat(rows(costs.exportCosts(export().setFromMonth("2001-06").build())))
                 .map(row -> Integer.parseInt(row.get("x_Sequence")))
@@ -225,12 +214,12 @@ class CostServiceTest {
                     '2001-01-05T10:00Z', '2001-01-05T11:00Z', $7, 60, $8, $9, 0, $10::text::jsonb, now())""", of + ++sequence, of, sequence, pool, kind, amount, month, order, corrects, tags);
     }
 
-    private void copyFirstCharge(String month, String currency, int times) {
+    private void copyFirstCharge(String month, int times) {
         execute("""
                 insert into charge
                 select (jsonb_populate_record(charge, jsonb_build_object(
-                    'id', id || '-' || n, 'sequence', 100 + n, 'month', $2::text, 'currency', $3::text))).*
-                from charge, generate_series(1, $4::integer) n where id = $1""", project + 1, month, currency, times);
+                    'id', id || '-' || n, 'sequence', 100 + n, 'month', $2::text))).*
+                from charge, generate_series(1, $3::integer) n where id = $1""", project + 1, month, times);
     }
 
     private void execute(String sql, Object... parameters) {
