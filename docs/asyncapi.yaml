@@ -1081,7 +1081,7 @@ components:
       - "DONE"
       - "REFUSED"
       - "FAILED"
-      description: "- `FAILED`: A change in Keycloak or Kafka broke off, and may be partly made."
+      description: "- `FAILED`: A change in Keycloak broke off, and may be partly made."
     tarn.v1.Reason:
       type: "string"
       enum:
