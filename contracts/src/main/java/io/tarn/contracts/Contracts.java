@@ -1,8 +1,4 @@
 package io.tarn.contracts;
-import io.tarn.api.v1.LimitServiceGrpc;
-import io.tarn.api.v1.BillingCredentialServiceGrpc;
-import io.tarn.api.v1.AuditServiceGrpc;
-import io.tarn.api.v1.BillingServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
@@ -11,12 +7,16 @@ import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import io.grpc.protobuf.ProtoServiceDescriptorSupplier;
 import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.AgentUploadServiceGrpc;
+import io.tarn.api.v1.AuditServiceGrpc;
+import io.tarn.api.v1.BillingCredentialServiceGrpc;
+import io.tarn.api.v1.BillingServiceGrpc;
 import io.tarn.api.v1.CostServiceGrpc;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.IdentityServiceGrpc;
 import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.LimitServiceGrpc;
 import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.OptionsProto;
@@ -82,7 +82,6 @@ public final class Contracts {
     public static List<Role> roles(Permission permission) {
         return permission.getValueDescriptor().getOptions().getExtension(OptionsProto.roles);
     }
-
 
     public static boolean isBillingReaders(Permission permission) {
         return permission.getValueDescriptor().getOptions().getExtension(OptionsProto.billingReader);

@@ -31,7 +31,9 @@ public final class Access {
             case SIGNED_IN -> !caller.equals(Caller.ANONYMOUS);
             case GATEWAY_ONLY -> caller.isGateway();
             default ->
-                caller.isPlatformAdmin() || (caller.isBillingReader() && Contracts.isBillingReaders(permission)) || !Collections.disjoint(
+                caller.isPlatformAdmin()
+                        || (caller.isBillingReader() && Contracts.isBillingReaders(permission))
+                        || !Collections.disjoint(
                                 Contracts.roles(permission),
                                 caller.projectRoles().getOrDefault(project, Set.of()));
         };

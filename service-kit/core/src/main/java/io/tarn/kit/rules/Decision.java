@@ -22,9 +22,10 @@ public sealed interface Decision<T> {
     }
 
     default <R> Decision<R> then(Function<T, Decision<R>> next) {
- return this instanceof Refused<T> refused ? refuse(refused.refusal()) : next.apply(orThrow()); }
+        return this instanceof Refused<T> refused ? refuse(refused.refusal()) : next.apply(orThrow());
+    }
 
-record Accepted<T>(T plan) implements Decision<T> {
+    record Accepted<T>(T plan) implements Decision<T> {
         @Override
         public T orThrow() {
             return plan;

@@ -1,11 +1,12 @@
 package io.tarn.kit.rules;
-import io.tarn.api.v1.RemovalVerb;
-import io.tarn.api.v1.Reason;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.Billing;
-import io.tarn.api.v1.Seat;
-import java.time.Instant;
+
 import com.google.protobuf.Timestamp;
+import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.api.v1.Seat;
+import io.tarn.contracts.Refusal;
+import java.time.Instant;
 
 /** Which verb removes a seat. The gateway chooses by it, and pool-service checks again under the pool's lock. */
 @Rule
