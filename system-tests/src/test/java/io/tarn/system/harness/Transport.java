@@ -49,6 +49,8 @@ public enum Transport {
             "UNAVAILABLE", "503");
 
     /**
+     * What a call came to.
+     *
      * @param outcome "OK", or such as "409 LAST_NODE", with a gRPC status given as the HTTP one that stands for it
      * @param body the reply; or the refusal, with its {@code detail} and {@code values}
      */
