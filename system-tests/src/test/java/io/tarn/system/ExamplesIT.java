@@ -79,7 +79,8 @@ class ExamplesIT {
         metered.post("/nodes:delete", Map.of("nodes", nodes.subList(0, 1), "drain", true))
                 .ok();
 
-        // Four seats are closing as it dies, and the drained one empties while it is down.
+        // Four seats are closing as it dies, the last perhaps still in its outbox,
+        // and the drained one empties while it is down.
         tarn.without(
                 "pool-service",
                 () -> nodes.subList(1, 5)
@@ -87,9 +88,11 @@ class ExamplesIT {
                                 .ok()),
                 () -> {
                     metered.post("/jobs/" + held + ":cancel", null).ok();
-                    eventually(() -> assertThat(metered.nodes()).hasSize(1));
+                    until(() -> metered.get("/nodes/" + nodes.get(0)).status(), status -> status == 404);
                 });
         until(() -> metered.get("").status(), status -> status == 200);
+        until(() -> metered.get("/seats").ok().path("seats"), open -> open.size() == 1);
+        String lastSeat = metered.get("/seats").ok().at("/seats/0/id").asText();
         Instant lastClosing = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         metered.delete();
         PoolClient prepaid = new PoolClient(admin, project, "prepaid");
@@ -99,6 +102,7 @@ class ExamplesIT {
         JsonNode ledger = until(
                 () -> reader.get("/v1/projects/" + project + "/charges").ok().path("charges"),
                 charges -> usage(charges)
+                        .filter(charge -> charge.path("seat").asText().equals(lastSeat))
                         .anyMatch(charge -> !time(charge, "periodEnd").isBefore(lastClosing)));
         assertThat(Rest.texts(ledger, "kind")).contains("USAGE", "PURCHASE", "REFUND");
         assertThat(usage(ledger))
