@@ -134,7 +134,7 @@ class RemovalIT {
                     .call(
                             callers.get(kind.verb.role),
                             kind.verb.method(),
-                            removal(pool, nodes.get(transport.ordinal()), false))
+                            removal(pool, nodes.get(transport == Transport.REST ? 0 : 1), false))
                     .ok();
             assertThat(reply.has("refund")).as(reply.toString()).isEqualTo(kind == Kind.PREPAID);
             promised = promised.add(new BigDecimal(reply.at("/refund/amount").asText("0")));
@@ -176,7 +176,7 @@ class RemovalIT {
         List<Callable<String>> removals = IntStream.range(0, start.getParties())
                 .<Callable<String>>mapToObj(i -> () -> {
                     start.await();
-                    return Transport.values()[i % 2]
+                    return (i % 2 == 0 ? Transport.REST : Transport.GRPC)
                             .call(callers.get("operator"), Verb.DELETE.method(), removal(pool, nodes.get(i % 3), false))
                             .outcome();
                 })
