@@ -11,8 +11,9 @@ alter table pool
     add frozen_nodes integer not null default 0,
     -- The term of its open prepaid seats, if it has any.
     add term_start timestamptz,
-    add term_end timestamptz,
-    add term_months integer not null default 0,
+    -- Its first period and each renewal: the end, in seconds since the epoch, and the months bought.
+    add period_ends bigint[] not null default '{}',
+    add period_months integer[] not null default '{}',
     add last_months integer not null default 0,
     add last_order text not null default '',
     add auto_renew boolean not null default false,
@@ -29,7 +30,9 @@ alter table seat
     -- The verb by which it is closing.
     add verb text,
     -- It is closing, and its jobs are waited for.
-    add draining boolean not null default false;
+    add draining boolean not null default false,
+    -- When its node began to leave.
+    add leaving_time timestamptz;
 update seat set verb = 'DELETE' where state in ('CLOSING', 'CLOSED');
 
 -- The time for which a seat is paid by use.

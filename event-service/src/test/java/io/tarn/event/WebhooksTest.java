@@ -1,5 +1,4 @@
 package io.tarn.event;
-import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.api.v1.BillingEvent.Type.BUDGET_WARNING;
 import static io.tarn.api.v1.BillingEvent.Type.CHARGED;
@@ -33,6 +32,7 @@ import io.tarn.events.v1.PoolChanged;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestClock;
 import io.tarn.kit.testing.TestServers;
 import io.tarn.kit.testing.WebhookReceiver;
 import io.tarn.kit.testing.WebhookReceiver.Post;

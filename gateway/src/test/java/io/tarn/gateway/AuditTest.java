@@ -1,5 +1,4 @@
 package io.tarn.gateway;
-import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.api.v1.AuditRecord.Outcome.DONE;
 import static io.tarn.api.v1.AuditRecord.Outcome.REFUSED;
@@ -23,6 +22,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.internal.v1.AuditIntakeServiceGrpc;
 import io.tarn.internal.v1.RecordAuditRequest;
 import io.tarn.internal.v1.RecordAuditResponse;
+import io.tarn.kit.testing.TestClock;
 import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
 import java.time.Instant;

@@ -1,5 +1,4 @@
 package io.tarn.gateway;
-import io.tarn.kit.testing.TestClock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -31,6 +30,7 @@ import io.tarn.api.v1.UploadFolderRequest;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.testing.TestClock;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,4 @@
 package io.tarn.node;
-import io.tarn.kit.testing.TestClock;
 
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
@@ -48,6 +47,7 @@ import io.tarn.internal.v1.PulseRequest;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestClock;
 import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
 import java.net.URL;
@@ -213,22 +213,25 @@ class NodeServiceTest {
         assertThat(awaitEnds()).map(RunEnded::getCause).containsExactly(RunEnded.Cause.INTERRUPTED);
     }
 
-    @Test void aFrozenSeatsNodeGivesItsRunsBackAndTakesNoneUntilItThaws() {
- ScriptedAgent agent = availableNode();
- String run = startRun(agent);
+    @Test
+    void aFrozenSeatsNodeGivesItsRunsBackAndTakesNoneUntilItThaws() {
+        ScriptedAgent agent = availableNode();
+        String run = startRun(agent);
 
- seat(Seat.newBuilder().setState(Seat.State.FILLED).setFrozen(true), false);
- agent.expect(message -> message.getWork().getStopList().contains(run));
- agent.report(end(run, RunEnd.Cause.STOPPED, 0));
- awaitNode(Node.State.FROZEN);
- assign();
+        seat(Seat.newBuilder().setState(Seat.State.FILLED).setFrozen(true), false);
+        agent.expect(message -> message.getWork().getStopList().contains(run));
+        agent.report(end(run, RunEnd.Cause.STOPPED, 0));
+        awaitNode(Node.State.FROZEN);
+        assign();
 
- assertThat(until(this::awaitEnds, ends -> ends.size() == 2)).map(RunEnded::getCause).containsExactly(RunEnded.Cause.INTERRUPTED, RunEnded.Cause.REFUSED);
- seat(Seat.newBuilder().setState(Seat.State.FILLED).setLocked(true), false);
- assertThat(awaitNode(Node.State.AVAILABLE).getLocked()).isTrue();
-}
+        assertThat(until(this::awaitEnds, ends -> ends.size() == 2))
+                .map(RunEnded::getCause)
+                .containsExactly(RunEnded.Cause.INTERRUPTED, RunEnded.Cause.REFUSED);
+        seat(Seat.newBuilder().setState(Seat.State.FILLED).setLocked(true), false);
+        assertThat(awaitNode(Node.State.AVAILABLE).getLocked()).isTrue();
+    }
 
-@Test
+    @Test
     void aStartedRunThatTheAgentHasForgottenIsLostAndNotStartedAgain() {
         ScriptedAgent agent = availableNode();
         startRun(agent);
@@ -272,9 +275,11 @@ class NodeServiceTest {
         assertThat(awaitEnds()).map(RunEnded::getExitCode).containsExactly(3);
     }
 
-    private void seat(Seat.State state, boolean force) { seat(Seat.newBuilder().setState(state), force); }
+    private void seat(Seat.State state, boolean force) {
+        seat(Seat.newBuilder().setState(state), force);
+    }
 
-private void seat(Seat.Builder seat, boolean force) {
+    private void seat(Seat.Builder seat, boolean force) {
         probe.tell(
                 poolId,
                 SeatChanged.newBuilder()

@@ -1,10 +1,10 @@
 package io.tarn.gateway.pools;
-import io.tarn.api.v1.LockNodesResponse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.GetPoolRequest;
+import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolServiceGrpc;
@@ -106,7 +106,9 @@ public final class PoolVersions {
 
     /** Learns from a reply on its way to a caller, whose next call must find what this one did. */
     public void notice(Message reply) {
-        if (reply instanceof LockNodesResponse locks) { notice(locks.getPool()); } else if (reply instanceof Pool pool) {
+        if (reply instanceof LockNodesResponse locks) {
+            notice(locks.getPool());
+        } else if (reply instanceof Pool pool) {
             hanging = false;
             GetPoolRequest name = name(pool.getProject(), pool.getName());
             if (isLeaving(pool)) {

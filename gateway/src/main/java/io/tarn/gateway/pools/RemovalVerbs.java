@@ -1,21 +1,22 @@
 package io.tarn.gateway.pools;
+
+import com.google.protobuf.Message;
+import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.ListPoolsResponse;
+import io.tarn.api.v1.ListSeatsResponse;
+import io.tarn.api.v1.LockNodesResponse;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.ReleaseNodesRequest;
 import io.tarn.api.v1.RemovalVerb;
-import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.RemovePoolResponse;
-import com.google.protobuf.Message;
-import io.tarn.api.v1.ListSeatsResponse;
-import io.tarn.api.v1.Billing;
-import io.tarn.api.v1.Node;
-import io.tarn.api.v1.UnsubscribeNodesRequest;
-import io.tarn.kit.rules.Verbs;
-import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Seat;
-import io.tarn.api.v1.ListPoolsResponse;
-import java.util.List;
-import java.time.Instant;
-import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.UnsubscribeNodesRequest;
 import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Verbs;
+import java.time.Instant;
+import java.util.List;
 
 /** Chooses the verb that removes each node, seat and pool: shows it, and refuses another. */
 @Rule
@@ -38,13 +39,17 @@ public final class RemovalVerbs {
     public static Message show(Message reply, Instant now) {
         if (reply instanceof Node node) {
             return node.getRemovalVerb() == RemovalVerb.REMOVAL_VERB_UNSPECIFIED
-                    ? node.toBuilder().setRemovalVerb(Verbs.of(node.getBillingMode(), node.getExpireTime(), now)).build()
+                    ? node.toBuilder()
+                            .setRemovalVerb(Verbs.of(node.getBillingMode(), node.getExpireTime(), now))
+                            .build()
                     : node;
         } else if (reply instanceof Seat seat) {
             return seat.toBuilder().setRemovalVerb(Verbs.of(seat, now)).build();
         } else if (reply instanceof Pool pool) {
             Billing.Mode mode = pool.hasTerm() ? Billing.Mode.PREPAID : Billing.Mode.PAY_PER_USE;
-            return pool.toBuilder().setRemovalVerb(Verbs.of(mode, pool.getTerm().getExpireTime(), now)).build();
+            return pool.toBuilder()
+                    .setRemovalVerb(Verbs.of(mode, pool.getTerm().getExpireTime(), now))
+                    .build();
         } else if (reply instanceof ListNodesResponse
                 || reply instanceof ListSeatsResponse
                 || reply instanceof ListPoolsResponse

@@ -1,6 +1,4 @@
 package io.tarn.node.nodes;
-import io.tarn.api.v1.Seat;
-import java.util.Optional;
 
 import static java.util.stream.Collectors.groupingBy;
 
@@ -10,6 +8,7 @@ import io.tarn.api.v1.GetNodeRequest;
 import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Seat;
 import io.tarn.contracts.Refusal;
 import io.tarn.internal.v1.BusyNode;
 import io.tarn.internal.v1.BusyNodes;
@@ -24,6 +23,7 @@ import io.tarn.node.runs.RunRow;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.hibernate.reactive.mutiny.Mutiny;
@@ -71,25 +71,41 @@ public final class NodeQueries {
     }
 
     public Uni<BusyNodes> listBusy(Call call, ListBusyNodesRequest request) {
- return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> database.read(session -> busy(session, poolId)
-   .chain(busy -> openSeats(session, poolId, request.getNodesList()).map(seats -> busy.toBuilder().addAllSeats(seats).build()))));
-}
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .chain(poolId -> database.read(session -> busy(session, poolId)
+                        .chain(busy -> openSeats(session, poolId, request.getNodesList())
+                                .map(seats ->
+                                        busy.toBuilder().addAllSeats(seats).build()))));
+    }
 
-private static Uni<List<Seat>> openSeats(Mutiny.StatelessSession session, String poolId, List<String> names) {
- if (names.isEmpty()) { return Uni.createFrom().item(List.of()); }
- return SeatedMachine.where(session, "n.poolId = :pool and n.name in :names and not s.closing order by n.name")
-   .setParameter("pool", poolId).setParameter("names", names).getResultList()
-   .map(found -> found.stream().map(seated -> seated.seat().billing().setNode(seated.node().name).build()).toList());
-}
+    private static Uni<List<Seat>> openSeats(Mutiny.StatelessSession session, String poolId, List<String> names) {
+        if (names.isEmpty()) {
+            return Uni.createFrom().item(List.of());
+        }
+        return SeatedMachine.where(session, "n.poolId = :pool and n.name in :names and not s.closing order by n.name")
+                .setParameter("pool", poolId)
+                .setParameter("names", names)
+                .getResultList()
+                .map(found -> found.stream()
+                        .map(seated -> seated.seat()
+                                .billing()
+                                .setNode(seated.node().name)
+                                .build())
+                        .toList());
+    }
 
-private static Uni<BusyNodes> busy(Mutiny.StatelessSession session, String poolId) { return session.createSelectionQuery("""
-                                select n.name, r.jobId from NodeRow n join RunRow r on r.machineId = n.machineId
+    private static Uni<BusyNodes> busy(Mutiny.StatelessSession session, String poolId) {
+        return session.createSelectionQuery("""
+                                select n.name, r.jobId, n.seatId from NodeRow n join RunRow r on r.machineId = n.machineId
                                 where n.poolId = :pool and r.endTime is null order by r.assignTime""", Object[].class)
-                        .setParameter("pool", poolId)
-                        .getResultList().map(rows -> { Map<String, BusyNode.Builder> busy = new TreeMap<>();
+                .setParameter("pool", poolId)
+                .getResultList()
+                .map(rows -> {
+                    Map<String, BusyNode.Builder> busy = new TreeMap<>();
                     rows.forEach(row -> busy.computeIfAbsent(
                                     (String) row[0],
                                     name -> BusyNode.newBuilder().setName(name))
+                            .setSeat((String) row[2])
                             .addJobIds((String) row[1]));
                     return BusyNodes.newBuilder()
                             .addAllNodes(busy.values().stream()
@@ -116,8 +132,9 @@ private static Uni<BusyNodes> busy(Mutiny.StatelessSession session, String poolI
     private Node describe(SeatedMachine seated, List<Holding> holdings) {
         Host host = seated.machine().host();
         Node.Builder node = NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), holdings);
-Optional.ofNullable(seated.seat().expireTime).map(Times::toProto).ifPresent(node::setExpireTime);
-return node.setLocked(seated.seat().locked).setRemovalVerb(seated.seat().verb)
+        Optional.ofNullable(seated.seat().expireTime).map(Times::toProto).ifPresent(node::setExpireTime);
+        return node.setLocked(seated.seat().locked)
+                .setRemovalVerb(seated.seat().verb)
                 .setName(seated.node().name)
                 .setPool(seated.seat().pool)
                 .setFlavor(seated.seat().flavor)

@@ -10,8 +10,10 @@ record NodeStatus(Node.State state, String comment) {
         if (seatClosing) {
             return new NodeStatus(Node.State.DELETING, "It leaves the pool once its jobs have ended.");
         }
-        if (seatFrozen) { return new NodeStatus(Node.State.FROZEN, "Its seat has expired. Renew the pool to thaw it."); }
-if (agentStale) {
+        if (seatFrozen) {
+            return new NodeStatus(Node.State.FROZEN, "Its seat has expired. Renew the pool to thaw it.");
+        }
+        if (agentStale) {
             return new NodeStatus(Node.State.ABNORMAL, "Its agent has gone silent.");
         }
         return prepared

@@ -37,7 +37,7 @@ public final class Nodes {
         return "seated/" + machineId;
     }
 
-    /** Gives the seats that have waited longest the spare machines whose agents are connected. */
+    /** Gives the seats that have waited longest, frozen ones last, the spare machines whose agents are connected. */
     public Uni<Void> fillSeats(Transaction transaction, Set<String> flavors, Trace trace) {
         return Transaction.each(
                 flavors,
@@ -53,7 +53,7 @@ public final class Nodes {
                                 : transaction
                                         .session()
                                         .createSelectionQuery(
-                                                "from SeatRow where flavor = :flavor and not filled order by openTime",
+                                                "from SeatRow where flavor = :flavor and not filled order by frozen, openTime",
                                                 SeatRow.class)
                                         .setParameter("flavor", flavor)
                                         .setMaxResults(spares.size())
@@ -68,7 +68,8 @@ public final class Nodes {
             SeatRow seat = seats.get(i);
             MachineRow machine = machines.get(i);
             NodeRow node = new NodeRow(seat, machine, transaction.now());
-            seat.filled = true; node.state = new SeatedMachine(node, machine, seat).status().state();
+            seat.filled = true;
+            node.state = new SeatedMachine(node, machine, seat).status().state();
             machine.state = Machine.State.IN_POOL;
             made.add(node);
             machine.announce(transaction, trace);
@@ -150,7 +151,8 @@ public final class Nodes {
                 .setFlavor(seated.seat().flavor)
                 .setState(node.state)
                 .setOldState(before)
-                .setComment(seated.status().comment()).setOutOfOrder(seated.machine().stale || !node.prepared)
+                .setComment(seated.status().comment())
+                .setOutOfOrder(seated.machine().stale || !node.prepared)
                 .setCapacity(capacity(host))
                 .setSingleUser(host.getSingleUser())
                 .addAllSharedPaths(host.getSharedPathsList())

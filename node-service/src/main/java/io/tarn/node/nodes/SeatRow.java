@@ -1,17 +1,17 @@
 package io.tarn.node.nodes;
-import io.tarn.api.v1.RemovalVerb;
-import org.jspecify.annotations.Nullable;
-import io.tarn.kit.rules.Times;
-import io.tarn.api.v1.Seat;
 
 import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.RemovalVerb;
+import io.tarn.api.v1.Seat;
 import io.tarn.events.v1.SeatChanged;
+import io.tarn.kit.rules.Times;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "seat")
@@ -27,12 +27,15 @@ public class SeatRow {
     @Enumerated(EnumType.STRING)
     Billing.Mode billingMode;
 
-    @Nullable Instant expireTime;
+    @Nullable
+    Instant expireTime;
 
-@Enumerated(EnumType.STRING)
-RemovalVerb verb = RemovalVerb.REMOVAL_VERB_UNSPECIFIED;
+    @Enumerated(EnumType.STRING)
+    RemovalVerb verb = RemovalVerb.REMOVAL_VERB_UNSPECIFIED;
 
-boolean frozen; boolean locked; boolean closing;
+    boolean frozen;
+    boolean locked;
+    boolean closing;
     boolean filled;
     Instant openTime;
 
@@ -48,18 +51,19 @@ boolean frozen; boolean locked; boolean closing;
         this.openTime = time;
     }
 
-void follow(Seat seat) {
- billingMode = seat.getBillingMode();
- expireTime = seat.hasExpireTime() ? Times.fromProto(seat.getExpireTime()) : null;
- verb = seat.getRemovalVerb();
- frozen = seat.getFrozen();
- locked = seat.getLocked();
- closing |= seat.getState() == Seat.State.CLOSING;
-}
+    void follow(Seat seat) {
+        billingMode = seat.getBillingMode();
+        expireTime = seat.hasExpireTime() ? Times.fromProto(seat.getExpireTime()) : null;
+        verb = seat.getRemovalVerb();
+        frozen = seat.getFrozen();
+        locked = seat.getLocked();
+        closing |= seat.getState() == Seat.State.CLOSING;
+    }
 
-/** What the verb that removes it follows from. */
-Seat.Builder billing() {
- Seat.Builder seat = Seat.newBuilder().setId(id).setBillingMode(billingMode).setRemovalVerb(verb);
- return expireTime == null ? seat : seat.setExpireTime(Times.toProto(expireTime));
-}
+    /** What the verb that removes it follows from. */
+    Seat.Builder billing() {
+        Seat.Builder seat =
+                Seat.newBuilder().setId(id).setBillingMode(billingMode).setRemovalVerb(verb);
+        return expireTime == null ? seat : seat.setExpireTime(Times.toProto(expireTime));
+    }
 }

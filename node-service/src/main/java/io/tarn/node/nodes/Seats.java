@@ -1,11 +1,5 @@
 package io.tarn.node.nodes;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import java.util.Optional;
 
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
@@ -17,9 +11,14 @@ import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Follows pool-service's seats: fills those that open, freezes and thaws their nodes, and empties those that begin to close. */
 @Singleton
@@ -38,15 +37,18 @@ public final class Seats {
             return Uni.createFrom().voidItem();
         }
         Trace trace = events.get(0).trace();
-        Set<String> ids = events.stream().map(event -> event.payload().getSeat().getId()).collect(toSet());
-        return transaction.session()
+        Set<String> ids =
+                events.stream().map(event -> event.payload().getSeat().getId()).collect(toSet());
+        return transaction
+                .session()
                 .createSelectionQuery("from SeatRow where id in :ids", SeatRow.class)
                 .setParameter("ids", ids)
                 .getResultList()
                 .chain(known -> follow(transaction, known, events, trace));
     }
 
-    private Uni<Void> follow(Transaction transaction, List<SeatRow> known, List<Event<SeatChanged>> events, Trace trace) {
+    private Uni<Void> follow(
+            Transaction transaction, List<SeatRow> known, List<Event<SeatChanged>> events, Trace trace) {
         Map<String, SeatRow> byId = new HashMap<>();
         known.forEach(seat -> byId.put(seat.id, seat));
         List<SeatRow> opened = new ArrayList<>();
@@ -63,24 +65,41 @@ public final class Seats {
                 interrupted.add(told.getId());
             }
         }
-        List<SeatRow> dropped = byId.values().stream().filter(seat -> seat.closing && !seat.filled).toList();
-        dropped.forEach(seat -> transaction.raise(seat.poolId, Nodes.emptied(seat).build(), trace));
+        List<SeatRow> dropped = byId.values().stream()
+                .filter(seat -> seat.closing && !seat.filled)
+                .toList();
+        dropped.forEach(
+                seat -> transaction.raise(seat.poolId, Nodes.emptied(seat).build(), trace));
         return transaction
                 .insert(opened)
                 .chain(() -> transaction.update(known))
                 .chain(() -> transaction.delete(dropped))
-                .chain(() -> SeatedMachine.ofSeats(transaction.session(), known.stream().map(seat -> seat.id).toList()))
+                .chain(() -> SeatedMachine.ofSeats(
+                        transaction.session(),
+                        known.stream().map(seat -> seat.id).toList()))
                 .chain(filled -> updateNodes(transaction, filled, interrupted, trace))
-                .chain(() -> nodes.fillSeats(transaction, opened.stream().map(seat -> seat.flavor).collect(toSet()), trace));
+                .chain(() -> nodes.fillSeats(
+                        transaction, opened.stream().map(seat -> seat.flavor).collect(toSet()), trace));
     }
 
-    private Uni<Void> updateNodes(Transaction transaction, List<SeatedMachine> filled, Set<String> interruptedSeats, Trace trace) {
-        return nodes.refresh(transaction, filled.stream().filter(each -> each.node().state != each.status().state()).toList(), trace)
-                .chain(() -> runs.interrupt(transaction, machineIds(filled, seat -> interruptedSeats.contains(seat.id))))
+    private Uni<Void> updateNodes(
+            Transaction transaction, List<SeatedMachine> filled, Set<String> interruptedSeats, Trace trace) {
+        return nodes.refresh(
+                        transaction,
+                        filled.stream()
+                                .filter(each ->
+                                        each.node().state != each.status().state())
+                                .toList(),
+                        trace)
+                .chain(() ->
+                        runs.interrupt(transaction, machineIds(filled, seat -> interruptedSeats.contains(seat.id))))
                 .chain(() -> nodes.releaseEmptied(transaction, machineIds(filled, seat -> seat.closing), trace));
     }
 
     private static List<String> machineIds(List<SeatedMachine> filled, Predicate<SeatRow> wanted) {
-        return filled.stream().filter(each -> wanted.test(each.seat())).map(each -> each.machine().id).toList();
+        return filled.stream()
+                .filter(each -> wanted.test(each.seat()))
+                .map(each -> each.machine().id)
+                .toList();
     }
 }

@@ -1,9 +1,9 @@
 package io.tarn.pool.flavors;
-import io.tarn.pool.money.Prices;
 
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.store.Blobs;
+import io.tarn.pool.money.Prices;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;

@@ -1,9 +1,4 @@
 package io.tarn.pool.flavors;
-import io.tarn.pool.money.Tariff;
-import java.time.temporal.ChronoUnit;
-import java.time.ZoneOffset;
-import java.time.Instant;
-import io.tarn.pool.money.Prices;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -31,8 +26,13 @@ import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Idempotency;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
+import io.tarn.pool.money.Prices;
+import io.tarn.pool.money.Tariff;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +51,10 @@ public final class Flavors {
     private final Database database;
     private final Idempotency idempotency;
     private final Signals signals;
- private final Tariff tariff;
+    private final Tariff tariff;
 
-    Flavors(Database database, Idempotency idempotency, Signals signals, Tariff tariff) { this.tariff = tariff;
+    Flavors(Database database, Idempotency idempotency, Signals signals, Tariff tariff) {
+        this.tariff = tariff;
         this.database = database;
         this.idempotency = idempotency;
         this.signals = signals;
@@ -80,7 +81,9 @@ public final class Flavors {
                     }
                     return transaction
                             .session()
-                            .insert(flavor).call(() -> recordHourlyPrice(transaction, flavor, Instant.EPOCH)).map(done -> announce(transaction, flavor, call.trace()));
+                            .insert(flavor)
+                            .call(() -> recordHourlyPrice(transaction, flavor, Instant.EPOCH))
+                            .map(done -> announce(transaction, flavor, call.trace()));
                 }));
     }
 
@@ -100,16 +103,29 @@ public final class Flavors {
                     return transaction
                             .session()
                             .update(flavor)
-// From the next second, which no meter has charged yet.
-.call(() -> recordHourlyPrice(transaction, flavor, transaction.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1))).map(done -> announce(transaction, flavor, call.trace()));
+                            // From the next second, which no meter has charged yet.
+                            .call(() -> recordHourlyPrice(
+                                    transaction,
+                                    flavor,
+                                    transaction
+                                            .now()
+                                            .truncatedTo(ChronoUnit.SECONDS)
+                                            .plusSeconds(1)))
+                            .map(done -> announce(transaction, flavor, call.trace()));
                 }));
     }
 
     Uni<Flavor> get(Call call, GetFlavorRequest request) {
-        return database.read(session -> require(session, request.getFlavor())).map(this::withCurrency); }
+        return database.read(session -> require(session, request.getFlavor())).map(this::withCurrency);
+    }
 
-public static Uni<Flavor> require(Mutiny.StatelessSession session, String name) {
- return session.get(FlavorRow.class, name).onItem().ifNull().failWith(() -> Refusal.notFound("flavor", name)).map(FlavorRow::toProto); }
+    public static Uni<Flavor> require(Mutiny.StatelessSession session, String name) {
+        return session.get(FlavorRow.class, name)
+                .onItem()
+                .ifNull()
+                .failWith(() -> Refusal.notFound("flavor", name))
+                .map(FlavorRow::toProto);
+    }
 
     Uni<ListFlavorsResponse> list(Call call, ListFlavorsRequest request) {
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "flavors");
@@ -170,13 +186,22 @@ public static Uni<Flavor> require(Mutiny.StatelessSession session, String name) 
     }
 
     private static Uni<?> recordHourlyPrice(Transaction transaction, FlavorRow flavor, Instant since) {
- return flavor.hourlyPrice == null ? Uni.createFrom().voidItem() : transaction.execute(
-  "insert into hourly_price values ($1, $2, $3::text::numeric) on conflict (flavor, since) do update set price = excluded.price",
-  flavor.name, since.atOffset(ZoneOffset.UTC), flavor.hourlyPrice.toPlainString()); }
+        return flavor.hourlyPrice == null
+                ? Uni.createFrom().voidItem()
+                : transaction.execute(
+                        "insert into hourly_price values ($1, $2, $3::text::numeric) on conflict (flavor, since) do update set price = excluded.price",
+                        flavor.name,
+                        since.atOffset(ZoneOffset.UTC),
+                        flavor.hourlyPrice.toPlainString());
+    }
 
-private Flavor withCurrency(Flavor flavor) { return flavor.toBuilder().setCurrency(tariff.currency().getCurrencyCode()).build(); }
+    private Flavor withCurrency(Flavor flavor) {
+        return flavor.toBuilder()
+                .setCurrency(tariff.currency().getCurrencyCode())
+                .build();
+    }
 
-private Flavor announce(Transaction transaction, FlavorRow row, Trace trace) {
+    private Flavor announce(Transaction transaction, FlavorRow row, Trace trace) {
         Flavor flavor = withCurrency(row.toProto());
         transaction.raise(row.name, FlavorChanged.newBuilder().setFlavor(flavor).build(), trace);
         signals.sendAfterCommit(transaction, LOCK);

@@ -1,14 +1,15 @@
 package io.tarn.pool.ledger;
-import jakarta.persistence.Entity;
-import org.jspecify.annotations.Nullable;
-import jakarta.persistence.Id;
-import java.util.List;
-import java.time.Instant;
-import java.math.BigDecimal;
-import java.util.Optional;
+
 import io.tarn.pool.limits.MonthlyBudget;
 import io.tarn.pool.money.Tariff;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "account")
@@ -16,10 +17,12 @@ class AccountRow {
     @Id
     String project;
 
-    
     long lastSequence;
     String openMonth;
-    @Nullable BigDecimal budget;
+
+    @Nullable
+    BigDecimal budget;
+
     Integer[] thresholdPercents = {};
     boolean refuseOverLimit;
 
@@ -27,11 +30,12 @@ class AccountRow {
 
     AccountRow(String project, Tariff tariff, Instant now) {
         this.project = project;
-        
+
         this.openMonth = tariff.monthOf(now).toString();
     }
 
     Optional<MonthlyBudget> budget() {
-        return Optional.ofNullable(budget).map(limit -> new MonthlyBudget(limit, List.of(thresholdPercents), refuseOverLimit));
+        return Optional.ofNullable(budget)
+                .map(limit -> new MonthlyBudget(limit, List.of(thresholdPercents), refuseOverLimit));
     }
 }

@@ -1,10 +1,11 @@
 package io.tarn.pool.ledger;
-import jakarta.persistence.Entity;
-import org.jspecify.annotations.Nullable;
-import jakarta.persistence.Id;
-import io.tarn.kit.store.Blobs;
+
 import io.tarn.api.v1.BillingEvent;
+import io.tarn.kit.store.Blobs;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "billing_event")
@@ -14,8 +15,13 @@ class BillingEventRow {
 
     String project;
     long sequence;
-    @Nullable String orderId;
-    @Nullable String orderPool;
+
+    @Nullable
+    String orderId;
+
+    @Nullable
+    String orderPool;
+
     byte[] data;
 
     BillingEventRow() {}

@@ -1,10 +1,8 @@
 package io.tarn.pool.ledger;
-import static java.util.stream.Collectors.groupingBy;
-import java.util.Map;
-import org.hibernate.reactive.mutiny.Mutiny;
-import java.util.List;
-import io.smallrye.mutiny.Uni;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Charge;
 import io.tarn.kit.rules.Times;
 import io.vertx.core.json.JsonObject;
@@ -16,7 +14,10 @@ import jakarta.persistence.Table;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 @Entity
 @Table(name = "charge")
@@ -72,15 +73,23 @@ public class ChargeRow {
     }
 
     public static Map<String, List<Charge>> bySeat(List<ChargeRow> rows) {
- return rows.stream().map(ChargeRow::toProto).collect(groupingBy(Charge::getSeat)); }
+        return rows.stream().map(ChargeRow::toProto).collect(groupingBy(Charge::getSeat));
+    }
 
-/** The seats' purchases and refunds, by seat. */
-public static Uni<Map<String, List<Charge>>> prepaymentsOf(Mutiny.StatelessSession session, List<String> seats) {
- if (seats.isEmpty()) { return Uni.createFrom().item(Map.of()); }
- return session.createSelectionQuery("from ChargeRow where seatId in :seats and kind in (PURCHASE, REFUND) order by sequence", ChargeRow.class)
-   .setParameter("seats", seats).getResultList().map(ChargeRow::bySeat); }
+    /** The seats' purchases and refunds, by seat. */
+    public static Uni<Map<String, List<Charge>>> prepaymentsOf(Mutiny.StatelessSession session, List<String> seats) {
+        if (seats.isEmpty()) {
+            return Uni.createFrom().item(Map.of());
+        }
+        return session.createSelectionQuery(
+                        "from ChargeRow where seatId in :seats and kind in (PURCHASE, REFUND) order by sequence",
+                        ChargeRow.class)
+                .setParameter("seats", seats)
+                .getResultList()
+                .map(ChargeRow::bySeat);
+    }
 
-public Charge toProto() {
+    public Charge toProto() {
         Charge.Builder charge = Charge.newBuilder()
                 .setId(id)
                 .setProject(project)

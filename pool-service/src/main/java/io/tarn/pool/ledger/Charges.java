@@ -1,12 +1,14 @@
 package io.tarn.pool.ledger;
-import java.util.Collection;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.tarn.kit.rules.Times;
-import java.util.UUID;
+
 import io.tarn.api.v1.Charge;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
-import io.tarn.kit.rules.Rule;
+import java.util.Collection;
+import java.util.UUID;
 
 /** Drafts of charges. An id follows from the seat, kind, period and revision, so the ledger can hold each only once. */
 @Rule

@@ -1,13 +1,14 @@
 package io.tarn.pool.ledger;
-import java.sql.Connection;
-import jakarta.inject.Singleton;
-import javax.sql.DataSource;
-import io.tarn.pool.money.Tariff;
-import java.sql.SQLException;
-import jakarta.enterprise.event.Observes;
-import java.sql.Statement;
-import java.sql.ResultSet;
+
 import io.quarkus.runtime.StartupEvent;
+import io.tarn.pool.money.Tariff;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
 
 /** Keeps the service from starting with a currency other than its ledger's, whose sums would then mean nothing. */
 @Singleton

@@ -1,24 +1,26 @@
 package io.tarn.pool.ledger;
-import io.tarn.kit.store.Database;
-import io.tarn.api.v1.ListBillingEventsRequest;
-import io.tarn.api.v1.ListChargesRequest;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.ListChargesResponse;
+
 import static java.util.stream.Collectors.joining;
-import io.tarn.api.v1.GetOrderRequest;
-import java.util.Map;
-import io.tarn.pool.money.Tariff;
-import io.tarn.api.v1.ListOrdersRequest;
-import io.tarn.api.v1.Order;
-import java.util.TreeMap;
-import jakarta.inject.Singleton;
-import io.tarn.api.v1.Charge;
-import java.util.List;
-import io.tarn.kit.api.Page;
+
 import io.smallrye.mutiny.Uni;
-import io.tarn.kit.api.Call;
+import io.tarn.api.v1.Charge;
+import io.tarn.api.v1.GetOrderRequest;
+import io.tarn.api.v1.ListBillingEventsRequest;
 import io.tarn.api.v1.ListBillingEventsResponse;
+import io.tarn.api.v1.ListChargesRequest;
+import io.tarn.api.v1.ListChargesResponse;
+import io.tarn.api.v1.ListOrdersRequest;
 import io.tarn.api.v1.ListOrdersResponse;
+import io.tarn.api.v1.Order;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.store.Database;
+import io.tarn.pool.money.Tariff;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 @Singleton
 final class LedgerQueries {
@@ -29,7 +31,13 @@ final class LedgerQueries {
     }
 
     Uni<ListChargesResponse> charges(Call call, ListChargesRequest request) {
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "charges", request.getProject(), request.getPool(), request.getMonth());
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "charges",
+                request.getProject(),
+                request.getPool(),
+                request.getMonth());
         Map<String, String> filters = new TreeMap<>(Map.of("project", request.getProject()));
         if (!request.getPool().isEmpty()) {
             filters.put("pool", request.getPool());
@@ -37,19 +45,29 @@ final class LedgerQueries {
         if (!request.getMonth().isEmpty()) {
             filters.put("month", Tariff.parseMonth("month", request.getMonth()).toString());
         }
-        String matches = filters.keySet().stream().map(field -> "c." + field + " = :" + field).collect(joining(" and "));
+        String matches = filters.keySet().stream()
+                .map(field -> "c." + field + " = :" + field)
+                .collect(joining(" and "));
         return database.read(session -> {
                     var query = session.createSelectionQuery(
-                            "from ChargeRow c where " + matches + " and c.sequence > :after order by c.sequence", ChargeRow.class);
+                            "from ChargeRow c where " + matches + " and c.sequence > :after order by c.sequence",
+                            ChargeRow.class);
                     filters.forEach(query::setParameter);
-                    return query.setParameter("after", page.afterNumber(0)).setMaxResults(page.fetchSize()).getResultList();
+                    return query.setParameter("after", page.afterNumber(0))
+                            .setMaxResults(page.fetchSize())
+                            .getResultList();
                 })
-                .map(rows -> page.slice(rows.stream().map(ChargeRow::toProto).toList(), Charge::getSequence, Charge::getSerializedSize))
-                .map(slice -> ListChargesResponse.newBuilder().addAllCharges(slice.items()).setNextPageToken(slice.nextPageToken()).build());
+                .map(rows -> page.slice(
+                        rows.stream().map(ChargeRow::toProto).toList(), Charge::getSequence, Charge::getSerializedSize))
+                .map(slice -> ListChargesResponse.newBuilder()
+                        .addAllCharges(slice.items())
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
     }
 
     Uni<ListOrdersResponse> orders(Call call, ListOrdersRequest request) {
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "orders", request.getProject(), request.getPool());
+        Page page = Page.of(
+                request.getPageSize(), request.getPageToken(), "orders", request.getProject(), request.getPool());
         return database.read(session -> session.createSelectionQuery("""
                         from BillingEventRow where project = :project and orderId is not null
                         and (:pool = '' or orderPool = :pool) and sequence < :before order by sequence desc""", BillingEventRow.class)
@@ -67,11 +85,14 @@ final class LedgerQueries {
 
     Uni<Order> order(Call call, GetOrderRequest request) {
         return database.read(session -> session.createSelectionQuery(
-                                "from BillingEventRow where project = :project and orderId = :order", BillingEventRow.class)
+                                "from BillingEventRow where project = :project and orderId = :order",
+                                BillingEventRow.class)
                         .setParameter("project", request.getProject())
                         .setParameter("order", request.getOrder())
                         .getSingleResultOrNull())
-                .onItem().ifNull().failWith(() -> Refusal.notFound("order", request.getOrder()))
+                .onItem()
+                .ifNull()
+                .failWith(() -> Refusal.notFound("order", request.getOrder()))
                 .map(event -> event.toProto().getOrder());
     }
 
@@ -79,9 +100,15 @@ final class LedgerQueries {
         if (request.getAfterSequence() < 0) {
             throw Refusal.invalid("afterSequence", "must not be negative.");
         }
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "billingEvents", request.getProject(), request.getAfterSequence());
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "billingEvents",
+                request.getProject(),
+                request.getAfterSequence());
         return database.read(session -> session.createSelectionQuery(
-                                "from BillingEventRow where project = :project and sequence > :after order by sequence", BillingEventRow.class)
+                                "from BillingEventRow where project = :project and sequence > :after order by sequence",
+                                BillingEventRow.class)
                         .setParameter("project", request.getProject())
                         .setParameter("after", page.afterNumber(request.getAfterSequence()))
                         .setMaxResults(page.fetchSize())

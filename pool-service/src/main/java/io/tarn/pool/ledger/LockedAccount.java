@@ -1,29 +1,30 @@
 package io.tarn.pool.ledger;
-import io.tarn.kit.store.Transaction;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import io.tarn.pool.money.Tariff;
-import java.time.YearMonth;
-import io.tarn.pool.limits.MonthlyBudget;
-import io.tarn.kit.api.Trace;
-import io.tarn.kit.events.Event;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.BudgetWarning;
-import io.tarn.api.v1.MonthClosed;
-import java.util.Set;
-import java.util.Map;
-import io.tarn.kit.rules.Times;
-import java.util.TreeSet;
-import java.util.Collections;
-import java.util.TreeMap;
-import java.util.UUID;
-import io.tarn.api.v1.Money;
 import io.tarn.api.v1.Charge;
-import java.util.List;
-import java.time.Instant;
+import io.tarn.api.v1.Money;
+import io.tarn.api.v1.MonthClosed;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.events.Event;
+import io.tarn.kit.rules.Times;
+import io.tarn.kit.store.Transaction;
+import io.tarn.pool.limits.MonthlyBudget;
+import io.tarn.pool.money.Tariff;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A project's ledger, locked until the transaction ends. Whatever changes a project's pools or money takes this lock
@@ -40,7 +41,8 @@ public final class LockedAccount {
     private final List<BillingEvent> events = new ArrayList<>();
     private boolean budgetChanged;
 
-    private LockedAccount(Transaction transaction, Trace trace, Tariff tariff, String project, @Nullable AccountRow found) {
+    private LockedAccount(
+            Transaction transaction, Trace trace, Tariff tariff, String project, @Nullable AccountRow found) {
         this.transaction = transaction;
         this.trace = trace;
         this.tariff = tariff;
@@ -58,7 +60,10 @@ public final class LockedAccount {
 
     private Uni<?> loadMonths() {
         return transaction
-                .select("select month, total::text, charges, warned_percent from account_month where project = $1 and month >= $2", row.project, row.openMonth)
+                .select(
+                        "select month, total::text, charges, warned_percent from account_month where project = $1 and month >= $2",
+                        row.project,
+                        row.openMonth)
                 .invoke(rows -> rows.forEach(month -> openMonths.put(
                         YearMonth.parse((String) month[0]),
                         new Month(new BigDecimal((String) month[1]), (Long) month[2], (Integer) month[3]))));
@@ -86,11 +91,14 @@ public final class LockedAccount {
 
     /** A new limit is warned of afresh. */
     public void setBudget(Optional<MonthlyBudget> budget) {
-        if (row.budget == null || budget.isEmpty() || row.budget.compareTo(budget.get().limit()) != 0) {
+        if (row.budget == null
+                || budget.isEmpty()
+                || row.budget.compareTo(budget.get().limit()) != 0) {
             put(presentMonth(), month(presentMonth()).warnedAt(0));
         }
         row.budget = budget.map(MonthlyBudget::limit).orElse(null);
-        row.thresholdPercents = budget.map(MonthlyBudget::thresholdPercents).orElse(List.of()).toArray(Integer[]::new);
+        row.thresholdPercents =
+                budget.map(MonthlyBudget::thresholdPercents).orElse(List.of()).toArray(Integer[]::new);
         row.refuseOverLimit = budget.map(MonthlyBudget::refuses).orElse(false);
         changedMonths.add(presentMonth());
         budgetChanged = true;
@@ -109,7 +117,8 @@ public final class LockedAccount {
                 .build();
         tell(BillingEvent.newBuilder()
                 .setId(charge.getId())
-                .setType(charge.getKind() == Charge.Kind.REFUND ? BillingEvent.Type.REFUNDED : BillingEvent.Type.CHARGED)
+                .setType(
+                        charge.getKind() == Charge.Kind.REFUND ? BillingEvent.Type.REFUNDED : BillingEvent.Type.CHARGED)
                 .setCharge(charge));
     }
 
@@ -139,9 +148,13 @@ public final class LockedAccount {
         if (!isNew && !budgetChanged && events.isEmpty()) {
             return Uni.createFrom().voidItem();
         }
-        events.forEach(event -> transaction.raise(new Event<>(event.getId(), row.project, Times.fromProto(event.getTime()), trace, event)));
-        return (isNew ? transaction.session().insert(row) : transaction.session().update(row))
-                .call(() -> transaction.insert(events.stream().map(BillingEventRow::new).toList()))
+        events.forEach(event -> transaction.raise(
+                new Event<>(event.getId(), row.project, Times.fromProto(event.getTime()), trace, event)));
+        return (isNew
+                        ? transaction.session().insert(row)
+                        : transaction.session().update(row))
+                .call(() -> transaction.insert(
+                        events.stream().map(BillingEventRow::new).toList()))
                 .call(() -> transaction.insert(events.stream()
                         .filter(BillingEvent::hasCharge)
                         .map(event -> new ChargeRow(event.getCharge()))
@@ -167,10 +180,15 @@ public final class LockedAccount {
 
     private Uni<?> saveMonth(YearMonth name) {
         Month month = month(name);
-        return transaction.execute("""
+        return transaction.execute(
+                """
                 insert into account_month values ($1, $2, $3::text::numeric, $4, $5) on conflict (project, month) do update
                 set total = excluded.total, charges = excluded.charges, warned_percent = excluded.warned_percent""",
-                row.project, name.toString(), month.total().toPlainString(), month.charges(), month.warnedPercent());
+                row.project,
+                name.toString(),
+                month.total().toPlainString(),
+                month.charges(),
+                month.warnedPercent());
     }
 
     private YearMonth monthFor(Instant time) {

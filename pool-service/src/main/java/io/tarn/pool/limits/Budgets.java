@@ -1,19 +1,20 @@
 package io.tarn.pool.limits;
+
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Budget;
-import io.tarn.kit.store.Database;
-import io.tarn.api.v1.Reason;
-import io.tarn.contracts.Refusal;
-import io.tarn.pool.money.Tariff;
 import io.tarn.api.v1.GetBudgetRequest;
 import io.tarn.api.v1.Money;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SetBudgetRequest;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Idempotency;
+import io.tarn.pool.ledger.LockedAccount;
+import io.tarn.pool.money.Tariff;
 import jakarta.inject.Singleton;
 import java.math.BigDecimal;
 import java.util.Optional;
-import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.SetBudgetRequest;
-import io.tarn.kit.api.Call;
-import io.tarn.pool.ledger.LockedAccount;
 
 @Singleton
 public final class Budgets {
@@ -41,12 +42,17 @@ public final class Budgets {
     }
 
     Uni<Budget> get(Call call, GetBudgetRequest request) {
-        return database.transact(transaction -> LockedAccount.of(transaction, call.trace(), tariff, request.getProject()).map(this::describe));
+        return database.transact(
+                transaction -> LockedAccount.of(transaction, call.trace(), tariff, request.getProject())
+                        .map(this::describe));
     }
 
     Uni<Budget> set(Call call, SetBudgetRequest request) {
         Optional<MonthlyBudget> budget = MonthlyBudget.of(request);
-        return idempotency.once(call, request, Budget.parser(),
+        return idempotency.once(
+                call,
+                request,
+                Budget.parser(),
                 transaction -> LockedAccount.of(transaction, call.trace(), tariff, request.getProject())
                         .invoke(account -> account.setBudget(budget))
                         .call(LockedAccount::save)
@@ -54,10 +60,12 @@ public final class Budgets {
     }
 
     private Budget describe(LockedAccount account) {
-        Budget.Builder view = Budget.newBuilder().setMonth(account.presentMonth().toString()).setSpent(tariff.money(account.spent()));
-        account.budget().ifPresent(budget -> view.setLimit(tariff.money(budget.limit()))
-                .addAllThresholdPercents(budget.thresholdPercents())
-                .setRefuseOverLimit(budget.refuses()));
+        Budget.Builder view =
+                Budget.newBuilder().setMonth(account.presentMonth().toString()).setSpent(tariff.money(account.spent()));
+        account.budget()
+                .ifPresent(budget -> view.setLimit(tariff.money(budget.limit()))
+                        .addAllThresholdPercents(budget.thresholdPercents())
+                        .setRefuseOverLimit(budget.refuses()));
         return view.build();
     }
 }

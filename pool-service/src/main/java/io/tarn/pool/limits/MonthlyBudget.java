@@ -1,12 +1,13 @@
 package io.tarn.pool.limits;
-import io.tarn.contracts.Refusal;
-import java.util.TreeSet;
-import java.util.List;
-import java.math.BigDecimal;
-import java.util.Optional;
+
 import io.tarn.api.v1.SetBudgetRequest;
-import io.tarn.pool.money.Prices;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
+import io.tarn.pool.money.Prices;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
 
 /** What a project means to spend in a month. */
 @Rule
@@ -18,7 +19,8 @@ public record MonthlyBudget(BigDecimal limit, List<Integer> thresholdPercents, b
         List<Integer> percents = request.getThresholdPercentsList();
         if (request.getAmount().isEmpty()) {
             if (!percents.isEmpty() || request.getRefuseOverLimit()) {
-                throw Refusal.invalid("amount", "is needed for a budget. To remove the budget, give nothing else either.");
+                throw Refusal.invalid(
+                        "amount", "is needed for a budget. To remove the budget, give nothing else either.");
             }
             return Optional.empty();
         }

@@ -1,22 +1,24 @@
 package io.tarn.pool.metering;
-import java.util.ArrayList;
-import io.tarn.events.v1.NodeChanged;
-import java.util.Objects;
-import io.tarn.pool.money.Tariff;
+
 import static java.util.stream.Collectors.groupingBy;
+
+import io.tarn.api.v1.Charge;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
+import io.tarn.pool.ledger.Charges;
+import io.tarn.pool.money.Tariff;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import io.tarn.kit.rules.Times;
-import java.util.Collections;
-import java.util.TreeMap;
-import io.tarn.pool.ledger.Charges;
-import java.math.RoundingMode;
-import io.tarn.api.v1.Charge;
-import java.util.List;
-import java.time.Instant;
-import java.math.BigDecimal;
+import java.util.Objects;
 import java.util.Optional;
-import io.tarn.kit.rules.Rule;
+import java.util.TreeMap;
 
 /**
  * The time for which a seat is paid by use, and all that is known of it. What it owes depends on the facts' own times
@@ -27,7 +29,11 @@ import io.tarn.kit.rules.Rule;
  */
 @Rule
 public record Meter(
-        String seat, Instant start, Optional<Instant> end, NavigableMap<Instant, Boolean> working, NavigableMap<Instant, BigDecimal> prices) {
+        String seat,
+        Instant start,
+        Optional<Instant> end,
+        NavigableMap<Instant, Boolean> working,
+        NavigableMap<Instant, BigDecimal> prices) {
     private static final BigDecimal SECONDS_AN_HOUR = BigDecimal.valueOf(3600);
 
     /** A node that was drained or is leaving still works: its project holds it, and could run jobs on it. */
@@ -41,7 +47,8 @@ public record Meter(
 
     /** How far it can be charged: to its end, or else to the last clock hour. */
     public Instant horizon(Instant now, Tariff tariff) {
-        return end.filter(time -> !time.isAfter(now)).orElseGet(() -> Collections.max(List.of(start, tariff.hourOf(now))));
+        return end.filter(time -> !time.isAfter(now))
+                .orElseGet(() -> Collections.max(List.of(start, tariff.hourOf(now))));
     }
 
     /** When there is next something to charge; never, once it has been charged to its end. */
@@ -66,12 +73,16 @@ public record Meter(
         Map<String, List<Charge>> adjustments = ledger.stream().collect(groupingBy(Charge::getCorrects));
         List<Charge> lines = new ArrayList<>();
         // An end that was heard of late can lie before hours that have been charged.
-        for (Instant hour = tariff.hourOf(from); (hour.isBefore(horizon) && start.isBefore(horizon)) || charged.ceilingKey(hour) != null; hour = tariff.hourAfter(hour)) {
+        for (Instant hour = tariff.hourOf(from);
+                (hour.isBefore(horizon) && start.isBefore(horizon)) || charged.ceilingKey(hour) != null;
+                hour = tariff.hourAfter(hour)) {
             Instant next = tariff.hourAfter(hour);
-            Charge owed = usage(Collections.max(List.of(hour, start)), Collections.min(List.of(next, end.orElse(next))));
+            Charge owed =
+                    usage(Collections.max(List.of(hour, start)), Collections.min(List.of(next, end.orElse(next))));
             Charge first = charged.get(hour);
             if (first != null) {
-                correction(first, adjustments.getOrDefault(first.getId(), List.of()), owed).ifPresent(lines::add);
+                correction(first, adjustments.getOrDefault(first.getId(), List.of()), owed)
+                        .ifPresent(lines::add);
             } else if (Charges.amount(owed).signum() > 0) {
                 lines.add(owed);
             }
@@ -80,11 +91,16 @@ public record Meter(
     }
 
     private static Optional<Charge> correction(Charge first, List<Charge> adjustments, Charge owed) {
-        BigDecimal difference = Charges.amount(owed).subtract(Charges.amount(first)).subtract(Charges.sum(adjustments));
-        int seconds = owed.getSeconds() - first.getSeconds() - adjustments.stream().mapToInt(Charge::getSeconds).sum();
+        BigDecimal difference =
+                Charges.amount(owed).subtract(Charges.amount(first)).subtract(Charges.sum(adjustments));
+        int seconds = owed.getSeconds()
+                - first.getSeconds()
+                - adjustments.stream().mapToInt(Charge::getSeconds).sum();
         return difference.signum() == 0
                 ? Optional.empty()
-                : Optional.of(Charges.adjustment(first, adjustments.size() + 1, difference).setSeconds(seconds).build());
+                : Optional.of(Charges.adjustment(first, adjustments.size() + 1, difference)
+                        .setSeconds(seconds)
+                        .build());
     }
 
     private Charge usage(Instant from, Instant to) {
@@ -93,16 +109,21 @@ public record Meter(
         Instant time = from;
         while (time.isBefore(to)) {
             Instant change = Collections.min(List.of(
-                    to, Objects.requireNonNullElse(working.higherKey(time), to), Objects.requireNonNullElse(prices.higherKey(time), to)));
+                    to,
+                    Objects.requireNonNullElse(working.higherKey(time), to),
+                    Objects.requireNonNullElse(prices.higherKey(time), to)));
             if (at(working, time, false)) {
                 long length = change.getEpochSecond() - time.getEpochSecond();
                 seconds += length;
-                priceSeconds = priceSeconds.add(at(prices, time, BigDecimal.ZERO).multiply(BigDecimal.valueOf(length)));
+                priceSeconds =
+                        priceSeconds.add(at(prices, time, BigDecimal.ZERO).multiply(BigDecimal.valueOf(length)));
             }
             time = change;
         }
         BigDecimal amount = priceSeconds.divide(SECONDS_AN_HOUR, Tariff.USAGE_PLACES, RoundingMode.HALF_UP);
-        return Charges.draft(Charge.Kind.USAGE, seat, from, to, amount).setSeconds((int) seconds).build();
+        return Charges.draft(Charge.Kind.USAGE, seat, from, to, amount)
+                .setSeconds((int) seconds)
+                .build();
     }
 
     private static <T> T at(NavigableMap<Instant, T> changes, Instant time, T beforeAll) {

@@ -1,10 +1,11 @@
 package io.tarn.pool.metering;
-import java.time.temporal.ChronoUnit;
+
 import jakarta.persistence.Entity;
-import org.jspecify.annotations.Nullable;
 import jakarta.persistence.Id;
-import java.time.Instant;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "meter")
@@ -16,9 +17,14 @@ class MeterRow {
     String poolId;
     String flavor;
     Instant startTime;
-    @Nullable Instant endTime;
+
+    @Nullable
+    Instant endTime;
+
     Instant settledUntil;
-    @Nullable Instant dueTime;
+
+    @Nullable
+    Instant dueTime;
 
     MeterRow() {}
 

@@ -1,11 +1,12 @@
 package io.tarn.pool.metering;
-import io.tarn.kit.store.Transaction;
-import java.time.OffsetDateTime;
-import java.util.ArrayList;
-import java.time.ZoneOffset;
-import java.util.List;
-import java.time.Instant;
+
 import io.smallrye.mutiny.Uni;
+import io.tarn.kit.store.Transaction;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What one change to a pool tells its seats' meters. Saving it needs the project's {@link LockedAccount}. A fact from a time

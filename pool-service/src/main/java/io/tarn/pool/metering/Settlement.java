@@ -1,25 +1,27 @@
 package io.tarn.pool.metering;
+
+import static java.util.Objects.requireNonNull;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Charge;
+import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.ledger.ChargeRow;
-import java.util.ArrayList;
+import io.tarn.pool.ledger.LockedAccount;
 import io.tarn.pool.money.Tariff;
-import java.util.stream.Stream;
 import io.vertx.core.json.JsonObject;
-import io.smallrye.mutiny.Uni;
-import java.util.function.Consumer;
-import java.time.OffsetDateTime;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableMap;
-import io.tarn.kit.rules.Times;
-import java.util.TreeMap;
-import io.tarn.api.v1.Charge;
-import java.util.List;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
-import io.tarn.pool.ledger.LockedAccount;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Charges the meters that are due: on the hour, at their end, and after a late fact. */
 public final class Settlement {
@@ -42,26 +44,33 @@ public final class Settlement {
         Instant now = transaction.now();
         return transaction
                 .session()
-                .createSelectionQuery("from MeterRow where project = :project and dueTime <= :now order by dueTime", MeterRow.class)
+                .createSelectionQuery(
+                        "from MeterRow where project = :project and dueTime <= :now order by dueTime", MeterRow.class)
                 .setParameter("project", account.project())
                 .setParameter("now", now)
                 .setMaxResults(METERS_A_COMMIT)
                 .getResultList()
-                .chain(due -> due.isEmpty() ? Uni.createFrom().voidItem() : new Settlement(transaction, account).settle(due, now));
+                .chain(due -> due.isEmpty()
+                        ? Uni.createFrom().voidItem()
+                        : new Settlement(transaction, account).settle(due, now));
     }
 
     private Uni<Void> settle(List<MeterRow> due, Instant now) {
-        return loadMarks(due).call(() -> loadPrices(due)).call(() -> loadPools(due)).chain(() -> loadCharges(due)).chain(ledger -> {
-            List<MeterRow> settled = new ArrayList<>();
-            int written = 0;
-            for (MeterRow row : due) {
-                if (written < CHARGES_A_COMMIT) {
-                    written += settle(row, ledger.getOrDefault(row.seatId, List.of()), now);
-                    settled.add(row);
-                }
-            }
-            return transaction.update(settled);
-        });
+        return loadMarks(due)
+                .call(() -> loadPrices(due))
+                .call(() -> loadPools(due))
+                .chain(() -> loadCharges(due))
+                .chain(ledger -> {
+                    List<MeterRow> settled = new ArrayList<>();
+                    int written = 0;
+                    for (MeterRow row : due) {
+                        if (written < CHARGES_A_COMMIT) {
+                            written += settle(row, ledger.getOrDefault(row.seatId, List.of()), now);
+                            settled.add(row);
+                        }
+                    }
+                    return transaction.update(settled);
+                });
     }
 
     private int settle(MeterRow row, List<Charge> ledger, Instant now) {
@@ -76,7 +85,10 @@ public final class Settlement {
         for (Charge line : lines) {
             account.charge(
                     line.getKind() == Charge.Kind.USAGE
-                            ? line.toBuilder().mergeFrom(requireNonNull(poolsById.get(row.poolId))).setFlavor(row.flavor).build()
+                            ? line.toBuilder()
+                                    .mergeFrom(requireNonNull(poolsById.get(row.poolId)))
+                                    .setFlavor(row.flavor)
+                                    .build()
                             : line,
                     Times.fromProto(line.getPeriodStart()));
         }
@@ -87,28 +99,38 @@ public final class Settlement {
 
     /** From the one that was in force when the first unsettled hour began. */
     private Uni<?> loadMarks(List<MeterRow> due) {
-        return forEachRow("""
+        return forEachRow(
+                """
                 select seat_id, time, working from meter join meter_mark using (seat_id)
                 where seat_id = any ($1) and time >= (
                     select coalesce(max(time), '-infinity') from meter_mark earlier
                     where earlier.seat_id = meter.seat_id and earlier.time <= settled_until - interval '1 hour')""",
                 due.stream().map(meter -> meter.seatId),
-                row -> marksBySeat.computeIfAbsent((String) row[0], seat -> new TreeMap<>()).put(instant(row[1]), (Boolean) row[2]));
+                row -> marksBySeat
+                        .computeIfAbsent((String) row[0], seat -> new TreeMap<>())
+                        .put(instant(row[1]), (Boolean) row[2]));
     }
 
     private Uni<?> loadPrices(List<MeterRow> due) {
         return forEachRow(
                 "select flavor, since, price::text from hourly_price where flavor = any ($1)",
                 due.stream().map(meter -> meter.flavor),
-                row -> pricesByFlavor.computeIfAbsent((String) row[0], flavor -> new TreeMap<>()).put(instant(row[1]), new BigDecimal((String) row[2])));
+                row -> pricesByFlavor
+                        .computeIfAbsent((String) row[0], flavor -> new TreeMap<>())
+                        .put(instant(row[1]), new BigDecimal((String) row[2])));
     }
 
     private Uni<?> loadPools(List<MeterRow> due) {
-        return forEachRow("select id, name, tags::text from pool where id = any ($1)", due.stream().map(meter -> meter.poolId), row -> {
-            Charge.Builder about = Charge.newBuilder().setPoolId((String) row[0]).setPool((String) row[1]);
-            new JsonObject((String) row[2]).forEach(tag -> about.putTags(tag.getKey(), (String) tag.getValue()));
-            poolsById.put(about.getPoolId(), about.build());
-        });
+        return forEachRow(
+                "select id, name, tags::text from pool where id = any ($1)",
+                due.stream().map(meter -> meter.poolId),
+                row -> {
+                    Charge.Builder about =
+                            Charge.newBuilder().setPoolId((String) row[0]).setPool((String) row[1]);
+                    new JsonObject((String) row[2])
+                            .forEach(tag -> about.putTags(tag.getKey(), (String) tag.getValue()));
+                    poolsById.put(about.getPoolId(), about.build());
+                });
     }
 
     private Uni<Map<String, List<Charge>>> loadCharges(List<MeterRow> due) {
@@ -123,7 +145,9 @@ public final class Settlement {
     }
 
     private Uni<?> forEachRow(String query, Stream<String> keys, Consumer<Object[]> action) {
-        return transaction.select(query, (Object) keys.distinct().toArray(String[]::new)).invoke(rows -> rows.forEach(action));
+        return transaction
+                .select(query, (Object) keys.distinct().toArray(String[]::new))
+                .invoke(rows -> rows.forEach(action));
     }
 
     private static Instant instant(Object column) {

@@ -1,11 +1,11 @@
 package io.tarn.pool.money;
-import java.time.Duration;
 
 import io.tarn.api.v1.Money;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
@@ -49,7 +49,11 @@ public record Tariff(
     }
 
     /** The start of the clock hour, by standard time, so that hours never overlap where summer time is half of one. */
-public Instant hourOf(Instant time) { return time.atOffset(zone.getRules().getStandardOffset(time)).truncatedTo(ChronoUnit.HOURS).toInstant(); }
+    public Instant hourOf(Instant time) {
+        return time.atOffset(zone.getRules().getStandardOffset(time))
+                .truncatedTo(ChronoUnit.HOURS)
+                .toInstant();
+    }
 
     public YearMonth monthOf(Instant time) {
         return YearMonth.from(time.atZone(zone));
@@ -59,12 +63,13 @@ public Instant hourOf(Instant time) { return time.atOffset(zone.getRules().getSt
         return month.atDay(1).atStartOfDay(zone).toInstant();
     }
 
-
     /** With both times cut down to the clock hour. */
     public long hoursBetween(Instant from, Instant to) {
         return Duration.between(hourOf(from), hourOf(to)).toHours();
     }
 
     /** The start of the next clock hour. */
-public Instant hourAfter(Instant time) { return hourOf(time).plus(Duration.ofHours(1)); }
+    public Instant hourAfter(Instant time) {
+        return hourOf(time).plus(Duration.ofHours(1));
+    }
 }

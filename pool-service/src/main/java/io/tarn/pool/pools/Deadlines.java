@@ -1,20 +1,21 @@
 package io.tarn.pool.pools;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.store.Database;
-import org.jboss.logging.Logger;
-import io.tarn.pool.money.Tariff;
-import java.util.concurrent.atomic.AtomicBoolean;
+
 import io.quarkus.runtime.Startup;
+import io.smallrye.mutiny.Uni;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Transaction;
+import io.tarn.pool.ledger.LockedAccount;
 import io.tarn.pool.metering.Settlement;
-import java.time.YearMonth;
+import io.tarn.pool.money.Tariff;
+import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
-import java.time.ZoneOffset;
 import java.time.Duration;
 import java.time.Instant;
-import io.tarn.kit.api.Trace;
-import io.smallrye.mutiny.Uni;
-import io.vertx.core.Vertx;
-import io.tarn.pool.ledger.LockedAccount;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jboss.logging.Logger;
 
 /**
  * Acts on what time brings: terms' milestones, meters that are due, and months' ends. All are rows, so whatever came while
@@ -42,36 +43,45 @@ public final class Deadlines {
     }
 
     private void lookAfter(Duration pause) {
-        vertx.setTimer(pause.toMillis(), timer -> actOnDue().subscribe().with(
-                more -> lookAfter(more ? Duration.ofMillis(1) : INTERVAL),
-                failure -> {
-                    LOG.warnf("Billing's deadlines wait: %s", failure.toString());
-                    lookAfter(INTERVAL.multipliedBy(4));
-                }));
+        vertx.setTimer(
+                pause.toMillis(),
+                timer -> actOnDue()
+                        .subscribe()
+                        .with(more -> lookAfter(more ? Duration.ofMillis(1) : INTERVAL), failure -> {
+                            LOG.warnf("Billing's deadlines wait: %s", failure.toString());
+                            lookAfter(INTERVAL.multipliedBy(4));
+                        }));
     }
 
     /** Gives every pool and project that is due one commit, and says whether to look again at once. */
     public Uni<Boolean> actOnDue() {
         AtomicBoolean failed = new AtomicBoolean();
-        return database.transact(transaction -> transaction.select("""
+        return database.transact(transaction -> transaction.select(
+                        """
                         select id, true from pool where due_time <= $1
                         union select project, false from meter where due_time <= $1
                         union select project, false from account where open_month < $2
                         order by 2 desc""",
-                        transaction.now().atOffset(ZoneOffset.UTC), firstOpenMonth(transaction.now()).toString()))
-                .call(due -> Transaction.each(due, row -> database
-                        .transact(transaction -> (Boolean) row[1] ? advanceTerm(transaction, (String) row[0]) : settle(transaction, (String) row[0]))
-                        .onFailure()
-                        .recoverWithUni(failure -> {
-                            failed.set(true);
-                            LOG.errorf(failure, "The billing of %s waits, and will be tried again", row[0]);
-                            return Uni.createFrom().voidItem();
-                        })))
+                        transaction.now().atOffset(ZoneOffset.UTC),
+                        firstOpenMonth(transaction.now()).toString()))
+                .call(due -> Transaction.each(
+                        due,
+                        row -> database.transact(transaction -> (Boolean) row[1]
+                                        ? advanceTerm(transaction, (String) row[0])
+                                        : settle(transaction, (String) row[0]))
+                                .onFailure()
+                                .recoverWithUni(failure -> {
+                                    failed.set(true);
+                                    LOG.errorf(failure, "The billing of %s waits, and will be tried again", row[0]);
+                                    return Uni.createFrom().voidItem();
+                                })))
                 .map(due -> !due.isEmpty() && !failed.get());
     }
 
     private Uni<Void> advanceTerm(Transaction transaction, String poolId) {
-        return locks.withId(transaction, Trace.start(), poolId).chain(LockedPool::save).replaceWithVoid();
+        return locks.withId(transaction, Trace.start(), poolId)
+                .chain(LockedPool::save)
+                .replaceWithVoid();
     }
 
     private Uni<Void> settle(Transaction transaction, String project) {
@@ -80,7 +90,8 @@ public final class Deadlines {
                 .chain(account -> Settlement.ofDueMeters(transaction, account)
                         .chain(() -> transaction.select(
                                 "select 1 from meter where project = $1 and due_time <= $2 limit 1",
-                                project, tariff.startOf(first).atOffset(ZoneOffset.UTC)))
+                                project,
+                                tariff.startOf(first).atOffset(ZoneOffset.UTC)))
                         .chain(unsettled -> {
                             if (unsettled.isEmpty()) {
                                 account.closeMonthsBefore(first);

@@ -1,35 +1,38 @@
 package io.tarn.pool.pools;
-import java.util.Collection;
-import io.tarn.api.v1.Flavor;
-import io.tarn.kit.store.Transaction;
-import io.tarn.api.v1.Reason;
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import io.tarn.events.v1.NodeChanged;
-import io.tarn.pool.flavors.Flavors;
-import io.tarn.api.v1.Billing;
-import io.tarn.pool.seats.SeatFacts;
-import io.tarn.api.v1.Pool;
-import io.tarn.pool.metering.Readings;
-import io.tarn.api.v1.Seat;
-import io.tarn.kit.api.Trace;
-import io.tarn.pool.metering.Meter;
+
+import static java.util.Objects.requireNonNull;
+
 import io.smallrye.mutiny.Uni;
-import java.util.function.Consumer;
-import java.util.LinkedHashMap;
+import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.Seat;
+import io.tarn.contracts.Refusal;
+import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.SeatChanged;
-import java.util.Set;
-import io.tarn.contracts.Refusal;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
-import java.util.List;
-import java.time.Instant;
-import java.util.Optional;
-import static java.util.Objects.requireNonNull;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Transaction;
+import io.tarn.pool.flavors.Flavors;
 import io.tarn.pool.ledger.LockedAccount;
+import io.tarn.pool.metering.Meter;
+import io.tarn.pool.metering.Readings;
 import io.tarn.pool.seats.Removal;
+import io.tarn.pool.seats.SeatFacts;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A pool and its seats, held under lock until the transaction ends. Every change to either goes through here, so that
@@ -46,7 +49,7 @@ final class LockedPool {
 
     private final Trace trace;
     private final Pool before;
-    
+
     private final Map<String, SeatRow> seats = new LinkedHashMap<>();
     private final Set<SeatRow> opened = new LinkedHashSet<>();
     private final Set<SeatRow> changed = new LinkedHashSet<>();
@@ -59,7 +62,7 @@ final class LockedPool {
         this.row = row;
         this.now = transaction.now();
         this.before = row.version == 0 ? Pool.getDefaultInstance() : describe();
-        
+
         seats.forEach(seat -> this.seats.put(seat.id, seat));
     }
 
@@ -93,7 +96,8 @@ final class LockedPool {
 
     void requireNotDeleting() {
         if (row.state == Pool.State.DELETING) {
-            throw new Refusal(Reason.POOL_DELETING, "Pool " + Refusal.quote(row.name) + " is being deleted.").with("pool", row.name);
+            throw new Refusal(Reason.POOL_DELETING, "Pool " + Refusal.quote(row.name) + " is being deleted.")
+                    .with("pool", row.name);
         }
     }
 
@@ -142,6 +146,9 @@ final class LockedPool {
         if (seat != null) {
             seat.node = node.getName();
             seat.nodeState = node.getState();
+            if (node.getState() == Node.State.DELETING && seat.leavingTime == null) {
+                seat.leavingTime = time;
+            }
             seat.state = seat.state == Seat.State.CLOSING ? Seat.State.CLOSING : Seat.State.FILLED;
             changed.add(seat);
         }
@@ -168,7 +175,7 @@ final class LockedPool {
             announce();
         }
         changed.removeAll(opened);
-        
+
         return transaction
                 .insert(isNew ? List.of(row) : List.of())
                 .chain(() -> transaction.update(isNew ? List.of() : List.of(row)))
@@ -181,19 +188,27 @@ final class LockedPool {
 
     private void announce() {
         for (SeatRow seat : announced) {
-            transaction.raise(row.id, SeatChanged.newBuilder()
-                    .setPoolId(row.id)
-                    .setProject(row.project)
-                    .setPool(row.name)
-                    .setSeat(seat.toProto())
-                    .setForce(seat.forced)
-                    .build(), trace);
+            transaction.raise(
+                    row.id,
+                    SeatChanged.newBuilder()
+                            .setPoolId(row.id)
+                            .setProject(row.project)
+                            .setPool(row.name)
+                            .setSeat(seat.toProto())
+                            .setForce(seat.forced)
+                            .build(),
+                    trace);
         }
-        transaction.raise(row.id, PoolChanged.newBuilder()
-                .setPool(describe())
-                .setOldState(before.getState())
-                .setOldCounts(before.getNodeCounts())
-                .addAllFlavors(row.openSeats.fieldNames().stream().map(this::flavor).toList())
-                .build(), trace);
+        transaction.raise(
+                row.id,
+                PoolChanged.newBuilder()
+                        .setPool(describe())
+                        .setOldState(before.getState())
+                        .setOldCounts(before.getNodeCounts())
+                        .addAllFlavors(row.openSeats.fieldNames().stream()
+                                .map(this::flavor)
+                                .toList())
+                        .build(),
+                trace);
     }
 }

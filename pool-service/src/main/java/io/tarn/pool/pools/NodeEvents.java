@@ -1,5 +1,4 @@
 package io.tarn.pool.pools;
-import java.util.ArrayList;
 
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
@@ -11,14 +10,17 @@ import io.tarn.kit.events.EventReader;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.flavors.Flavors;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Follows node-service: new machines bring their flavors, and nodes fill and leave seats. */
 @Singleton
 final class NodeEvents implements EventReader {
-    private final Flavors flavors; private final PoolLocks locks;
+    private final Flavors flavors;
+    private final PoolLocks locks;
 
-    NodeEvents(Flavors flavors, PoolLocks locks) { this.locks = locks;
+    NodeEvents(Flavors flavors, PoolLocks locks) {
+        this.locks = locks;
         this.flavors = flavors;
     }
 
@@ -46,11 +48,15 @@ final class NodeEvents implements EventReader {
                 .onItem()
                 .ifNotNull()
                 .call(pool -> {
-                    List<SeatRow> closed = new ArrayList<>(); for (Event<?> event : events) {
+                    List<SeatRow> closed = new ArrayList<>();
+                    for (Event<?> event : events) {
                         if (event.payload() instanceof NodeChanged node) {
                             pool.nodeChanged(node, event.time());
                         } else if (event.payload() instanceof SeatEmptied emptied) {
-                            pool.seatEmptied(emptied.getSeatId(), event.time()).ifPresent(closed::add); } } return new Prepayments(pool).afterClosing(closed).chain(pool::save);
+                            pool.seatEmptied(emptied.getSeatId(), event.time()).ifPresent(closed::add);
+                        }
+                    }
+                    return new Prepayments(pool).afterClosing(closed).chain(pool::save);
                 });
     }
 }

@@ -1,16 +1,17 @@
 package io.tarn.pool.pools;
-import java.util.Set;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Quote;
 import io.tarn.kit.access.Caller;
 import io.tarn.pool.money.Tariff;
-import io.tarn.api.v1.Billing;
-import io.tarn.api.v1.Quote;
-import io.tarn.api.v1.Pool;
-import java.util.List;
-import java.math.BigDecimal;
 import io.tarn.pool.seats.Renters;
-import io.smallrye.mutiny.Uni;
 import io.tarn.pool.terms.Term;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
 
 /**
  * A change to what a project rents, made in memory to a locked pool. Saving the pool carries it out; otherwise it was a
@@ -38,7 +39,10 @@ record Offer(LockedPool pool, List<Quote.Line> lines, Set<Billing.Mode> kinds) {
                 .filter(Flavor::hasHourlyPrice)
                 .map(flavor -> new BigDecimal(flavor.getHourlyPrice()))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
-        Quote.Builder quote = Quote.newBuilder().setDueNow(tariff.money(total(lines))).setHourly(tariff.money(hourly)).addAllLines(lines);
+        Quote.Builder quote = Quote.newBuilder()
+                .setDueNow(tariff.money(total(lines)))
+                .setHourly(tariff.money(hourly))
+                .addAllLines(lines);
         pool.row.term().ifPresent(term -> quote.setExpireTime(Term.expireTime(term.end())));
         return quote.build();
     }

@@ -1,18 +1,19 @@
 package io.tarn.pool.pools;
-import io.tarn.api.v1.LockNodesResponse;
-import io.tarn.api.v1.Reason;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.SetPoolTagsRequest;
-import java.util.Map;
-import io.tarn.api.v1.LockNodesRequest;
-import io.tarn.pool.seats.SeatFacts;
-import io.tarn.api.v1.Pool;
-import io.tarn.kit.store.Idempotency;
-import io.tarn.kit.pools.NodeLag;
-import jakarta.inject.Singleton;
+
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.LockNodesRequest;
+import io.tarn.api.v1.LockNodesResponse;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SetPoolTagsRequest;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
+import io.tarn.kit.pools.NodeLag;
+import io.tarn.kit.store.Idempotency;
 import io.tarn.pool.seats.Removal;
+import io.tarn.pool.seats.SeatFacts;
+import jakarta.inject.Singleton;
+import java.util.Map;
 
 /** The changes to a pool that cost nothing. */
 @Singleton
@@ -27,24 +28,36 @@ final class PoolCommands {
 
     Uni<Pool> setTags(Call call, SetPoolTagsRequest request) {
         Map<String, String> tags = Tags.checked(request.getTagsMap());
-        return idempotency.once(call, request, Pool.parser(), transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
-                .invoke(pool -> pool.row.setTags(tags))
-                .chain(LockedPool::save));
+        return idempotency.once(
+                call,
+                request,
+                Pool.parser(),
+                transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
+                        .invoke(pool -> pool.row.setTags(tags))
+                        .chain(LockedPool::save));
     }
 
     Uni<LockNodesResponse> setLocks(Call call, LockNodesRequest request, boolean locked) {
-        return NodeLag.tolerate(idempotency.once(call, request, LockNodesResponse.parser(), transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
-                .chain(pool -> {
-                    LockNodesResponse.Builder reply = LockNodesResponse.newBuilder();
-                    for (SeatFacts named : Removal.named(pool.facts(), request.getNodesList()).orThrow()) {
-                        if (locked && named.closing()) {
-                            throw new Refusal(Reason.NODE_BUSY, "Node " + Refusal.quote(named.label()) + " is already leaving, and cannot be held back.")
-                                    .with("node", named.label());
-                        }
-                        pool.change(pool.seat(named), seat -> seat.locked = locked);
-                        reply.addSeats(pool.seat(named).toProto());
-                    }
-                    return pool.save().map(saved -> reply.setPool(saved).build());
-                })));
+        return NodeLag.tolerate(idempotency.once(
+                call,
+                request,
+                LockNodesResponse.parser(),
+                transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
+                        .chain(pool -> {
+                            LockNodesResponse.Builder reply = LockNodesResponse.newBuilder();
+                            for (SeatFacts named : Removal.named(pool.facts(), request.getNodesList())
+                                    .orThrow()) {
+                                if (locked && named.closing()) {
+                                    throw new Refusal(
+                                                    Reason.NODE_BUSY,
+                                                    "Node " + Refusal.quote(named.label())
+                                                            + " is already leaving, and cannot be held back.")
+                                            .with("node", named.label());
+                                }
+                                pool.change(pool.seat(named), seat -> seat.locked = locked);
+                                reply.addSeats(pool.seat(named).toProto());
+                            }
+                            return pool.save().map(saved -> reply.setPool(saved).build());
+                        })));
     }
 }

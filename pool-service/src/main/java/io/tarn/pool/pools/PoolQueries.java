@@ -1,5 +1,4 @@
 package io.tarn.pool.pools;
-import io.tarn.pool.money.Tariff;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.GetPoolRequest;
@@ -11,14 +10,17 @@ import io.tarn.api.v1.Pool;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
 import io.tarn.kit.store.Database;
+import io.tarn.pool.money.Tariff;
 import jakarta.inject.Singleton;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
 final class PoolQueries {
-    private final Database database; private final Tariff tariff;
+    private final Database database;
+    private final Tariff tariff;
 
-    PoolQueries(Database database, Tariff tariff) { this.tariff = tariff;
+    PoolQueries(Database database, Tariff tariff) {
+        this.tariff = tariff;
         this.database = database;
     }
 

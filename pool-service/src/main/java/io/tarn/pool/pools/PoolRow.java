@@ -1,19 +1,16 @@
 package io.tarn.pool.pools;
-import org.jspecify.annotations.Nullable;
-import io.tarn.pool.money.Tariff;
-import io.tarn.pool.terms.Term;
-import java.util.TreeMap;
-import io.tarn.pool.terms.Milestone;
-import java.util.Optional;
-import io.tarn.api.v1.Term.Stage;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.Term.Stage;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Times;
+import io.tarn.pool.money.Tariff;
+import io.tarn.pool.terms.Milestone;
+import io.tarn.pool.terms.Term;
 import io.vertx.core.json.JsonObject;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -23,9 +20,13 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "pool")
@@ -54,19 +55,22 @@ class PoolRow {
     int abnormalNodes;
     int creatingNodes;
     int deletingNodes;
-int frozenNodes;
+    int frozenNodes;
 
-@Nullable Instant termStart;
-@Nullable Instant termEnd;
-int termMonths;
-int lastMonths;
-String lastOrder = "";
-boolean autoRenew;
+    @Nullable
+    Instant termStart;
 
-@Enumerated(EnumType.STRING)
-Milestone milestone = Milestone.BEGUN;
+    Long[] periodEnds = {};
+    Integer[] periodMonths = {};
+    int lastMonths;
+    String lastOrder = "";
+    boolean autoRenew;
 
-@Nullable Instant dueTime;
+    @Enumerated(EnumType.STRING)
+    Milestone milestone = Milestone.BEGUN;
+
+    @Nullable
+    Instant dueTime;
 
     PoolRow() {}
 
@@ -96,27 +100,50 @@ Milestone milestone = Milestone.BEGUN;
     }
 
     Map<String, String> tags() {
- Map<String, String> all = new TreeMap<>();
- tags.fieldNames().forEach(key -> all.put(key, tags.getString(key)));
- return all; }
+        Map<String, String> all = new TreeMap<>();
+        tags.fieldNames().forEach(key -> all.put(key, tags.getString(key)));
+        return all;
+    }
 
-Optional<Term> term() { return termStart == null || termEnd == null ? Optional.empty() : Optional.of(new Term(termStart, termEnd, termMonths)); }
+    Optional<Term> term() {
+        return Optional.ofNullable(termStart)
+                .map(start -> new Term(
+                        start,
+                        IntStream.range(0, periodEnds.length)
+                                .mapToObj(i -> new Term.Period(Instant.ofEpochSecond(periodEnds[i]), periodMonths[i]))
+                                .toList()));
+    }
 
-void setTerm(Term term) {
- if (!term.end().equals(termEnd)) { milestone = Milestone.BEGUN; }
- billingMode = Billing.Mode.PREPAID; termStart = term.start(); termEnd = term.end(); termMonths = term.months(); }
+    void setTerm(Term term) {
+        if (!term().equals(Optional.of(term))) {
+            milestone = Milestone.BEGUN;
+        }
+        billingMode = Billing.Mode.PREPAID;
+        termStart = term.start();
+        periodEnds = term.periods().stream()
+                .map(period -> period.end().getEpochSecond())
+                .toArray(Long[]::new);
+        periodMonths = term.periods().stream().map(Term.Period::months).toArray(Integer[]::new);
+    }
 
-void endTerm() { termStart = null; termEnd = null; lastMonths = 0; autoRenew = false;
- if (state != Pool.State.DELETING) { billingMode = Billing.Mode.PAY_PER_USE; } }
+    void endTerm() {
+        termStart = null;
+        lastMonths = 0;
+        autoRenew = false;
+        if (state != Pool.State.DELETING) {
+            billingMode = Billing.Mode.PAY_PER_USE;
+        }
+    }
 
-void setStatus(PoolStatus status) {
+    void setStatus(PoolStatus status) {
         state = status.state();
         openSeats = new JsonObject(new HashMap<String, Object>(status.openSeats()));
         waitingSeats = status.waitingSeats();
         availableNodes = status.counts().getAvailable();
         abnormalNodes = status.counts().getAbnormal();
         creatingNodes = status.counts().getCreating();
-        deletingNodes = status.counts().getDeleting(); frozenNodes = status.counts().getFrozen();
+        deletingNodes = status.counts().getDeleting();
+        frozenNodes = status.counts().getFrozen();
     }
 
     Pool toProto(Tariff tariff) {
@@ -126,36 +153,47 @@ void setStatus(PoolStatus status) {
                 .setProject(project)
                 .setState(state)
                 .setPlacement(placement)
-                .setBilling(Billing.newBuilder().setMode(billingMode).setMonths(lastMonths).setAutoRenew(autoRenew))
+                .setBilling(Billing.newBuilder()
+                        .setMode(billingMode)
+                        .setMonths(lastMonths)
+                        .setAutoRenew(autoRenew))
                 .setNodeCounts(NodeCounts.newBuilder()
                         .setAvailable(availableNodes)
                         .setAbnormal(abnormalNodes)
                         .setCreating(creatingNodes)
-                        .setDeleting(deletingNodes).setFrozen(frozenNodes))
+                        .setDeleting(deletingNodes)
+                        .setFrozen(frozenNodes))
                 .setMessage(message())
                 .setVersion(version)
                 .setCreateTime(Times.toProto(createTime));
         new TreeSet<>(openSeats.fieldNames())
                 .forEach(flavor -> pool.addResources(
                         PoolResource.newBuilder().setFlavor(flavor).setCount(openSeats.getInteger(flavor))));
-        term().ifPresent(term -> pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
-return pool.putAllTags(tags()).build(); }
+        term().ifPresent(term ->
+                pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
+        return pool.putAllTags(tags()).build();
+    }
 
-private io.tarn.api.v1.Term describe(Term term, Tariff tariff) {
- return io.tarn.api.v1.Term.newBuilder()
-  .setStage(switch (milestone) {
-     case BEGUN, WEEK_LEFT, DAY_LEFT -> Stage.ACTIVE;
-     case EXPIRED -> Stage.GRACE;
-     case FROZEN, RELEASE_NEAR, RELEASED -> Stage.RETENTION;
-  })
-  .setExpireTime(Term.expireTime(term.end()))
-  .setFreezeTime(Times.toProto(Milestone.FROZEN.time(term.end(), tariff)))
-  .setReleaseTime(Times.toProto(Milestone.RELEASED.time(term.end(), tariff)))
-  .setOrder(lastOrder).build(); }
+    private io.tarn.api.v1.Term describe(Term term, Tariff tariff) {
+        return io.tarn.api.v1.Term.newBuilder()
+                .setStage(
+                        switch (milestone) {
+                            case BEGUN, WEEK_LEFT, DAY_LEFT -> Stage.ACTIVE;
+                            case EXPIRED -> Stage.GRACE;
+                            case FROZEN, RELEASE_NEAR, RELEASED -> Stage.RETENTION;
+                        })
+                .setExpireTime(Term.expireTime(term.end()))
+                .setFreezeTime(Times.toProto(Milestone.FROZEN.time(term.end(), tariff)))
+                .setReleaseTime(Times.toProto(Milestone.RELEASED.time(term.end(), tariff)))
+                .setOrder(lastOrder)
+                .build();
+    }
 
     private String message() {
-        if (frozenNodes > 0) { return "Its prepaid seats have expired and are frozen. Renew the pool to thaw them."; }
-if (waitingSeats > 0) {
+        if (frozenNodes > 0) {
+            return "Its prepaid seats have expired and are frozen. Renew the pool to thaw them.";
+        }
+        if (waitingSeats > 0) {
             return waitingSeats == 1
                     ? "1 seat waits for a spare machine of its flavor."
                     : waitingSeats + " seats wait for spare machines of their flavor.";

@@ -26,7 +26,9 @@ record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> open
                 .setAbnormal(tally.getOrDefault(Node.State.ABNORMAL, 0L).intValue())
                 .setCreating(tally.getOrDefault(Node.State.CREATING, 0L).intValue())
                 .setDeleting(tally.getOrDefault(Node.State.DELETING, 0L).intValue())
-                .setFrozen(tally.getOrDefault(Node.State.FROZEN, 0L).intValue()).build(); return new PoolStatus(
+                .setFrozen(tally.getOrDefault(Node.State.FROZEN, 0L).intValue())
+                .build();
+        return new PoolStatus(
                 state(before, counts, seats),
                 counts,
                 seats.stream().filter(SeatFacts::isOpen).collect(toMap(SeatFacts::flavor, seat -> 1, Integer::sum)),
@@ -37,9 +39,11 @@ record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> open
         if (seat.closing()) {
             return Node.State.DELETING;
         }
-        if (seat.frozen()) { return Node.State.FROZEN; }
-// A node whose seat has thawed is on its way back.
-return seat.isFilled() && seat.nodeState() != Node.State.FROZEN ? seat.nodeState() : Node.State.CREATING;
+        if (seat.frozen()) {
+            return Node.State.FROZEN;
+        }
+        // A node whose seat has thawed is on its way back.
+        return seat.isFilled() && seat.nodeState() != Node.State.FROZEN ? seat.nodeState() : Node.State.CREATING;
     }
 
     private static Pool.State state(Pool.State before, NodeCounts counts, List<SeatFacts> seats) {
@@ -49,8 +53,10 @@ return seat.isFilled() && seat.nodeState() != Node.State.FROZEN ? seat.nodeState
         if (counts.getAvailable() > 0) {
             return Pool.State.RUNNING;
         }
-        if (counts.getFrozen() > 0 && seats.stream().filter(SeatFacts::isOpen).allMatch(SeatFacts::frozen)) { return Pool.State.FROZEN; }
-boolean starting = before == Pool.State.CREATING || before == Pool.State.FROZEN;
-return starting && counts.getAbnormal() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
+        if (counts.getFrozen() > 0 && seats.stream().filter(SeatFacts::isOpen).allMatch(SeatFacts::frozen)) {
+            return Pool.State.FROZEN;
+        }
+        boolean starting = before == Pool.State.CREATING || before == Pool.State.FROZEN;
+        return starting && counts.getAbnormal() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
     }
 }

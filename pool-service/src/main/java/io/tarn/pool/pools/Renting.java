@@ -1,24 +1,25 @@
 package io.tarn.pool.pools;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.store.Database;
-import io.tarn.contracts.Refusal;
+
 import com.google.protobuf.Message;
-import io.tarn.api.v1.CreatePoolRequest;
-import io.tarn.pool.flavors.Flavors;
-import io.tarn.api.v1.SetAutoRenewRequest;
-import io.tarn.pool.seats.RunningJobs;
-import io.tarn.api.v1.Quote;
-import io.tarn.api.v1.ConvertPoolRequest;
-import io.tarn.api.v1.Pool;
-import io.tarn.api.v1.ResizePoolRequest;
-import io.tarn.kit.store.Idempotency;
-import io.tarn.api.v1.QuotePoolRequest;
-import io.tarn.internal.v1.ResizePoolCommand;
-import jakarta.inject.Singleton;
-import io.tarn.api.v1.RenewPoolRequest;
-import io.tarn.pool.seats.Renters;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.ConvertPoolRequest;
+import io.tarn.api.v1.CreatePoolRequest;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.Quote;
+import io.tarn.api.v1.QuotePoolRequest;
+import io.tarn.api.v1.RenewPoolRequest;
+import io.tarn.api.v1.ResizePoolRequest;
+import io.tarn.api.v1.SetAutoRenewRequest;
+import io.tarn.contracts.Refusal;
+import io.tarn.internal.v1.ResizePoolCommand;
 import io.tarn.kit.api.Call;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Idempotency;
+import io.tarn.kit.store.Transaction;
+import io.tarn.pool.flavors.Flavors;
+import io.tarn.pool.seats.Renters;
+import io.tarn.pool.seats.RunningJobs;
+import jakarta.inject.Singleton;
 import java.util.function.Function;
 
 /** The calls that rent seats, and the one that asks what they would cost. */
@@ -38,13 +39,18 @@ final class Renting {
 
     Uni<Pool> create(Call call, CreatePoolRequest request) {
         var offer = offers.create(call, request.getProject(), request);
-        Renters.requireRole(call.caller(), request.getProject(), request.getBilling().getMode());
+        Renters.requireRole(
+                call.caller(), request.getProject(), request.getBilling().getMode());
         return flavors.expect(request.getResourcesList()).chain(() -> accept(call, request, offer));
     }
 
     Uni<Pool> resize(Call call, ResizePoolCommand command) {
         ResizePoolRequest request = command.getRequest();
-        var offer = offers.resize(call, request.getProject(), request, RunningJobs.of(command.getBusy(), request.getDrain(), request.getForce()));
+        var offer = offers.resize(
+                call,
+                request.getProject(),
+                request,
+                RunningJobs.of(command.getBusy(), request.getDrain(), request.getForce()));
         return flavors.expect(request.getResourcesList()).chain(() -> accept(call, request, offer));
     }
 
@@ -67,14 +73,22 @@ final class Renting {
             case RESIZE -> offers.resize(call, project, request.getResize(), RunningJobs.NONE);
             case RENEW -> offers.renew(call, project, request.getRenew());
             case CONVERT -> offers.convert(call, project, request.getConvert());
-            case CHANGE_NOT_SET -> throw Refusal.invalid("The request", "must have one of create, resize, renew and convert.");
+            case CHANGE_NOT_SET ->
+                throw Refusal.invalid("The request", "must have one of create, resize, renew and convert.");
         };
-        return flavors.expect(request.hasCreate() ? request.getCreate().getResourcesList() : request.getResize().getResourcesList())
+        return flavors.expect(
+                        request.hasCreate()
+                                ? request.getCreate().getResourcesList()
+                                : request.getResize().getResourcesList())
                 .chain(() -> database.transact(offer))
                 .map(Offer::quote);
     }
 
     private Uni<Pool> accept(Call call, Message request, Function<Transaction, Uni<Offer>> offer) {
-        return idempotency.once(call, request, Pool.parser(), transaction -> offer.apply(transaction).chain(made -> made.accept(call.caller())));
+        return idempotency.once(
+                call,
+                request,
+                Pool.parser(),
+                transaction -> offer.apply(transaction).chain(made -> made.accept(call.caller())));
     }
 }

@@ -1,17 +1,18 @@
 package io.tarn.pool.pools;
-import io.tarn.api.v1.RemovalVerb;
-import io.tarn.kit.rules.Verbs;
-import io.tarn.pool.terms.Term;
 
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.Node;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.Seat;
+import io.tarn.kit.rules.Verbs;
 import io.tarn.pool.seats.SeatFacts;
+import io.tarn.pool.terms.Term;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "seat")
 class SeatRow {
+    /** A node that takes longer to leave had jobs to finish: even a silent one is given up sooner. */
+    private static final Duration LONGEST_LEAVING = Duration.ofMinutes(10);
+
     @Id
     String id;
 
@@ -38,15 +42,20 @@ class SeatRow {
     Seat.State state;
 
     boolean forced;
-boolean draining;
-boolean locked;
-boolean frozen;
+    boolean draining;
+    boolean locked;
+    boolean frozen;
 
-@Nullable Instant termEnd;
+    @Nullable
+    Instant leavingTime;
 
-/** Set once it is closing. */
-@Enumerated(EnumType.STRING)
-@Nullable RemovalVerb verb;
+    @Nullable
+    Instant termEnd;
+
+    /** Set once it is closing. */
+    @Enumerated(EnumType.STRING)
+    @Nullable
+    RemovalVerb verb;
 
     @Nullable
     String node;
@@ -79,22 +88,39 @@ boolean frozen;
                 .setParameter("after", (int) afterNumber);
     }
 
-    boolean isOpen() { return state == Seat.State.WAITING || state == Seat.State.FILLED; }
+    /** Whether it has closed after waiting for jobs, counting one that started just as it was told to close. */
+    boolean wasWaitedFor() {
+        return draining
+                || (leavingTime != null && closeTime != null && closeTime.isAfter(leavingTime.plus(LONGEST_LEAVING)));
+    }
 
-SeatFacts facts(Instant now) {
+    boolean isOpen() {
+        return state == Seat.State.WAITING || state == Seat.State.FILLED;
+    }
+
+    SeatFacts facts(Instant now) {
         return new SeatFacts(
                 id,
                 flavor,
                 state == Seat.State.CLOSING,
                 Optional.ofNullable(node),
-                Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED), Verbs.of(toProto(), now), locked, frozen);
+                Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED),
+                Verbs.of(toProto(), now),
+                billingMode == Billing.Mode.INVENTORY,
+                locked,
+                frozen);
     }
 
     Seat toProto() {
         Seat.Builder seat = Seat.newBuilder();
-if (termEnd != null) { seat.setExpireTime(Term.expireTime(termEnd)); }
-if (verb != null) { seat.setRemovalVerb(verb); }
-return seat.setLocked(locked).setFrozen(frozen)
+        if (termEnd != null) {
+            seat.setExpireTime(Term.expireTime(termEnd));
+        }
+        if (verb != null) {
+            seat.setRemovalVerb(verb);
+        }
+        return seat.setLocked(locked)
+                .setFrozen(frozen)
                 .setId(id)
                 .setFlavor(flavor)
                 .setState(state)

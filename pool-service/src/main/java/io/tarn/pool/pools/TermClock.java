@@ -1,18 +1,20 @@
 package io.tarn.pool.pools;
-import java.util.Set;
-import io.tarn.pool.terms.Purchase;
-import io.tarn.pool.money.Tariff;
+
+import static java.util.Objects.requireNonNull;
+
 import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.Pool;
+import io.tarn.pool.money.Tariff;
+import io.tarn.pool.seats.Removal;
 import io.tarn.pool.terms.Milestone;
-import java.util.stream.Stream;
-import java.util.List;
+import io.tarn.pool.terms.Purchase;
+import io.tarn.pool.terms.Term;
 import java.time.Instant;
 import java.util.Comparator;
-import io.tarn.api.v1.BillingEvent;
-import static java.util.Objects.requireNonNull;
-import io.tarn.pool.terms.Term;
-import io.tarn.pool.seats.Removal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Does to a locked pool's prepaid seats whatever time has brought, however long ago, and notes when to look again. */
 final class TermClock {
@@ -44,7 +46,9 @@ final class TermClock {
                 .filter(seat -> hasCome(Milestone.FROZEN, requireNonNull(seat.termEnd)))
                 .forEach(overdue -> pool.change(overdue, seat -> seat.forced = true));
         row.dueTime = Stream.concat(
-                        row.term().stream().flatMap(term -> row.milestone.ahead().stream().map(next -> next.time(term.end(), tariff))),
+                        row.term().stream()
+                                .flatMap(term ->
+                                        row.milestone.ahead().stream().map(next -> next.time(term.end(), tariff))),
                         lingering().stream().map(seat -> Milestone.FROZEN.time(requireNonNull(seat.termEnd), tariff)))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
@@ -56,15 +60,31 @@ final class TermClock {
         switch (milestone) {
             case BEGUN -> {}
             case WEEK_LEFT, DAY_LEFT ->
-                prepayments.tell(BillingEvent.Type.TERM_EXPIRING, seats, time, "due to expire " + unlessRenewedBy(Milestone.EXPIRED));
+                prepayments.tell(
+                        BillingEvent.Type.TERM_EXPIRING,
+                        seats,
+                        time,
+                        "due to expire " + unlessRenewedBy(Milestone.EXPIRED));
             case EXPIRED ->
-                prepayments.tell(BillingEvent.Type.TERM_EXPIRED, seats, time, "past expiry, and will be frozen " + unlessRenewedBy(Milestone.FROZEN));
+                prepayments.tell(
+                        BillingEvent.Type.TERM_EXPIRED,
+                        seats,
+                        time,
+                        "past expiry, and will be frozen " + unlessRenewedBy(Milestone.FROZEN));
             case FROZEN -> {
                 seats.forEach(expired -> pool.change(expired, seat -> seat.frozen = true));
-                prepayments.tell(BillingEvent.Type.TERM_FROZEN, seats, time, "frozen, and will be released " + unlessRenewedBy(Milestone.RELEASED));
+                prepayments.tell(
+                        BillingEvent.Type.TERM_FROZEN,
+                        seats,
+                        time,
+                        "frozen, and will be released " + unlessRenewedBy(Milestone.RELEASED));
             }
             case RELEASE_NEAR ->
-                prepayments.tell(BillingEvent.Type.RELEASE_DUE, seats, time, "due to be released " + unlessRenewedBy(Milestone.RELEASED));
+                prepayments.tell(
+                        BillingEvent.Type.RELEASE_DUE,
+                        seats,
+                        time,
+                        "due to be released " + unlessRenewedBy(Milestone.RELEASED));
             case RELEASED -> release(seats, time);
         }
     }
@@ -83,7 +103,8 @@ final class TermClock {
     }
 
     private String unlessRenewedBy(Milestone milestone) {
-        return "unless renewed by the end of %s (%s)".formatted(Term.expiryDate(milestone.time(end(), tariff), tariff), tariff.zone());
+        return "unless renewed by the end of %s (%s)"
+                .formatted(Term.expiryDate(milestone.time(end(), tariff), tariff), tariff.zone());
     }
 
     private boolean hasCome(Milestone milestone, Instant end) {

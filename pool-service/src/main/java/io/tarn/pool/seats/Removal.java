@@ -1,17 +1,17 @@
 package io.tarn.pool.seats;
-import io.tarn.api.v1.RemovalVerb;
-import io.tarn.api.v1.Permission;
-import static java.util.stream.Collectors.toSet;
-import java.util.Comparator;
-import io.tarn.kit.rules.Verbs;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
+import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.pools.WaitingSeats;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Verbs;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,13 +32,17 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, Set<String> busy
     private static final int JOBS_NAMED = 20;
 
     /** Of nodes by name, or of seats by id. A seat that is closing already can be named again, to force it. */
-public static Decision<Removal> ofNodes(List<SeatFacts> pool, List<String> names, RemovalVerb verb, RunningJobs running) {
- return named(pool, names).then(leaving -> leaving.stream().filter(seat -> seat.verb() != verb).findFirst()
-   .map(seat -> Decision.<Removal>refuse(Verbs.wrong("node", seat.label(), seat.verb())))
-   .orElseGet(() -> ofSome(pool, leaving, 0, running)));
-}
+    public static Decision<Removal> ofNodes(
+            List<SeatFacts> pool, List<String> names, RemovalVerb verb, RunningJobs running) {
+        return named(pool, names)
+                .then(leaving -> leaving.stream()
+                        .filter(seat -> seat.verb() != verb)
+                        .findFirst()
+                        .map(seat -> Decision.<Removal>refuse(Verbs.wrong("node", seat.label(), seat.verb())))
+                        .orElseGet(() -> ofSome(pool, leaving, 0, running)));
+    }
 
-public static Decision<List<SeatFacts>> named(List<SeatFacts> pool, List<String> names) {
+    public static Decision<List<SeatFacts>> named(List<SeatFacts> pool, List<String> names) {
         if (names.isEmpty()) {
             return Decision.refuse(Refusal.invalid("nodes", "must name at least one node."));
         }
@@ -57,32 +61,48 @@ public static Decision<List<SeatFacts>> named(List<SeatFacts> pool, List<String>
             found.add(seat);
         }
         return Decision.accept(List.copyOf(found));
-}
+    }
 
     /** A pool's verb is that of its open prepaid seats, if it has any. One that is going already takes any verb. */
-public static Decision<Removal> ofPool(String name, List<SeatFacts> pool, RemovalVerb verb, RunningJobs running) {
- RemovalVerb right = pool.stream().filter(SeatFacts::isOpen).map(SeatFacts::verb).max(Comparator.naturalOrder()).orElse(verb);
- return right == verb ? unlocked(pool).then(leaving -> heedingJobs(leaving, running)) : Decision.refuse(Verbs.wrong("pool", name, right));
-}
+    public static Decision<Removal> ofPool(String name, List<SeatFacts> pool, RemovalVerb verb, RunningJobs running) {
+        RemovalVerb right = pool.stream()
+                .filter(SeatFacts::isOpen)
+                .map(SeatFacts::verb)
+                .max(Comparator.naturalOrder())
+                .orElse(verb);
+        return right == verb
+                ? unlocked(pool).then(leaving -> heedingJobs(leaving, running))
+                : Decision.refuse(Verbs.wrong("pool", name, right));
+    }
 
-/** What the caller must hold: the permission for each kind of seat that this closes or forces. */
-public Set<Permission> permissions() {
- return seats.stream().filter(seat -> seat.isOpen() || force)
-   .map(seat -> seat.verb() == RemovalVerb.DELETE ? Permission.POOLS_MANAGE : Permission.BILLING_MANAGE).collect(toSet());
-}
+    /** What the caller must hold: the permission for each kind of seat that this closes or forces. */
+    public Set<Permission> permissions() {
+        return seats.stream()
+                .filter(seat -> seat.isOpen() || force)
+                .map(seat -> seat.verb() == RemovalVerb.DELETE ? Permission.POOLS_MANAGE : Permission.BILLING_MANAGE)
+                .collect(toSet());
+    }
 
-private static Decision<List<SeatFacts>> unlocked(List<SeatFacts> leaving) {
- return leaving.stream().filter(seat -> seat.isOpen() && seat.locked()).findFirst()
-  .map(seat -> Decision.<List<SeatFacts>>refuse(new Refusal(Reason.NODE_LOCKED, "Node " + Refusal.quote(seat.label()) + " is locked against removal. An operator can unlock it.").with("node", seat.label())))
-  .orElse(Decision.accept(leaving));
-}
+    private static Decision<List<SeatFacts>> unlocked(List<SeatFacts> leaving) {
+        return leaving.stream()
+                .filter(seat -> seat.isOpen() && seat.locked())
+                .findFirst()
+                .map(seat -> Decision.<List<SeatFacts>>refuse(new Refusal(
+                                Reason.NODE_LOCKED,
+                                "Node " + Refusal.quote(seat.label())
+                                        + " is locked against removal. An operator can unlock it.")
+                        .with("node", seat.label())))
+                .orElse(Decision.accept(leaving));
+    }
 
     /** The last-node rule: a filled seat goes only if another filled, open one stays, and some seat always stays. */
     static Decision<Removal> ofSome(List<SeatFacts> pool, List<SeatFacts> leaving, int opening, RunningJobs running) {
- return unlocked(leaving).then(free -> leavingANode(pool, free, opening)).then(allowed -> heedingJobs(allowed, running));
-}
+        return unlocked(leaving)
+                .then(free -> leavingANode(pool, free, opening))
+                .then(allowed -> heedingJobs(allowed, running));
+    }
 
-private static Decision<List<SeatFacts>> leavingANode(List<SeatFacts> pool, List<SeatFacts> leaving, int opening) {
+    private static Decision<List<SeatFacts>> leavingANode(List<SeatFacts> pool, List<SeatFacts> leaving, int opening) {
         Set<SeatFacts> gone = Set.copyOf(leaving);
         List<SeatFacts> staying = pool.stream()
                 .filter(seat -> seat.isOpen() && !gone.contains(seat))
@@ -96,7 +116,9 @@ private static Decision<List<SeatFacts>> leavingANode(List<SeatFacts> pool, List
                     new Refusal(
                             Reason.LAST_NODE,
                             "This would leave the pool without a node. To give up every node, remove the pool."),
-                    staying)); } return Decision.accept(leaving);
+                    staying));
+        }
+        return Decision.accept(leaving);
     }
 
     private static Decision<Removal> heedingJobs(List<SeatFacts> leaving, RunningJobs running) {
@@ -112,7 +134,13 @@ private static Decision<List<SeatFacts>> leavingANode(List<SeatFacts> pool, List
                     .with("jobCount", unasked.size()));
         }
         return Decision.accept(new Removal(
-                leaving, jobsOn(leaving.stream(), running), leaving.stream().filter(seat -> !running.on(seat).isEmpty()).map(SeatFacts::id).collect(toSet()), running.treatment() == RunningJobs.Treatment.FORCE));
+                leaving,
+                jobsOn(leaving.stream(), running),
+                leaving.stream()
+                        .filter(seat -> !running.on(seat).isEmpty())
+                        .map(SeatFacts::id)
+                        .collect(toSet()),
+                running.treatment() == RunningJobs.Treatment.FORCE));
     }
 
     private static List<String> jobsOn(Stream<SeatFacts> seats, RunningJobs running) {

@@ -1,6 +1,4 @@
 package io.tarn.pool.seats;
-import io.tarn.api.v1.RemovalVerb;
-import io.tarn.kit.rules.Verbs;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -9,10 +7,12 @@ import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.rules.Names;
 import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Verbs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -57,14 +57,11 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
      * Plans a resize, or with no seats a pool's creation.
      *
      * @param flavors those of the seats and of the request, as far as they exist
-     
+     *
      */
     public static Decision<Resize> plan(
-            List<SeatFacts> seats,
-            List<PoolResource> asked,
-            Map<String, Flavor> flavors,
-            
-            RunningJobs running) {
+            List<SeatFacts> seats, List<PoolResource> asked, Map<String, Flavor> flavors, RunningJobs running) {
+
         Map<String, List<SeatFacts>> open =
                 seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor));
         Map<String, Integer> counts = new TreeMap<>();
@@ -78,7 +75,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             }
             List<SeatFacts> present = open.getOrDefault(flavor.getName(), List.of());
             int change = resource.getCount() - present.size();
-            
+
             if (change > 0) {
                 opening.put(flavor.getName(), change);
             } else {
@@ -95,14 +92,22 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             return Decision.refuse(misshapen.get());
         }
         int opened = opening.values().stream().mapToInt(Integer::intValue).sum();
-        Optional<SeatFacts> prepaid = leaving.stream().filter(seat -> seat.verb() != RemovalVerb.DELETE).findFirst();
-if (prepaid.isPresent()) { return Decision.refuse(Verbs.wrong("node", prepaid.get().label(), prepaid.get().verb())); }
-return Removal.ofSome(seats, leaving, opened, running).map(removal -> new Resize(opening, removal));
+        Optional<SeatFacts> prepaid = leaving.stream()
+                .filter(seat -> seat.verb() != RemovalVerb.DELETE)
+                .findFirst();
+        if (prepaid.isPresent()) {
+            return Decision.refuse(
+                    Verbs.wrong("node", prepaid.get().label(), prepaid.get().verb()));
+        }
+        return Removal.ofSome(seats, leaving, opened, running).map(removal -> new Resize(opening, removal));
     }
 
     /** Those that a resize may not close come last, so that it is refused only if it cannot do without them. */
-private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
-        return Comparator.comparing((SeatFacts seat) -> seat.verb() != RemovalVerb.DELETE).thenComparing(SeatFacts::locked).thenComparing(SeatFacts::isFilled)
+    private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
+        return Comparator.comparing((SeatFacts seat) -> seat.verb() != RemovalVerb.DELETE)
+                .thenComparing(SeatFacts::locked)
+                .thenComparing(SeatFacts::granted)
+                .thenComparing(SeatFacts::isFilled)
                 .thenComparing(seat -> !running.on(seat).isEmpty())
                 .thenComparing(seat -> seat.nodeState() == Node.State.AVAILABLE)
                 .thenComparing(seat -> running.on(seat).size());
@@ -137,6 +142,4 @@ private static Comparator<SeatFacts> leastMissedFirst(RunningJobs running) {
                         "There is no flavor " + Refusal.quote(flavor) + ". 'tarn flavor list' shows them.")
                 .with("flavor", flavor);
     }
-
-    
 }

@@ -1,7 +1,7 @@
 package io.tarn.pool.seats;
-import io.tarn.api.v1.RemovalVerb;
 
 import io.tarn.api.v1.Node;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.kit.rules.Rule;
 import java.util.Optional;
 
@@ -11,9 +11,19 @@ import java.util.Optional;
  * @param node the name of the node that fills it
  * @param nodeState unspecified while it has no node
  * @param verb the one that would remove it now, or that is closing it
+ * @param granted whether it is an inventory seat
  */
 @Rule
-public record SeatFacts(String id, String flavor, boolean closing, Optional<String> node, Node.State nodeState, RemovalVerb verb, boolean locked, boolean frozen) {
+public record SeatFacts(
+        String id,
+        String flavor,
+        boolean closing,
+        Optional<String> node,
+        Node.State nodeState,
+        RemovalVerb verb,
+        boolean granted,
+        boolean locked,
+        boolean frozen) {
     public boolean isOpen() {
         return !closing;
     }

@@ -1,9 +1,10 @@
 package io.tarn.pool.terms;
+
+import io.tarn.kit.rules.Rule;
 import io.tarn.pool.money.Tariff;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.time.Instant;
-import io.tarn.kit.rules.Rule;
 
 /** What befalls a term that is not renewed, in order. Each comes at a midnight of the billing zone. */
 @Rule
@@ -27,17 +28,24 @@ public enum Milestone {
             case RELEASE_NEAR -> tariff.graceDays() + Math.max(0, tariff.retentionDays() - 1);
             case RELEASED -> tariff.graceDays() + tariff.retentionDays();
         };
-        return Term.expiryDate(end, tariff).plusDays(1L + days).atStartOfDay(tariff.zone()).toInstant();
+        return Term.expiryDate(end, tariff)
+                .plusDays(1L + days)
+                .atStartOfDay(tariff.zone())
+                .toInstant();
     }
 
     /** Those after this one. */
     public List<Milestone> ahead() {
-        return Arrays.stream(values()).filter(other -> other.compareTo(this) > 0).toList();
+        return Arrays.stream(values())
+                .filter(other -> other.compareTo(this) > 0)
+                .toList();
     }
 
     /** Those after this one whose time has come, less the warnings of what has already happened. */
     public List<Milestone> due(Instant end, Instant now, Tariff tariff) {
-        List<Milestone> reached = ahead().stream().filter(next -> !next.time(end, tariff).isAfter(now)).toList();
+        List<Milestone> reached = ahead().stream()
+                .filter(next -> !next.time(end, tariff).isAfter(now))
+                .toList();
         return reached.stream()
                 .filter(each -> !each.isWarning() || each == reached.get(reached.size() - 1))
                 .toList();

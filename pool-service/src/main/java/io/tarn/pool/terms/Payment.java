@@ -1,9 +1,10 @@
 package io.tarn.pool.terms;
-import java.util.List;
+
+import io.tarn.kit.rules.Rule;
+import io.tarn.pool.money.Tariff;
 import java.math.BigDecimal;
 import java.time.Instant;
-import io.tarn.pool.money.Tariff;
-import io.tarn.kit.rules.Rule;
+import java.time.LocalDate;
 
 /** What one seat paid for one period. */
 @Rule
@@ -18,18 +19,18 @@ public record Payment(BigDecimal paid, Instant start, Instant end) {
         return paid.subtract(consumed).subtract(fee).max(BigDecimal.ZERO);
     }
 
+    /** Years of use are counted back from the expiry date, which suits a renewal as well as a first term. */
     private BigDecimal feePercent(Instant leaving, Tariff tariff) {
-        List<List<BigDecimal>> fees = tariff.feePercents();
-        List<BigDecimal> byYear = fees.get(Math.min(yearOf(end.minusSeconds(1), tariff), fees.size() - 1));
-        return byYear.get(Math.min(yearOf(leaving, tariff), byYear.size() - 1));
-    }
-
-    /** From 0. A year of use ends where a one-year term would. */
-    private int yearOf(Instant time, Tariff tariff) {
-        int year = 0;
-        while (!time.isBefore(Term.from(start, 12 * (year + 1), tariff).end())) {
-            year++;
+        int years = 1;
+        while (years < tariff.feePercents().size()
+                && end.isAfter(Term.from(start, 12 * years, tariff).end())) {
+            years++;
         }
-        return year;
+        LocalDate day = LocalDate.ofInstant(leaving, tariff.zone());
+        int year = years;
+        while (year > 1 && !day.isAfter(Term.expiryDate(end, tariff).minusYears(years - year + 1L))) {
+            year--;
+        }
+        return tariff.feePercents().get(years - 1).get(year - 1);
     }
 }

@@ -1,16 +1,18 @@
 package io.tarn.pool.terms;
+
+import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.Flavor;
-import io.tarn.kit.rules.Decision;
+import io.tarn.api.v1.Order;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
-import io.tarn.pool.money.Tariff;
-import io.tarn.api.v1.Billing;
+import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Rule;
 import io.tarn.kit.rules.Times;
-import io.tarn.api.v1.Order;
-import java.time.temporal.ChronoUnit;
+import io.tarn.pool.money.Tariff;
 import java.math.BigDecimal;
 import java.time.Instant;
-import io.tarn.kit.rules.Rule;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /**
  * An order that is yet to be placed.
@@ -36,7 +38,8 @@ public record Purchase(Order.Type type, Term term, Instant start, int months) {
         Purchase contract = ofNewTerm(Order.Type.NEW_POOL, Times.fromProto(billing.getStartTime()), months, tariff);
         Instant release = Milestone.RELEASED.time(contract.term.end(), tariff);
         if (!release.isAfter(now)) {
-            throw Refusal.invalid("billing.startTime", "is so long ago that the seats would have been released at " + release + ".");
+            throw Refusal.invalid(
+                    "billing.startTime", "is so long ago that the seats would have been released at " + release + ".");
         }
         return contract;
     }
@@ -54,12 +57,13 @@ public record Purchase(Order.Type type, Term term, Instant start, int months) {
         return now.isBefore(term.end())
                 ? Decision.accept(new Purchase(type, term, now.truncatedTo(ChronoUnit.SECONDS), 0))
                 : Decision.refuse(new Refusal(
-                        Reason.TERM_EXPIRED, "The pool's term has expired, so no seat can join it. Renew the pool first."));
+                        Reason.TERM_EXPIRED,
+                        "The pool's term has expired, so no seat can join it. Renew the pool first."));
     }
 
     /** What one seat pays. A flavor with no monthly price, which only a platform-admin can rent, costs nothing. */
-    public BigDecimal price(Flavor flavor, Tariff tariff) {
+    public List<Payment> payments(Flavor flavor, Tariff tariff) {
         BigDecimal monthly = flavor.hasMonthlyPrice() ? new BigDecimal(flavor.getMonthlyPrice()) : BigDecimal.ZERO;
-        return months == 0 ? term.proRata(monthly, start, tariff) : tariff.share(monthly, months, 1);
+        return term.payments(monthly, start, tariff);
     }
 }

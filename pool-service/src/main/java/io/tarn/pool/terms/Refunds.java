@@ -1,17 +1,20 @@
 package io.tarn.pool.terms;
-import java.util.ArrayList;
-import java.util.Map;
-import io.tarn.pool.money.Tariff;
-import io.tarn.kit.rules.Times;
-import java.util.Collections;
-import io.tarn.pool.ledger.Charges;
+
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+
+import com.google.protobuf.Timestamp;
 import io.tarn.api.v1.Charge;
-import java.util.List;
+import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.Times;
+import io.tarn.pool.ledger.Charges;
+import io.tarn.pool.money.Tariff;
 import java.math.BigDecimal;
 import java.time.Instant;
-import static java.util.Objects.requireNonNull;
-import io.tarn.kit.rules.Rule;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 
 /** The ledger's lines for a seat that is unsubscribed. */
 @Rule
@@ -25,7 +28,8 @@ public final class Refunds {
             Payment payment = payment(purchase);
             BigDecimal refund = payment.refund(leaving, wasFilled, tariff);
             if (refund.signum() > 0) {
-                Instant from = wasFilled ? Collections.max(List.of(payment.start(), tariff.hourOf(leaving))) : payment.start();
+                Instant from =
+                        wasFilled ? Collections.max(List.of(payment.start(), tariff.hourOf(leaving))) : payment.start();
                 refunds.add(Charges.draft(Charge.Kind.REFUND, purchase.getSeat(), from, payment.end(), refund.negate())
                         .setOrder(purchase.getOrder())
                         .build());
@@ -36,11 +40,12 @@ public final class Refunds {
 
     /** Takes back what a seat consumed after its refund, while its jobs were waited for. */
     public static List<Charge> afterDraining(List<Charge> seatsCharges, Instant left, Tariff tariff) {
-        Map<String, Charge> purchases = ofKind(seatsCharges, Charge.Kind.PURCHASE).stream()
-                .collect(toMap(Charge::getOrder, purchase -> purchase));
+        Map<Timestamp, Charge> purchases = ofKind(seatsCharges, Charge.Kind.PURCHASE).stream()
+                .collect(toMap(Charge::getPeriodEnd, purchase -> purchase));
         List<Charge> adjustments = new ArrayList<>();
         for (Charge refund : ofKind(seatsCharges, Charge.Kind.REFUND)) {
-            BigDecimal due = payment(requireNonNull(purchases.get(refund.getOrder()))).refund(left, true, tariff);
+            BigDecimal due = payment(requireNonNull(purchases.get(refund.getPeriodEnd())))
+                    .refund(left, true, tariff);
             BigDecimal excess = Charges.amount(refund).negate().subtract(due);
             if (excess.signum() > 0) {
                 adjustments.add(Charges.adjustment(refund, 1, excess).build());
@@ -55,6 +60,8 @@ public final class Refunds {
 
     private static Payment payment(Charge purchase) {
         return new Payment(
-                Charges.amount(purchase), Times.fromProto(purchase.getPeriodStart()), Times.fromProto(purchase.getPeriodEnd()));
+                Charges.amount(purchase),
+                Times.fromProto(purchase.getPeriodStart()),
+                Times.fromProto(purchase.getPeriodEnd()));
     }
 }

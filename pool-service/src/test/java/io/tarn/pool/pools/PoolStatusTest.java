@@ -1,11 +1,11 @@
 package io.tarn.pool.pools;
-import io.tarn.api.v1.RemovalVerb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.pool.seats.SeatFacts;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,18 @@ class PoolStatusTest {
         "DELETING, AVAILABLE, DELETING"
     })
     void aPoolIsRunningExactlyWhenAJobCanStart(Pool.State before, Node.State node, Pool.State after) {
-        assertThat(PoolStatus.of(before, List.of(new SeatFacts("s", "small", false, Optional.of("n"), node, RemovalVerb.DELETE, false, false)))
+        assertThat(PoolStatus.of(
+                                before,
+                                List.of(new SeatFacts(
+                                        "s",
+                                        "small",
+                                        false,
+                                        Optional.of("n"),
+                                        node,
+                                        RemovalVerb.DELETE,
+                                        false,
+                                        false,
+                                        false)))
                         .state())
                 .isEqualTo(after);
     }
@@ -41,8 +52,26 @@ class PoolStatusTest {
         PoolStatus status = PoolStatus.of(
                 Pool.State.RUNNING,
                 List.of(
-                        new SeatFacts("1", "small", false, Optional.empty(), Node.State.STATE_UNSPECIFIED, RemovalVerb.DELETE, false, false),
-                        new SeatFacts("2", "small", true, Optional.of("n"), Node.State.AVAILABLE, RemovalVerb.DELETE, false, false)));
+                        new SeatFacts(
+                                "1",
+                                "small",
+                                false,
+                                Optional.empty(),
+                                Node.State.STATE_UNSPECIFIED,
+                                RemovalVerb.DELETE,
+                                false,
+                                false,
+                                false),
+                        new SeatFacts(
+                                "2",
+                                "small",
+                                true,
+                                Optional.of("n"),
+                                Node.State.AVAILABLE,
+                                RemovalVerb.DELETE,
+                                false,
+                                false,
+                                false)));
 
         assertThat(status.counts())
                 .isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());

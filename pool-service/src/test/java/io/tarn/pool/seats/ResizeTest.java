@@ -1,5 +1,4 @@
 package io.tarn.pool.seats;
-import io.tarn.api.v1.RemovalVerb;
 
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
@@ -13,6 +12,7 @@ import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.rules.Decision;
 import java.util.List;
@@ -38,7 +38,16 @@ class ResizeTest {
 
     @Test
     void shrinkingTakesUnfilledSeatsThenBrokenNodesThenIdleOnes() {
-        SeatFacts broken = new SeatFacts("seat-x", "small", false, Optional.of("x"), Node.State.ABNORMAL, RemovalVerb.DELETE, false, false);
+        SeatFacts broken = new SeatFacts(
+                "seat-x",
+                "small",
+                false,
+                Optional.of("x"),
+                Node.State.ABNORMAL,
+                RemovalVerb.DELETE,
+                false,
+                false,
+                false);
         RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
         Resize plan = Resize.plan(
                         List.of(filled("busy"), filled("idle"), broken, waiting("w")),
@@ -74,14 +83,30 @@ class ResizeTest {
         assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
-    @Test void shrinkingSparesLockedAndPrepaidSeatsOrIsRefused() {
- List<SeatFacts> pool = List.of(Seats.prepaid("p", RemovalVerb.UNSUBSCRIBE), Seats.prepaid("q", RemovalVerb.UNSUBSCRIBE), Seats.locked("l"), filled("a"));
- assertThat(plan(pool, "small", 3).orThrow().removal().seats()).containsExactly(filled("a"));
- assertThat(refusal(plan(pool, "small", 2)).reason()).isEqualTo(Reason.NODE_LOCKED);
- assertThat(refusal(plan(pool, "small", 1)).reason()).isEqualTo(Reason.WRONG_REMOVAL_VERB);
-}
+    @Test
+    void shrinkingSparesLockedAndPrepaidSeatsOrIsRefused() {
+        List<SeatFacts> pool = List.of(
+                Seats.prepaid("p", RemovalVerb.UNSUBSCRIBE),
+                Seats.prepaid("q", RemovalVerb.UNSUBSCRIBE),
+                Seats.locked("l"),
+                filled("a"));
+        assertThat(plan(pool, "small", 3).orThrow().removal().seats()).containsExactly(filled("a"));
+        assertThat(refusal(plan(pool, "small", 2)).reason()).isEqualTo(Reason.NODE_LOCKED);
+        assertThat(refusal(plan(pool, "small", 1)).reason()).isEqualTo(Reason.WRONG_REMOVAL_VERB);
+    }
 
-@Test
+    @Test
+    void shrinkingKeepsAGrantedSeatOverAPaidOne() {
+        SeatFacts granted = new SeatFacts(
+                "g", "small", false, Optional.of("g"), Node.State.AVAILABLE, RemovalVerb.DELETE, true, false, false);
+        assertThat(plan(List.of(granted, filled("a")), "small", 1)
+                        .orThrow()
+                        .removal()
+                        .seats())
+                .containsExactly(filled("a"));
+    }
+
+    @Test
     void aFlavorIsNamedOnce() {
         assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2))))
                 .hasMessageContaining("twice");

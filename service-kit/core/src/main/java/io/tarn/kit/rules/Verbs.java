@@ -13,7 +13,7 @@ import java.time.Instant;
 public final class Verbs {
     private Verbs() {}
 
-    /** @param expireTime the last second paid for, if it is prepaid */
+    /** The expiry time, of a prepaid seat, is the last second paid for. */
     public static RemovalVerb of(Billing.Mode mode, Timestamp expireTime, Instant now) {
         if (mode != Billing.Mode.PREPAID) {
             return RemovalVerb.DELETE;
@@ -28,7 +28,7 @@ public final class Verbs {
                 : seat.getRemovalVerb();
     }
 
-    /** @param kind "node" or "pool" */
+    /** The kind is "node" or "pool". */
     public static Refusal wrong(String kind, String name, RemovalVerb right) {
         String why = switch (right) {
             case UNSUBSCRIBE -> "is prepaid and has not expired";
