@@ -1,5 +1,8 @@
 package io.tarn.system;
 
+import static io.tarn.api.v1.RemovalVerb.DELETE;
+import static io.tarn.api.v1.RemovalVerb.RELEASE;
+import static io.tarn.api.v1.RemovalVerb.UNSUBSCRIBE;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -236,7 +239,9 @@ class RemovalIT {
                         || caller.getKey().equals("platform-admin");
 
                 String due = rents ? "OK" : DENIED;
-                boolean seesPrices = Verb.DELETE.isOpenTo(caller.getKey()) || Verb.RELEASE.isOpenTo(caller.getKey());
+                boolean seesPrices = mode.equals("INVENTORY")
+                        ? rents
+                        : Verb.DELETE.isOpenTo(caller.getKey()) || Verb.RELEASE.isOpenTo(caller.getKey());
 
                 assertThat(List.of(
                                 transport.call(

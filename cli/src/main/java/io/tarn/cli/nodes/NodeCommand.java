@@ -1,5 +1,6 @@
 package io.tarn.cli.nodes;
 
+import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.tarn.api.v1.GetNodeRequest;
 import io.tarn.api.v1.GetPoolRequest;
@@ -14,6 +15,7 @@ import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.Seat;
 import io.tarn.api.v1.Term;
+import io.tarn.api.v1.UnlockNodesRequest;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Consent;
 import io.tarn.cli.output.Listing;
@@ -135,7 +137,16 @@ public final class NodeCommand {
             @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
             @Mixin PoolChoice pools,
             @Mixin Output output) {
-        changeLocks(PoolServiceGrpc.getLockNodesMethod(), "Locked", names, pools, output);
+        changeLocks(
+                PoolServiceGrpc.getLockNodesMethod(),
+                LockNodesRequest.newBuilder()
+                        .setProject(session.project())
+                        .setPool(poolOf(names.get(0), pools))
+                        .addAllNodes(names)
+                        .build(),
+                "Locked",
+                names,
+                output);
     }
 
     @Command(name = "unlock", description = "Let locked nodes be removed again.")
@@ -143,23 +154,26 @@ public final class NodeCommand {
             @Parameters(paramLabel = "NODE", arity = "1..*", description = NODES) List<String> names,
             @Mixin PoolChoice pools,
             @Mixin Output output) {
-        changeLocks(PoolServiceGrpc.getUnlockNodesMethod(), "Unlocked", names, pools, output);
+        changeLocks(
+                PoolServiceGrpc.getUnlockNodesMethod(),
+                UnlockNodesRequest.newBuilder()
+                        .setProject(session.project())
+                        .setPool(poolOf(names.get(0), pools))
+                        .addAllNodes(names)
+                        .build(),
+                "Unlocked",
+                names,
+                output);
     }
 
-    private void changeLocks(
-            MethodDescriptor<LockNodesRequest, LockNodesResponse> method,
-            String done,
-            List<String> names,
-            PoolChoice pools,
-            Output output) {
-        LockNodesRequest request = LockNodesRequest.newBuilder()
-                .setProject(session.project())
-                .setPool(poolOf(names.get(0), pools))
-                .addAllNodes(names)
-                .build();
+    private <Q extends Message> void changeLocks(
+            MethodDescriptor<Q, LockNodesResponse> method, Q request, String done, List<String> names, Output output) {
         LockNodesResponse reply = session.api().change(method, request);
         output.print(
-                session.shell(), reply, done + " " + String.join(", ", names) + " in pool " + request.getPool() + ".");
+                session.shell(),
+                reply,
+                done + " " + String.join(", ", names) + " in pool "
+                        + reply.getPool().getName() + ".");
     }
 
     /** A node does not carry the stage of its term, so the pool is asked if any of these is prepaid. */

@@ -173,7 +173,7 @@ public final class LockedAccount {
                             .setThresholdPercent(percent)
                             .setLimit(limit)
                             .setSpent(tariff.money(month(month).total()))
-                            .setMessage("Project %s has spent %d%% of its budget of %s %s for %s."
+                            .setMessage("Project %s has reached %d%% of its budget of %s %s for %s."
                                     .formatted(row.project, percent, limit.getAmount(), limit.getCurrency(), month))));
         }
     }

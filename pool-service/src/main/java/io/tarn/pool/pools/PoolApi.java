@@ -30,10 +30,8 @@ final class PoolApi implements BindableService {
                 .unary(PoolServiceGrpc.getSetAutoRenewMethod(), renting::setAutoRenew)
                 .unary(PoolServiceGrpc.getQuotePoolMethod(), renting::quote)
                 .unary(PoolServiceGrpc.getSetPoolTagsMethod(), commands::setTags)
-                .unary(PoolServiceGrpc.getLockNodesMethod(), (call, request) -> commands.setLocks(call, request, true))
-                .unary(
-                        PoolServiceGrpc.getUnlockNodesMethod(),
-                        (call, request) -> commands.setLocks(call, request, false))
+                .unary(PoolServiceGrpc.getLockNodesMethod(), commands::lock)
+                .unary(PoolServiceGrpc.getUnlockNodesMethod(), commands::unlock)
                 .unary(PoolServiceGrpc.getGetPoolMethod(), queries::get)
                 .unary(PoolServiceGrpc.getListPoolsMethod(), queries::list)
                 .unary(PoolServiceGrpc.getListSeatsMethod(), queries::listSeats)

@@ -1,18 +1,22 @@
 package io.tarn.pool.pools;
 
+import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.LockNodesRequest;
 import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SetPoolTagsRequest;
+import io.tarn.api.v1.UnlockNodesRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Requests;
 import io.tarn.kit.pools.NodeLag;
 import io.tarn.kit.store.Idempotency;
 import io.tarn.pool.seats.Removal;
 import io.tarn.pool.seats.SeatFacts;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Map;
 
 /** The changes to a pool that cost nothing. */
@@ -37,16 +41,28 @@ final class PoolCommands {
                         .chain(LockedPool::save));
     }
 
-    Uni<LockNodesResponse> setLocks(Call call, LockNodesRequest request, boolean locked) {
+    Uni<LockNodesResponse> lock(Call call, LockNodesRequest request) {
+        return setLocks(call, request, request.getNodesList(), true);
+    }
+
+    Uni<LockNodesResponse> unlock(Call call, UnlockNodesRequest request) {
+        return setLocks(call, request, request.getNodesList(), false);
+    }
+
+    private Uni<LockNodesResponse> setLocks(Call call, Message request, List<String> nodes, boolean locked) {
         return NodeLag.tolerate(idempotency.once(
                 call,
                 request,
                 LockNodesResponse.parser(),
-                transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
+                transaction -> locks.named(
+                                transaction,
+                                call.trace(),
+                                Requests.field(request, "project"),
+                                Requests.field(request, "pool"))
                         .chain(pool -> {
                             LockNodesResponse.Builder reply = LockNodesResponse.newBuilder();
-                            for (SeatFacts named : Removal.named(pool.facts(), request.getNodesList())
-                                    .orThrow()) {
+                            for (SeatFacts named :
+                                    Removal.named(pool.facts(), nodes).orThrow()) {
                                 if (locked && named.closing()) {
                                     throw new Refusal(
                                                     Reason.NODE_BUSY,
