@@ -178,9 +178,12 @@ class RemovalTest extends CommandTest {
 
     @Test
     void locksAreSetAndListedWithTheTerm() {
-        server.answer(PoolServiceGrpc.getLockNodesMethod(), request -> LockNodesResponse.getDefaultInstance());
+        LockNodesResponse changed = LockNodesResponse.newBuilder()
+                .setPool(Pool.newBuilder().setName("local"))
+                .build();
+        server.answer(PoolServiceGrpc.getLockNodesMethod(), request -> changed);
         assertThat(tarn("node lock hourly s4").out()).isEqualTo("Locked hourly, s4 in pool local.\n");
-        server.answer(PoolServiceGrpc.getUnlockNodesMethod(), request -> LockNodesResponse.getDefaultInstance());
+        server.answer(PoolServiceGrpc.getUnlockNodesMethod(), request -> changed);
         tarn("node unlock hourly");
 
         assertThat(server.calls).map(call -> call.method()).containsSubsequence("LockNodes", "UnlockNodes");
