@@ -17,9 +17,10 @@ class AccessTest {
     @CsvSource({
         "viewer, PROJECT_READ",
         "member, PROJECT_READ JOBS_USE",
-        "operator, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE",
-        "finance, PROJECT_READ",
-        "owner, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE MEMBERS_MANAGE"
+        "operator, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE POOLS_RENT",
+        "finance, PROJECT_READ POOLS_RENT BILLING_MANAGE BILLING_READ",
+        "owner, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE MEMBERS_MANAGE POOLS_RENT"
+                + " BILLING_MANAGE BILLING_READ AUDIT_READ WEBHOOKS_MANAGE"
     })
     void aRoleHoldsJustItsPermissions(String role, String permissions) {
         Caller caller = caller(List.of(), "/projects/lab/" + role);
