@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
@@ -24,38 +23,15 @@ import io.tarn.api.v1.SetQuotaRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.internal.v1.DeleteNodesCommand;
 import io.tarn.kit.testing.RealServers;
-import jakarta.inject.Inject;
-import java.net.URL;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
-class LedgerTest {
-    @TestHTTPResource
-    URL url;
-
-    @Inject
-    Calendar calendar;
-
-    private Rental rental;
-    private Instant start;
-
-    @BeforeEach
-    void begin() {
-        start = calendar.goTo("2025-01-01T10:30:00Z");
-        rental = new Rental(url);
-    }
-
-    @AfterEach
-    void end() {
-        calendar.forget(rental.project);
-    }
+class LedgerTest extends RentalFixture {
 
     @Test
     void usageIsChargedOnTheHourAndAtConversionAndTheTopicCarriesIt() {

@@ -15,7 +15,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.google.common.util.concurrent.Futures;
 import io.grpc.Channel;
 import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
@@ -43,39 +42,16 @@ import io.tarn.kit.rules.Times;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestServers;
-import jakarta.inject.Inject;
-import java.net.URL;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
-class PrepaidTest {
-    @TestHTTPResource
-    URL url;
-
-    @Inject
-    Calendar calendar;
-
-    private Rental rental;
-    private Instant start;
-
-    @BeforeEach
-    void begin() {
-        start = calendar.goTo("2025-01-01T10:30:00Z");
-        rental = new Rental(url);
-    }
-
-    @AfterEach
-    void end() {
-        calendar.forget(rental.project);
-    }
+class PrepaidTest extends RentalFixture {
 
     @Test
     void anOrderFindsItsPoolAndSeatsAndCostsWhatWasQuoted() {

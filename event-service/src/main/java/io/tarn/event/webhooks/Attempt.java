@@ -19,12 +19,7 @@ import java.util.Optional;
 record Attempt(String webhookId, String url, String secret, String id, String type, String payload, int number) {
     private static final Duration LEASE = WebhookSender.DEADLINE.multipliedBy(2);
     private static final Duration REST_WHEN_OVERLOADED = Duration.ofSeconds(5);
-
-    /** The longest-due delivery of each webhook that is free, from those webhooks that have waited longest. */
-    static Uni<List<Attempt>> claim(Transaction transaction, long most) {
-        Instant now = transaction.now();
-        return transaction
-                .select("""
+    private static final String CLAIM_DUE = """
                         with due as (
                             select w.id as webhook_id, d.id, d.type, d.payload, d.attempts
                             from webhook w cross join lateral (
@@ -34,7 +29,13 @@ record Attempt(String webhookId, String url, String secret, String id, String ty
                             order by w.busy_until limit $3
                             for no key update of w skip locked)
                         update webhook set busy_until = $2 from due where webhook.id = due.webhook_id
-                        returning webhook.id, url, secret, due.id, due.type, due.payload, due.attempts""", now.atOffset(UTC), now.plus(LEASE).atOffset(UTC), most)
+                        returning webhook.id, url, secret, due.id, due.type, due.payload, due.attempts""";
+
+    /** The longest-due delivery of each webhook that is free, from those webhooks that have waited longest. */
+    static Uni<List<Attempt>> claim(Transaction transaction, long most) {
+        Instant now = transaction.now();
+        return transaction
+                .select(CLAIM_DUE, now.atOffset(UTC), now.plus(LEASE).atOffset(UTC), most)
                 .map(rows -> rows.stream()
                         .map(row -> new Attempt(
                                 (String) row[0],

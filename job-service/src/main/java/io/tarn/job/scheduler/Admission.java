@@ -79,11 +79,11 @@ public final class Admission {
         }
         left = left.stream().filter(node -> node.shares(demand.workdir())).toList();
         if (left.isEmpty()) {
-            return Optional.of(
-                    refusal(
-                            "workdir",
-                            "No node that it could use has " + Refusal.quote(demand.workdir())
-                                    + " on storage declared shared. An operator declares that with the agent's shared paths; or send the folder with --upload."));
+            return Optional.of(refusal(
+                    "workdir",
+                    "No node that it could use has " + Refusal.quote(demand.workdir())
+                            + " on storage declared shared. An operator declares that with the agent's"
+                            + " shared paths; or send the folder with --upload."));
         }
         for (Need need : needs(demand)) {
             long largest = left.stream()

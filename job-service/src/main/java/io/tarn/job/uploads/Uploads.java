@@ -29,6 +29,9 @@ import java.util.function.Function;
 @Singleton
 public final class Uploads {
     private static final Duration KEPT = Duration.ofHours(24);
+    private static final String FORGET_EXPIRED = """
+                delete from upload where expire_time < $1
+                and not exists (select from job where end_time is null and upload_key = upload.key)""";
 
     private final Database database;
     private final Idempotency idempotency;
@@ -42,9 +45,8 @@ public final class Uploads {
         chores.regularly(
                 "prune uploads",
                 transaction -> transaction.execute(
-                        """
-                delete from upload where expire_time < $1
-                and not exists (select from job where end_time is null and upload_key = upload.key)""", transaction.now().minus(Duration.ofHours(1)).atOffset(ZoneOffset.UTC)));
+                        FORGET_EXPIRED,
+                        transaction.now().minus(Duration.ofHours(1)).atOffset(ZoneOffset.UTC)));
     }
 
     public Multi<Upload> receive(Call call, UploadFolderRequest first, Multi<UploadFolderRequest> rest) {

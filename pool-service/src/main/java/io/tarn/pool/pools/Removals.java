@@ -89,24 +89,23 @@ final class Removals {
     Uni<RemovePoolResponse> unsubscribePool(Call call, UnsubscribePoolCommand command) {
         UnsubscribePoolRequest request = command.getRequest();
         RunningJobs running = RunningJobs.of(command.getBusy(), request.getDrain(), request.getForce());
-        return idempotency.once(
-                call,
-                request,
-                RemovePoolResponse.parser(),
-                transaction -> lock(transaction, call, request)
-                        .chain(pool ->
-                                ofPool(call, pool, RemovalVerb.UNSUBSCRIBE, running, request.getValidateOnly())));
+        return ofPrepaidPool(call, request, RemovalVerb.UNSUBSCRIBE, running, request.getValidateOnly());
     }
 
     Uni<RemovePoolResponse> releasePool(Call call, ReleasePoolCommand command) {
         ReleasePoolRequest request = command.getRequest();
         RunningJobs running = RunningJobs.of(command.getBusy(), request.getDrain(), request.getForce());
+        return ofPrepaidPool(call, request, RemovalVerb.RELEASE, running, request.getValidateOnly());
+    }
+
+    private Uni<RemovePoolResponse> ofPrepaidPool(
+            Call call, Message request, RemovalVerb verb, RunningJobs running, boolean validateOnly) {
         return idempotency.once(
                 call,
                 request,
                 RemovePoolResponse.parser(),
                 transaction -> lock(transaction, call, request)
-                        .chain(pool -> ofPool(call, pool, RemovalVerb.RELEASE, running, request.getValidateOnly())));
+                        .chain(pool -> ofPool(call, pool, verb, running, validateOnly)));
     }
 
     private Uni<DeleteNodesResponse> ofNodes(

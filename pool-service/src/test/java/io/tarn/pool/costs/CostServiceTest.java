@@ -35,6 +35,12 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class CostServiceTest {
+    private static final String INSERT_CHARGE = """
+                insert into charge (id, project, sequence, pool, pool_id, seat_id, flavor, kind, amount, currency,
+                    period_start, period_end, month, seconds, order_id, corrects, revision, tags, create_time)
+                values ($1, $2, $3, $4, $4, $2 || $4, 'a100', $5, $6::text::numeric, 'USD',
+                    '2001-01-05T10:00Z', '2001-01-05T11:00Z', $7, 60, $8, $9, 0, $10::text::jsonb, now())""";
+
     @TestHTTPResource
     URL url;
 
@@ -207,11 +213,7 @@ class CostServiceTest {
     private void charge(
             String of, String month, String pool, String kind, String amount, String corrects, String tags) {
         String order = kind.equals("PURCHASE") || kind.equals("REFUND") ? "order-1" : "";
-        execute("""
-                insert into charge (id, project, sequence, pool, pool_id, seat_id, flavor, kind, amount, currency,
-                    period_start, period_end, month, seconds, order_id, corrects, revision, tags, create_time)
-                values ($1, $2, $3, $4, $4, $2 || $4, 'a100', $5, $6::text::numeric, 'USD',
-                    '2001-01-05T10:00Z', '2001-01-05T11:00Z', $7, 60, $8, $9, 0, $10::text::jsonb, now())""", of + ++sequence, of, sequence, pool, kind, amount, month, order, corrects, tags);
+        execute(INSERT_CHARGE, of + ++sequence, of, sequence, pool, kind, amount, month, order, corrects, tags);
     }
 
     private void copyFirstCharge(String month, int times) {
