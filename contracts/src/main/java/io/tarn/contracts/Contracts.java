@@ -1,4 +1,6 @@
 package io.tarn.contracts;
+import io.tarn.api.v1.HealingServiceGrpc;
+import io.tarn.api.v1.OperationServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
@@ -50,6 +52,8 @@ public final class Contracts {
                 LimitServiceGrpc.getServiceDescriptor(),
                 CostServiceGrpc.getServiceDescriptor(),
                 NodeServiceGrpc.getServiceDescriptor(),
+                OperationServiceGrpc.getServiceDescriptor(),
+                HealingServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),

@@ -56,6 +56,7 @@ class AccessMatrixIT {
             entry(Permission.BILLING_READ, "finance owner billing-reader"),
             entry(Permission.MEMBERS_MANAGE, "owner"),
             entry(Permission.AUDIT_READ, "owner"),
+            entry(Permission.NODES_OPERATE, "operator owner"),
             entry(Permission.WEBHOOKS_MANAGE, "owner"));
 
     private static final Set<Permission> ONLY_FOR_READING = Set.of(

@@ -20,7 +20,7 @@ class AccessTest {
         "operator, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE POOLS_RENT",
         "finance, PROJECT_READ POOLS_RENT BILLING_MANAGE BILLING_READ",
         "owner, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE MEMBERS_MANAGE POOLS_RENT"
-                + " BILLING_MANAGE BILLING_READ AUDIT_READ WEBHOOKS_MANAGE"
+                + " BILLING_MANAGE BILLING_READ AUDIT_READ WEBHOOKS_MANAGE NODES_OPERATE"
     })
     void aRoleHoldsJustItsPermissions(String role, String permissions) {
         Caller caller = caller(List.of(), "/projects/lab/" + role);
