@@ -153,7 +153,10 @@ public final class Agent implements AutoCloseable {
         try (ProcessWorkload workload = new ProcessWorkload(loop, gateway, parts, log, outcome::fail);
                 loop) {
             var listener = new Session.Listener(log, rejection::complete);
-            new Session(gateway, loop, identity.credential(), host, workload, patience, listener).start();
+            RealMachine machine = new RealMachine(loop, workload, host);
+            Session session = new Session(gateway, loop, identity.credential(), machine, workload, patience, listener);
+            machine.tell(session::machineChanged);
+            session.start();
             while (!outcome.await(REJECTION_CHECK)) {
                 if (rejection.isDone()) {
                     return Optional.of(rejection.join());

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Deletes runs' folders, on a thread of its own, since that can take long. */
 public final class Housekeeping implements AutoCloseable {
@@ -42,14 +43,14 @@ public final class Housekeeping implements AutoCloseable {
         repeat(LONGEST_PERIOD, () -> journal.prune(Instant.now().minus(memory)));
     }
 
-    /** Deletes the folders of every other project's runs, which must have ended. */
-    public CompletableFuture<Void> wipeAllBut(String project) {
+    /** Deletes the folders of these projects' runs, which must have ended. */
+    public CompletableFuture<Void> wipe(Predicate<String> projects) {
         CompletableFuture<Void> wiped = new CompletableFuture<>();
         loop.execute(() -> {
             try {
                 folders.deleteIf(
                         journal,
-                        entry -> !entry.project().equals(project)
+                        entry -> projects.test(entry.project())
                                 && (entry.stored() || entry.end().isPresent()));
                 wiped.complete(null);
             } catch (IOException e) {

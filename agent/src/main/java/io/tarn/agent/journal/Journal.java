@@ -98,6 +98,11 @@ public final class Journal {
         }
     }
 
+    /** As if the run had never been given to this machine. */
+    public void forget(String runId) throws IOException {
+        Files.deleteIfExists(active.resolve(runId));
+    }
+
     public boolean isStored(String runId) {
         return Files.exists(stored.resolve(runId));
     }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A real machine's runs. It only reads its journal until node-service has confirmed whose journal that is. */
@@ -79,8 +80,13 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> prepare(String project) {
+        return wipe(other -> !other.equals(project));
+    }
+
+    /** Stops these projects' runs. Completes, on any thread, when they have ended and their folders are gone. */
+    public CompletableFuture<Void> wipe(Predicate<String> projects) {
         Housekeeping housekeeping = working().housekeeping();
-        return working().runs().stopAllBut(project).thenCompose(stopped -> housekeeping.wipeAllBut(project));
+        return working().runs().stopAllOf(projects).thenCompose(stopped -> housekeeping.wipe(projects));
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The life of each run, from the request to start it until its end is stored. Confined to the agent's loop. */
@@ -93,9 +94,9 @@ final class Runs {
         }
     }
 
-    /** Stops other projects' runs. Completes when the processes of every run that was told to stop are gone. */
-    CompletableFuture<Void> stopAllBut(String project) {
-        runs.values().stream().filter(run -> !run.project.equals(project)).forEach(this::stop);
+    /** Stops these projects' runs. Completes when the processes of every run that was told to stop are gone. */
+    CompletableFuture<Void> stopAllOf(Predicate<String> projects) {
+        runs.values().stream().filter(run -> projects.test(run.project)).forEach(this::stop);
         return CompletableFuture.allOf(runs.values().stream()
                 .filter(run -> run.stopAsked)
                 .map(run -> run.end)

@@ -6,11 +6,14 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.AgentServiceGrpc;
+import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Prepare;
 import io.tarn.agent.v1.Prepared;
+import io.tarn.agent.v1.Provision;
+import io.tarn.agent.v1.Provisioned;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Welcome;
@@ -38,11 +41,17 @@ public final class Session {
     private final Gateway gateway;
     private final Loop loop;
     private final Hello hello;
+    private final Machine machine;
     private final Workload workload;
     private final Duration patience;
     private final Listener listener;
 
     private @Nullable Stream current;
+    private Runnable cancelAttempt = () -> {};
+    private volatile String machineName = "";
+    /** The id of the step whose outcome node-service waits for. It is owed across streams. */
+    private String awaitedStep = "";
+
     private long pauseMillis = SHORTEST_PAUSE_MILLIS;
     private Reason lastReason = Reason.REASON_UNSPECIFIED;
     private long lastReasonSince;
@@ -60,7 +69,7 @@ public final class Session {
             Gateway gateway,
             Loop loop,
             String credential,
-            Host host,
+            Machine machine,
             Workload workload,
             Duration patience,
             Listener listener) {
@@ -69,8 +78,8 @@ public final class Session {
         this.hello = Hello.newBuilder()
                 .setCredential(credential)
                 .setInstance(UUID.randomUUID().toString())
-                .setHost(host)
                 .build();
+        this.machine = machine;
         this.workload = workload;
         this.patience = patience;
         this.listener = listener;
@@ -79,6 +88,32 @@ public final class Session {
     /** From any thread. The session lasts until it is rejected, or its loop and gateway are closed. */
     public void start() {
         loop.execute(this::connect);
+    }
+
+    /** Ends the stream, and opens no other until {@link #connectAfter}. */
+    public void disconnect() {
+        cancelAttempt.run();
+        if (current != null) {
+            current.cancel("The machine has gone away.");
+        }
+    }
+
+    /** In place of the stream that there is, if any. */
+    public void connectAfter(Duration delay) {
+        disconnect();
+        cancelAttempt = loop.after(delay, this::connect);
+    }
+
+    /** Tells node-service whatever it has not heard of the machine. */
+    public void machineChanged() {
+        if (current != null) {
+            current.tellOfMachine();
+        }
+    }
+
+    /** From any thread. Empty before the first welcome. */
+    public String machineName() {
+        return machineName;
     }
 
     private void connect() throws IOException {
@@ -107,7 +142,7 @@ public final class Session {
         notice("Trying to reach Tarn at " + gateway.address() + ": " + why);
         long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis + 1);
         pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
-        loop.after(Duration.ofMillis(pause), this::connect);
+        connectAfter(Duration.ofMillis(pause));
     }
 
     private void notice(String sentence) {
@@ -122,6 +157,8 @@ public final class Session {
         private final ClientCall<AgentMessage, ServerMessage> call =
                 gateway.channel().newCall(AgentServiceGrpc.getConnectMethod(), CallOptions.DEFAULT);
         private Runnable cancelTimer = () -> {};
+        private Host toldHost = machine.host();
+        private Health toldHealth = machine.health();
         private int unansweredHeartbeats;
         private boolean welcomed;
         private boolean reportDue;
@@ -130,7 +167,11 @@ public final class Session {
         void open() throws IOException {
             call.start(this, new Metadata());
             call.request(1);
-            send(AgentMessage.newBuilder().setHello(hello.toBuilder().addAllRunIds(workload.runIds())));
+            send(AgentMessage.newBuilder()
+                    .setHello(hello.toBuilder()
+                            .setHost(toldHost)
+                            .setHealth(toldHealth)
+                            .addAllRunIds(workload.runIds())));
             cancelTimer = loop.after(WELCOME_DEADLINE, whileCurrent(this::giveUpOnSilence));
         }
 
@@ -166,6 +207,7 @@ public final class Session {
                 case WELCOME -> welcomed(message.getWelcome());
                 case WORK -> workload.accept(message.getWork());
                 case PREPARE -> prepare(message.getPrepare());
+                case PROVISION -> provision(message.getProvision());
                 case REPORT_STORED -> reportStored();
                 case READ_FILES ->
                     workload.read(
@@ -184,8 +226,44 @@ public final class Session {
                     welcome.getHeartbeatInterval().getSeconds(),
                     welcome.getHeartbeatInterval().getNanos());
             scheduleHeartbeat(interval.isZero() ? Duration.ofSeconds(5) : interval);
-            workload.welcomed(welcome.getMachineName(), this::reportSoon);
+            machineName = welcome.getMachineName();
+            workload.welcomed(machineName, this::reportSoon);
             reportSoon();
+            tellOfMachine();
+        }
+
+        private void provision(Provision step) throws IOException {
+            awaitedStep = step.getId();
+            if (!machine.lastProvisioned().getId().equals(step.getId())) {
+                machine.provision(step);
+            }
+            machineChanged();
+        }
+
+        private void tellOfMachine() {
+            if (!welcomed) {
+                return;
+            }
+            Provisioned outcome = machine.lastProvisioned();
+            if (!awaitedStep.isEmpty() && outcome.getId().equals(awaitedStep)) {
+                awaitedStep = "";
+                if (outcome.hasHost()) {
+                    // A repeat's answer tells of the machine as it is now, lest it undo later news.
+                    toldHost = machine.host();
+                    toldHealth = machine.health();
+                    outcome = outcome.toBuilder()
+                            .setHost(toldHost)
+                            .setHealth(toldHealth)
+                            .build();
+                }
+                send(AgentMessage.newBuilder().setProvisioned(outcome));
+            }
+            if (!machine.host().equals(toldHost)) {
+                connectAfter(Duration.ZERO);
+            } else if (!machine.health().equals(toldHealth)) {
+                toldHealth = machine.health();
+                send(AgentMessage.newBuilder().setHealth(toldHealth));
+            }
         }
 
         private void scheduleHeartbeat(Duration interval) {
@@ -257,9 +335,13 @@ public final class Session {
         }
 
         private void giveUp(String why) {
+            cancel(why);
+            connectAgain(why);
+        }
+
+        private void cancel(String why) {
             retire();
             call.cancel(why, null);
-            connectAgain(why);
         }
 
         private void retire() {

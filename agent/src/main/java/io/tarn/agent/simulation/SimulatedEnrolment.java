@@ -16,8 +16,11 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -43,20 +46,35 @@ final class SimulatedEnrolment {
         this.joinToken = joinToken;
     }
 
+    static List<Path> machinesIn(Path folder) throws IOException {
+        return Disk.list(folder.resolve(MACHINES)).stream()
+                .filter(machine -> !machine.getFileName().toString().startsWith("."))
+                .toList();
+    }
+
+    /** The machine as it was enrolled. */
     static Host loadHost(Path machine) throws IOException {
-        return Host.parseFrom(Base64.getMimeDecoder().decode(Files.readString(machine.resolve(HOST))));
+        return SimulatedHosts.completed(
+                Host.parseFrom(Base64.getMimeDecoder().decode(Files.readString(machine.resolve(HOST)))));
     }
 
     List<EnrolResponse> enrol(SimulatedMachines machines) throws IOException, InterruptedException {
         int before = Disk.list(Disk.createFolders(folder.resolve(MACHINES), Disk.PRIVATE))
                 .size();
+        Set<String> taken = new HashSet<>();
+        for (Path machine : machinesIn(folder)) {
+            taken.addAll(loadHost(machine).getAddressesList());
+        }
+        Iterator<String> addresses =
+                machines.addresses().allot(machines.count(), taken).iterator();
         String prefix = machines.flavor().isEmpty() ? "simulated" : machines.flavor();
         ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Loop.daemons("enrolment"));
         try {
             List<Future<EnrolResponse>> answers = new ArrayList<>();
             for (int number = before + 1; number <= before + machines.count(); number++) {
                 String name = prefix.substring(0, Math.min(prefix.length(), LONGEST_NAME_PREFIX)) + "-" + number;
-                answers.add(workers.submit(() -> enrolOne(name, machines)));
+                String address = addresses.next();
+                answers.add(workers.submit(() -> enrolOne(name, address, machines)));
                 // The first alone: it may make the flavor, and a refusal of it spares the rest.
                 answers.get(0).get();
             }
@@ -76,15 +94,17 @@ final class SimulatedEnrolment {
         }
     }
 
-    private EnrolResponse enrolOne(String name, SimulatedMachines machines) throws IOException, InterruptedException {
+    private EnrolResponse enrolOne(String name, String address, SimulatedMachines machines)
+            throws IOException, InterruptedException {
         Identity identity = Identity.create();
-        Host host = Host.newBuilder()
+        Host host = SimulatedHosts.completed(Host.newBuilder()
                 .setName(name)
                 .setFingerprint("simulated-" + identity.tag())
                 .setSize(machines.size())
                 .setOperatingSystem("simulated")
                 .setSimulated(true)
-                .build();
+                .addAddresses(address)
+                .build());
         Path draft = Disk.createFolders(folder.resolve("enrolling").resolve(identity.tag()), Disk.PRIVATE);
         Disk.replace(draft.resolve(HOST), Base64.getEncoder().encodeToString(host.toByteArray()));
         identity.save(draft);

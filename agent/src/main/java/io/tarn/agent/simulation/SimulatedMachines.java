@@ -3,8 +3,8 @@ package io.tarn.agent.simulation;
 import io.tarn.agent.AgentException;
 import io.tarn.api.v1.Size;
 
-/** A number of like machines to simulate. */
-public record SimulatedMachines(String flavor, int count, Size size) {
+/** A number of like machines to simulate, and where their addresses come from. */
+public record SimulatedMachines(String flavor, int count, Size size, AddressRange addresses) {
     public SimulatedMachines {
         if (count < 1) {
             throw new AgentException("The count of machines must be at least 1.");

@@ -124,7 +124,8 @@ final class SimulatedWorkload implements Workload {
                         .setRunId(run.entry.runId())
                         .setCause(Cause.LOST)
                         .build();
-                report.addEnded(run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due())));
+                RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due()));
+                report.addEnded(end.getCause() == Cause.LOST ? end.clearExitCode() : end);
             }
         }
         return report.build();
@@ -142,6 +143,42 @@ final class SimulatedWorkload implements Workload {
             journal.markStored(end.getRunId());
             runs.remove(end.getRunId());
         }
+    }
+
+    void stopAll() throws IOException {
+        for (String id : List.copyOf(runs.keySet())) {
+            stop(id);
+        }
+    }
+
+    /** As a reboot does: the journal stays, and the runs that were under way are reported as lost. */
+    void loseAll() throws IOException {
+        Instant now = Instant.now();
+        for (Run run : List.copyOf(runs.values())) {
+            if (!run.ended && run.due().isAfter(now)) {
+                run.cancelTimer.run();
+                Run lost = write(
+                        run.entry.runId(),
+                        Map.of(
+                                Entry.CAUSE,
+                                Cause.LOST.name(),
+                                Entry.MESSAGE,
+                                "The machine rebooted.",
+                                DUE,
+                                now.toString()));
+                lost.startStored = run.startStored;
+                lost.ended = true;
+            }
+        }
+    }
+
+    /** As a new system does, which has no journal. */
+    void forgetAll() throws IOException {
+        for (Run run : runs.values()) {
+            run.cancelTimer.run();
+            journal.forget(run.entry.runId());
+        }
+        runs.clear();
     }
 
     private void start(RunSpec spec) throws IOException {

@@ -1,24 +1,19 @@
 package io.tarn.agent.simulation;
 
-import io.tarn.agent.AgentException;
-import io.tarn.agent.host.Disk;
-import io.tarn.agent.identity.Identity;
 import io.tarn.agent.identity.StateFolder;
-import io.tarn.agent.journal.Journal;
 import io.tarn.agent.session.Gateway;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Outcome;
 import io.tarn.agent.session.Session;
 import io.tarn.agent.v1.EnrolResponse;
-import io.tarn.agent.v1.Host;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs every simulated machine of one state folder, on a few threads and shared connections. */
@@ -29,11 +24,13 @@ public final class Simulator implements AutoCloseable {
 
     private static final Duration SEARCH_PERIOD = Duration.ofMillis(500);
 
+    private static final Duration ORDER_PERIOD = Duration.ofMillis(100);
+
     private final URI address;
     private final Path folder;
     private final Consumer<String> log;
     private final Outcome outcome = new Outcome();
-    private final Set<Path> running = new HashSet<>();
+    private final Map<Path, SimulatedMachine> running = new HashMap<>();
     private final List<Loop> loops = new ArrayList<>();
     private final List<Gateway> gateways = new ArrayList<>();
 
@@ -49,6 +46,20 @@ public final class Simulator implements AutoCloseable {
             throws InterruptedException {
         try (Gateway gateway = new Gateway(address)) {
             return new SimulatedEnrolment(gateway, folder, joinToken).enrol(machines);
+        } catch (IOException e) {
+            throw Outcome.ofFiles(e);
+        }
+    }
+
+    /**
+     * Returns once the order has taken effect on every machine named, or fails having changed none.
+     *
+     * @param patience how long to wait for the folder's simulator, which may be starting
+     */
+    public static void order(Path folder, Order order, List<String> machineNames, Duration patience)
+            throws InterruptedException {
+        try {
+            new Orders(folder).give(order, machineNames, patience);
         } catch (IOException e) {
             throw Outcome.ofFiles(e);
         }
@@ -71,9 +82,18 @@ public final class Simulator implements AutoCloseable {
     public void run() throws InterruptedException {
         try (StateFolder state = StateFolder.lock(folder)) {
             try {
+                Orders orders = new Orders(state.path());
+                long nextSearch = System.nanoTime();
                 do {
-                    startNewMachines(state.path().resolve(SimulatedEnrolment.MACHINES));
-                } while (!outcome.await(SEARCH_PERIOD));
+                    List<Path> waiting = orders.waiting();
+                    if (!waiting.isEmpty() || System.nanoTime() - nextSearch >= 0) {
+                        startNewMachines(state.path());
+                        nextSearch = System.nanoTime() + SEARCH_PERIOD.toNanos();
+                    }
+                    for (Path order : waiting) {
+                        orders.carryOut(order, running.values());
+                    }
+                } while (!outcome.await(ORDER_PERIOD));
             } finally {
                 loops.forEach(Loop::close);
                 gateways.forEach(Gateway::close);
@@ -89,11 +109,11 @@ public final class Simulator implements AutoCloseable {
         outcome.stop();
     }
 
-    private void startNewMachines(Path machines) throws IOException {
+    private void startNewMachines(Path state) throws IOException {
         int before = running.size();
-        for (Path machine : Disk.list(machines)) {
-            if (!machine.getFileName().toString().startsWith(".") && running.add(machine)) {
-                start(machine, running.size() - 1);
+        for (Path machine : SimulatedEnrolment.machinesIn(state)) {
+            if (!running.containsKey(machine)) {
+                running.put(machine, start(machine, running.size()));
             }
         }
         if (running.size() > before) {
@@ -101,7 +121,7 @@ public final class Simulator implements AutoCloseable {
         }
     }
 
-    private void start(Path machine, int index) throws IOException {
+    private SimulatedMachine start(Path machine, int index) throws IOException {
         if (index < LOOPS) {
             loops.add(new Loop("simulator-" + index, outcome::fail));
         }
@@ -110,17 +130,10 @@ public final class Simulator implements AutoCloseable {
         }
         Loop loop = loops.get(index % LOOPS);
         Gateway gateway = gateways.get(index / MACHINES_A_CONNECTION);
-        Identity identity = Identity.load(machine)
-                .orElseThrow(() -> new AgentException(machine + " is not a simulated machine's folder. Delete it."));
-        Host host = SimulatedEnrolment.loadHost(machine);
         // One machine's word on the connection stands for all.
         var listener = new Session.Listener(
                 index == 0 ? log : notice -> {},
                 refusal -> log.accept("The simulated machine in " + machine + " has stopped: " + refusal.getMessage()));
-        loop.execute(() -> {
-            SimulatedWorkload workload = new SimulatedWorkload(loop, Journal.open(machine.resolve("journal")));
-            workload.resume();
-            new Session(gateway, loop, identity.credential(), host, workload, Session.PATIENCE, listener).start();
-        });
+        return SimulatedMachine.start(machine, gateway, loop, listener);
     }
 }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "machine", description = "Keep the inventory of machines.")
+@Command(name = "machine", description = "Keep the inventory of machines.", subcommands = SimulateCommand.class)
 public final class MachineCommand {
     private static final String MACHINE = "The machine's name or id.";
 
@@ -118,17 +118,5 @@ public final class MachineCommand {
         }
         JoinToken token = session.api().change(MachineServiceGrpc.getCreateJoinTokenMethod(), request.build());
         output.print(session.shell(), token, token.getToken());
-    }
-
-    @Command(
-            name = "simulate",
-            description = {
-                "Add approved, simulated machines.",
-                "They start no process: a job whose command is 'sleep N' lasts N seconds, and any other fails."
-            },
-            footer = {"%nExample:", "  tarn machine simulate --flavor a100 --count 4 --cpus 64 --memory 512Gi --gpus 8"
-            })
-    void simulate(@Mixin Simulation simulation, @Mixin Output output) throws InterruptedException {
-        simulation.run(session, output);
     }
 }

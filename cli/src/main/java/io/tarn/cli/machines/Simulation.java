@@ -2,6 +2,7 @@ package io.tarn.cli.machines;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tarn.agent.simulation.AddressRange;
 import io.tarn.agent.simulation.SimulatedMachines;
 import io.tarn.agent.simulation.Simulator;
 import io.tarn.agent.v1.EnrolResponse;
@@ -18,6 +19,7 @@ import io.tarn.api.v1.Size;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
+import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Refusals;
 import io.tarn.cli.flavors.Prices;
@@ -32,8 +34,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options and the work of {@code tarn machine simulate}. */
 final class Simulation {
@@ -43,7 +47,6 @@ final class Simulation {
     @Option(
             names = "--flavor",
             paramLabel = "FLAVOR",
-            required = true,
             description = "Their flavor, which is created if need be. Required.")
     private String flavor = "";
 
@@ -75,8 +78,32 @@ final class Simulation {
             description = "Accelerators of each; by default the flavor's, or 0.")
     private @Nullable Integer gpus;
 
+    @Option(
+            names = "--cidr",
+            paramLabel = "CIDR",
+            converter = Ranges.class,
+            description = "Where their addresses come from (default 198.18.0.0/15).")
+    private AddressRange addresses = AddressRange.DEFAULT;
+
     @Mixin
     private Prices prices = new Prices();
+
+    static final class Ranges implements ITypeConverter<AddressRange> {
+        @Override
+        public AddressRange convert(String text) {
+            return AddressRange.parse(text.strip())
+                    .orElseThrow(() -> new TypeConversionException(
+                            "it must be a range such as 10.1.0.0/16, not " + Refusal.quote(text) + "."));
+        }
+    }
+
+    /** Where this home keeps the simulated machines of the installation in use. */
+    static Path folder(Session session) {
+        Address address = session.api().address();
+        return session.signIns().isLocal(address)
+                ? session.home().simulator()
+                : session.home().simulator(address.fileName());
+    }
 
     void run(Session session, Output output) throws InterruptedException {
         Api api = session.api();
@@ -90,9 +117,7 @@ final class Simulation {
                                 .build())
                 .getToken();
         boolean supervised = session.signIns().isLocal(api.address());
-        Path folder = supervised
-                ? session.home().simulator()
-                : session.home().simulator(api.address().fileName());
+        Path folder = folder(session);
         List<String> ids = Simulator.enrol(api.address().uri(), folder, joinToken, machines).stream()
                 .map(EnrolResponse::getMachineId)
                 .toList();
@@ -122,7 +147,7 @@ final class Simulation {
                     "Flavor " + flavor + " is of real machines. Choose another name for simulated ones.");
         }
         Size usual = existing.map(Flavor::getSize).orElseGet(() -> SimulatedMachines.size(4000, 16L << 30, 0));
-        SimulatedMachines machines = new SimulatedMachines(flavor, count, sizeFrom(usual));
+        SimulatedMachines machines = new SimulatedMachines(flavor, count, sizeFrom(usual), addresses);
         if (existing.isEmpty()) {
             api.change(FlavorServiceGrpc.getCreateFlavorMethod(), prices.toCreate(flavor, machines.size(), true));
         } else if (prices.areGiven()) {
