@@ -11,6 +11,8 @@ import io.tarn.cli.local.StatusCommand;
 import io.tarn.cli.local.UpCommand;
 import io.tarn.cli.machines.MachineCommand;
 import io.tarn.cli.nodes.NodeCommand;
+import io.tarn.cli.operations.HealingCommand;
+import io.tarn.cli.operations.OperationCommand;
 import io.tarn.cli.pools.PoolCommand;
 import io.tarn.cli.projects.MemberCommand;
 import io.tarn.cli.projects.ProjectCommand;
@@ -50,6 +52,8 @@ public final class Tarn {
             JobCommand.class,
             PoolCommand.class,
             NodeCommand.class,
+            OperationCommand.class,
+            HealingCommand.class,
             BillingCommand.class,
             QuotaCommand.class,
             FlavorCommand.class,

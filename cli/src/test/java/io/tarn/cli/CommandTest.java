@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -50,6 +51,9 @@ public abstract class CommandTest {
     protected final Queue<String> typed = new ConcurrentLinkedQueue<>();
 
     protected volatile boolean onTerminal;
+    /** Of the terminal that the output goes to, if it does. */
+    protected volatile OptionalInt screenWidth = OptionalInt.empty();
+
     protected FakeInstallation server;
     protected SignIns signIns;
 
@@ -112,6 +116,17 @@ public abstract class CommandTest {
                 return Optional.ofNullable(typed.poll());
             }
         };
+        Screen screen = new Screen() {
+            @Override
+            public boolean showsResults() {
+                return screenWidth.isPresent();
+            }
+
+            @Override
+            public OptionalInt messageWidth() {
+                return screenWidth;
+            }
+        };
         Shell.Sleeper sleeper = time -> {
             sleeps.add(time);
             now.updateAndGet(instant -> instant.plus(time));
@@ -121,6 +136,7 @@ public abstract class CommandTest {
                 environment,
                 folder,
                 keyboard,
+                screen,
                 new PrintStream(out, false, UTF_8),
                 new PrintStream(err, false, UTF_8),
                 clock,

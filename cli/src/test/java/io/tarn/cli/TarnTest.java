@@ -46,6 +46,25 @@ class TarnTest extends CommandTest {
                 "node release",
                 "node lock",
                 "node unlock",
+                "node conditions",
+                "node comment",
+                "node drain",
+                "node resume",
+                "node reboot",
+                "node reset",
+                "node replace",
+                "node upgrade-driver",
+                "node disable-accelerator",
+                "node enable-accelerator",
+                "operation list",
+                "operation show",
+                "operation wait",
+                "operation cancel",
+                "healing show",
+                "healing set",
+                "machine return",
+                "machine retire",
+                "machine change-flavor",
                 "pool renew",
                 "pool convert",
                 "pool auto-renew",
@@ -126,6 +145,20 @@ class TarnTest extends CommandTest {
             pool convert p --years 4                  | from 1 to 3
             pool auto-renew p maybe                   | one of on, off
             node remove n1 --drain --force            | not both
+            node reboot n1 --drain --force            | not both
+            node reset n1 --max-count 2 --max-percent 9 | not both
+            node reset n1 --max-percent 101           | from 1 to 100
+            node reset n1 --max-count 0               | from 1
+            node replace n1 --idempotency-key k       | goes with --yes
+            node resume n1 --idempotency-key clé      | must be ASCII
+            node drain n1 --deadline 1h --force       | not both
+            node upgrade-driver n1                    | --driver
+            node disable-accelerator n1               | --accelerator
+            node comment n1                           | either --comment
+            node list --condition green               | one of attention
+            node list --sort-by disk                  | one of name, cpu
+            operation list --type repair              | one of replace
+            healing set                               | on, off or --standby
             billing charges --month 2027-13           | a month such as
             billing events --after -1                 | from 0
             billing costs --by tag                    | one of month, pool, flavor

@@ -3,6 +3,7 @@ package io.tarn.cli.machines;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tarn.api.v1.ApproveMachineRequest;
+import io.tarn.api.v1.ChangeMachineFlavorRequest;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.GetMachineRequest;
 import io.tarn.api.v1.JoinToken;
@@ -10,6 +11,8 @@ import io.tarn.api.v1.ListMachinesRequest;
 import io.tarn.api.v1.ListMachinesResponse;
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.api.v1.RetireMachineRequest;
+import io.tarn.api.v1.ReturnMachineRequest;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Listing;
@@ -54,10 +57,15 @@ public final class MachineCommand {
                 .build();
         ListMachinesResponse reply =
                 session.api().list(MachineServiceGrpc.getListMachinesMethod(), request, listing.limit());
-        listing.print(session.shell(), reply, "machines", reply.getMachinesList(), MachineViews.table());
+        listing.print(
+                session.shell(),
+                reply,
+                "machines",
+                reply.getMachinesList(),
+                MachineViews.table(reply.getMachinesList()));
     }
 
-    @Command(name = "show", description = "Show a machine.")
+    @Command(name = "show", aliases = "get", description = "Show a machine.")
     void show(@Parameters(paramLabel = "MACHINE", description = MACHINE) String name, @Mixin Output output) {
         Machine machine = session.api()
                 .read(
@@ -85,6 +93,58 @@ public final class MachineCommand {
                 session.shell(),
                 machine,
                 "Approved machine " + machine.getName() + ", of flavor " + machine.getFlavor() + ".");
+    }
+
+    @Command(
+            name = "return",
+            description = "Make a quarantined or retired machine spare, with the accelerators that it has now.")
+    void giveBack(@Parameters(paramLabel = "MACHINE", description = MACHINE) String name, @Mixin Output output) {
+        ReturnMachineRequest request =
+                ReturnMachineRequest.newBuilder().setMachine(name).build();
+        Machine machine = session.api().change(MachineServiceGrpc.getReturnMachineMethod(), request);
+        output.print(
+                session.shell(),
+                machine,
+                "Returned machine " + machine.getName() + ". It is " + machine.getState() + ".");
+        if (!output.isJson()) {
+            machine.getFaultsList()
+                    .forEach(
+                            fault -> session.shell().tell("It fills no seat until this clears: " + fault.getMessage()));
+        }
+    }
+
+    @Command(name = "retire", description = "Keep a machine that is in no pool from being given to one.")
+    void retire(
+            @Parameters(paramLabel = "MACHINE", description = MACHINE) String name,
+            @Option(
+                            names = {"-m", "--comment"},
+                            paramLabel = "TEXT",
+                            defaultValue = "",
+                            description = "Why.")
+                    String comment,
+            @Mixin Output output) {
+        RetireMachineRequest request = RetireMachineRequest.newBuilder()
+                .setMachine(name)
+                .setComment(comment)
+                .build();
+        Machine machine = session.api().change(MachineServiceGrpc.getRetireMachineMethod(), request);
+        output.print(session.shell(), machine, "Retired machine " + machine.getName() + ".");
+    }
+
+    @Command(name = "change-flavor", description = "Give a machine that is in no pool another flavor.")
+    void changeFlavor(
+            @Parameters(index = "0", paramLabel = "MACHINE", description = MACHINE) String name,
+            @Parameters(index = "1", paramLabel = "FLAVOR", description = "Its new flavor.") String flavor,
+            @Mixin Output output) {
+        ChangeMachineFlavorRequest request = ChangeMachineFlavorRequest.newBuilder()
+                .setMachine(name)
+                .setFlavor(flavor)
+                .build();
+        Machine machine = session.api().change(MachineServiceGrpc.getChangeMachineFlavorMethod(), request);
+        output.print(
+                session.shell(),
+                machine,
+                "Machine " + machine.getName() + " is now of flavor " + machine.getFlavor() + ".");
     }
 
     @Command(

@@ -5,10 +5,24 @@ import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
 import io.tarn.contracts.Quantities;
+import java.util.List;
 
 /** Machines, for people. */
 final class MachineViews {
     private MachineViews() {}
+
+    /** With a column that says what is wrong, if anything is with one of these. */
+    static Table<Machine> table(List<Machine> machines) {
+        return machines.stream().allMatch(machine -> remark(machine).isEmpty())
+                ? table()
+                : table().column("COMMENT", machine -> Cells.shortened(remark(machine), 60));
+    }
+
+    private static String remark(Machine machine) {
+        return machine.getComment().isEmpty() && machine.getFaultsCount() > 0
+                ? machine.getFaults(0).getMessage()
+                : machine.getComment();
+    }
 
     static Table<Machine> table() {
         return new Table<Machine>()
@@ -33,11 +47,16 @@ final class MachineViews {
                 .field("Id", machine.getId())
                 .field("State", machine.getState())
                 .field("Connected", machine.getConnected() ? "yes" : "no")
+                .faults(machine.getFaultsList())
+                .field("Comment", machine.getComment())
                 .field("Notes", Cells.marks(machine.getSimulated(), machine.getSingleUser()))
                 .field("Pool", pool(machine))
                 .field("Flavor", machine.getFlavor())
                 .size(machine.getSize())
+                .devices(machine.getAcceleratorsList())
+                .field("Driver", machine.getDriverVersion())
                 .field("System", machine.getOperatingSystem())
+                .fields("Addresses", machine.getAddressesList())
                 .fields("Shared paths", machine.getSharedPathsList())
                 .field("Enrolled", Cells.time(machine.getCreateTime()))
                 .field("Last seen", Cells.time(machine.getLastSeenTime()));

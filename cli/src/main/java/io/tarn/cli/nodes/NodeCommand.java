@@ -1,36 +1,54 @@
 package io.tarn.cli.nodes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
+import io.tarn.api.v1.CommentNodesRequest;
+import io.tarn.api.v1.CommentNodesResponse;
 import io.tarn.api.v1.GetNodeRequest;
 import io.tarn.api.v1.GetPoolRequest;
-import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.ListNodesResponse;
-import io.tarn.api.v1.ListSeatsRequest;
 import io.tarn.api.v1.LockNodesRequest;
 import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.RemovalVerb;
-import io.tarn.api.v1.Seat;
 import io.tarn.api.v1.Term;
 import io.tarn.api.v1.UnlockNodesRequest;
+import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Consent;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.pools.PoolChoice;
+import io.tarn.cli.pools.Seats;
 import io.tarn.cli.removal.NodeRemoval;
 import io.tarn.cli.removal.RemovalOptions;
-import io.tarn.contracts.Refusal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "node", description = "See, lock and remove the nodes of pools.")
+@Command(
+        name = "node",
+        description = "See, drain, replace, reset, lock and remove the nodes of pools.",
+        subcommands = {
+            ServiceCommands.Drain.class,
+            ServiceCommands.Resume.class,
+            RepairCommands.Reboot.class,
+            RepairCommands.Reset.class,
+            RepairCommands.Replace.class,
+            RepairCommands.UpgradeDriver.class,
+            ServiceCommands.DisableAccelerator.class,
+            ServiceCommands.EnableAccelerator.class
+        })
 public final class NodeCommand {
     private static final String NODES = "Names of nodes, or ids of unfilled seats.";
     private static final String LAST_NODE = "All go or none. The pool's last node stays: remove the pool instead.";
@@ -42,40 +60,71 @@ public final class NodeCommand {
     }
 
     @Command(name = "list", description = "List nodes with their state and what is free on them, in one pool or all.")
-    void list(@Mixin PoolChoice pools, @Mixin Listing listing) {
-        List<String> names = pools.all(session);
-        ListNodesResponse.Builder all = ListNodesResponse.newBuilder();
-        List<NodeViews.Row> rows = new ArrayList<>();
-        for (String pool : names) {
-            if (rows.size() == listing.limit()) {
-                break;
-            }
-            ListNodesRequest request = ListNodesRequest.newBuilder()
-                    .setProject(session.project())
-                    .setPool(pool)
-                    .build();
-            ListNodesResponse reply =
-                    session.api().list(NodeServiceGrpc.getListNodesMethod(), request, listing.limit() - rows.size());
-            rows.addAll(rows(pool, reply.getNodesList()));
-            all.mergeFrom(reply);
-        }
-        if (names.size() > 1) {
-            all.clearNextPageToken();
-        }
-        listing.print(session.shell(), all.build(), "nodes", rows, NodeViews.table());
+    void list(@Mixin NodeScope scope, @Mixin NodeQuery query, @Mixin Listing listing) {
+        ListNodesResponse reply = query.find(session, scope, listing.limit());
+        List<NodeViews.Row> rows = listing.isJson() ? List.of() : rows(reply.getNodesList());
+        listing.print(session.shell(), reply, "nodes", rows, NodeViews.table(scope.everywhere(), rows));
     }
 
-    @Command(name = "show", description = "Show a node.")
+    @Command(
+            name = "conditions",
+            description = {
+                "Count each pool's nodes by condition.",
+                "ATTENTION (red) is broken, and UNAVAILABLE (purple) is otherwise out of service. IN-USE (green) is full,"
+                        + " IDLE (orange) runs nothing, and AVAILABLE (yellow) runs jobs and has room."
+            })
+    void conditions(@Mixin NodeScope scope, @Mixin Listing listing) {
+        Conditions.print(session, scope, listing);
+    }
+
+    @Command(
+            name = "show",
+            aliases = "get",
+            description = "Show a node, with its faults, jobs, accelerators, system and driver.")
     void show(
             @Parameters(paramLabel = "NODE", description = "The node's name.") String name,
             @Mixin PoolChoice pools,
             @Mixin Output output) {
-        NodeViews.Row row = pools.find(
-                session,
-                "node",
-                name,
-                pool -> rows(pool, List.of(get(pool, name))).get(0));
-        output.print(session.shell(), row.node(), NodeViews.details(row));
+        Node node = pools.find(session, "node", name, pool -> get(pool, name));
+        output.print(
+                session.shell(), node, NodeViews.details(rows(List.of(node)).get(0)));
+    }
+
+    @Command(
+            name = "comment",
+            description = "Write a comment on nodes, in place of the last one.",
+            footer = {"%nExample:", "  tarn node comment gpu-3 gpu-4 -m 'Noisy fan'"})
+    void comment(
+            @Parameters(paramLabel = "NODE", arity = "1..*", description = "Names of nodes in one pool.")
+                    List<String> names,
+            @Option(
+                            names = {"-m", "--comment"},
+                            paramLabel = "TEXT",
+                            description = "The comment.")
+                    @Nullable
+                    String text,
+            @Option(names = "--clear", description = "Take the comment away.") boolean clear,
+            @Option(names = "--dry-run", description = "Say what would happen, and change nothing.") boolean dryRun,
+            @Mixin PoolChoice pools,
+            @Mixin Output output) {
+        if (clear == (text != null)) {
+            throw Failure.usage("Give either --comment TEXT or --clear.");
+        }
+        CommentNodesRequest request = CommentNodesRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(poolOf(names.get(0), pools))
+                .addAllNodes(names)
+                .setComment(requireNonNullElse(text, ""))
+                .setValidateOnly(dryRun)
+                .build();
+        CommentNodesResponse reply = session.api().change(NodeServiceGrpc.getCommentNodesMethod(), request);
+        boolean clears = request.getComment().isEmpty();
+        String verb = dryRun ? (clears ? "Would clear" : "Would write") : (clears ? "Cleared" : "Wrote");
+        output.print(
+                session.shell(),
+                reply,
+                verb + " the comment on " + String.join(", ", reply.getNodesList()) + " in pool " + request.getPool()
+                        + ".");
     }
 
     @Command(
@@ -92,7 +141,7 @@ public final class NodeCommand {
             @Mixin Consent consent) {
         options.afterAsking(session.shell(), consent, () -> {
             String pool = poolOf(names.get(0), pools);
-            return NodeRemoval.byTheirVerb(session, pool, names, seats(pool));
+            return NodeRemoval.byTheirVerb(session, pool, names, Seats.of(session, pool));
         });
     }
 
@@ -176,44 +225,31 @@ public final class NodeCommand {
                         + reply.getPool().getName() + ".");
     }
 
-    /** A node does not carry the stage of its term, so the pool is asked if any of these is prepaid. */
-    private List<NodeViews.Row> rows(String pool, List<Node> nodes) {
-        GetPoolRequest request = GetPoolRequest.newBuilder()
-                .setProject(session.project())
-                .setPool(pool)
-                .build();
-        Term term = nodes.stream().anyMatch(Node::hasExpireTime)
-                ? session.api()
-                        .read(PoolServiceGrpc.getGetPoolMethod(), request)
-                        .getTerm()
-                : Term.getDefaultInstance();
-        return nodes.stream()
-                .map(node -> new NodeViews.Row(
-                        pool, node, node.hasExpireTime() ? term.getStage() : Term.Stage.STAGE_UNSPECIFIED))
-                .toList();
+    /** A node does not carry the stage of its term, so each pool that has a prepaid one is asked. */
+    private List<NodeViews.Row> rows(List<Node> nodes) {
+        Map<GetPoolRequest, Term.Stage> stages = new HashMap<>();
+        List<NodeViews.Row> rows = new ArrayList<>();
+        for (Node node : nodes) {
+            GetPoolRequest pool = GetPoolRequest.newBuilder()
+                    .setProject(node.getProject())
+                    .setPool(node.getPool())
+                    .build();
+            rows.add(new NodeViews.Row(
+                    node,
+                    node.hasExpireTime() ? stages.computeIfAbsent(pool, this::stage) : Term.Stage.STAGE_UNSPECIFIED));
+        }
+        return rows;
     }
 
-    private List<Seat> seats(String pool) {
-        ListSeatsRequest request = ListSeatsRequest.newBuilder()
-                .setProject(session.project())
-                .setPool(pool)
-                .build();
-        return session.api().list(PoolServiceGrpc.getListSeatsMethod(), request).getSeatsList();
+    private Term.Stage stage(GetPoolRequest pool) {
+        return session.api()
+                .read(PoolServiceGrpc.getGetPoolMethod(), pool)
+                .getTerm()
+                .getStage();
     }
 
     private String poolOf(String nodeOrSeat, PoolChoice pools) {
-        List<String> names = pools.all(session);
-        if (names.size() == 1) {
-            return names.get(0);
-        }
-        return pools.find(session, "node", nodeOrSeat, pool -> {
-            if (seats(pool).stream()
-                    .noneMatch(seat ->
-                            seat.getNode().equals(nodeOrSeat) || seat.getId().equals(nodeOrSeat))) {
-                throw Refusal.notFound("node", nodeOrSeat);
-            }
-            return pool;
-        });
+        return Seats.poolOf(session, nodeOrSeat, pools);
     }
 
     private Node get(String pool, String name) {

@@ -1,23 +1,30 @@
 package io.tarn.cli.nodes;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Term;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
 import io.tarn.contracts.Quantities;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Nodes, for people. */
 final class NodeViews {
     private NodeViews() {}
 
-    record Row(String pool, Node node, Term.Stage stage) {}
+    record Row(Node node, Term.Stage stage) {}
 
-    static Table<Row> table() {
-        return new Table<Row>()
-                .column("NAME", row -> row.node().getName())
-                .column("POOL", Row::pool)
+    /** Comments get a column only if one of the rows has any. */
+    static Table<Row> table(boolean withProjects, List<Row> rows) {
+        Table<Row> table = new Table<Row>().column("NAME", row -> row.node().getName());
+        if (withProjects) {
+            table.column("PROJECT", row -> row.node().getProject());
+        }
+        table.column("POOL", row -> row.node().getPool())
                 .column("STATE", row -> row.node().getState())
                 .column("CONDITION", row -> row.node().getCondition())
                 .column(
@@ -37,11 +44,19 @@ final class NodeViews {
                 .column("STAGE", row -> Cells.choice(row.stage()))
                 .column("VERB", row -> Cells.choice(row.node().getRemovalVerb()))
                 .column("NOTES", row -> notes(row.node()));
+        if (rows.stream().anyMatch(row -> !row.node().getComment().isEmpty())) {
+            table.column("COMMENT", row -> Cells.shortened(row.node().getComment(), 60));
+        }
+        return table;
     }
 
     private static String notes(Node node) {
-        String marks = Cells.marks(node.getSimulated(), node.getSingleUser());
-        return !node.getLocked() ? marks : marks.isEmpty() ? "locked" : marks + ",locked";
+        return Stream.of(
+                        Cells.marks(node.getSimulated(), node.getSingleUser()),
+                        node.getStandby() ? "standby" : "",
+                        node.getLocked() ? "locked" : "")
+                .filter(note -> !note.isEmpty())
+                .collect(joining(","));
     }
 
     static Details details(Row row) {
@@ -49,11 +64,16 @@ final class NodeViews {
         Node.Bytes memory = node.getMemoryBytes();
         return new Details()
                 .field("Name", node.getName())
-                .field("Pool", row.pool())
+                .field("Pool", node.getPool())
                 .field("State", node.getState())
-                .field("Condition", node.getCondition())
-                .field("Comment", node.getComment())
-                .field("Notes", Cells.marks(node.getSimulated(), node.getSingleUser()))
+                .field("Reason", node.getStateReason())
+                .field(
+                        "Condition",
+                        node.getCondition() + (node.getCondition() == Node.Condition.FREE ? " (available)" : ""))
+                .faults(node.getFaultsList())
+                .field("Operation", node.getOperation())
+                .field("Comment", node.getComment().equals(node.getStateReason()) ? "" : node.getComment())
+                .field("Notes", notes(node))
                 .field("Flavor", node.getFlavor())
                 .field("CPUs", amounts(node.getCpuMillis()))
                 .field(
@@ -67,7 +87,11 @@ final class NodeViews {
                 .field(
                         "Accelerators",
                         node.getAcceleratorMillis().getPhysical() == 0 ? "" : amounts(node.getAcceleratorMillis()))
-                .fields("Jobs", node.getJobIdsList())
+                .devices(node.getAcceleratorsList())
+                .field("Driver", node.getDriverVersion())
+                .field("System", node.getOperatingSystem())
+                .fields("Offered systems", node.getOfferedSystemsList())
+                .fields("Jobs", jobs(node))
                 .field("Seat", node.getSeat())
                 .field("Billing", node.getBillingMode())
                 .field("Expires", Cells.time(node.getExpireTime()))
@@ -75,6 +99,18 @@ final class NodeViews {
                 .field("Locked", node.getLocked() ? "yes" : "no")
                 .field("Removal verb", node.getRemovalVerb())
                 .field("Created", Cells.time(node.getCreateTime()));
+    }
+
+    /** A line for each job, with its {@code jobid/cpu_no} for each CPU slot that it holds. */
+    private static List<String> jobs(Node node) {
+        return node.getJobIdsList().stream()
+                .map(job -> {
+                    String slots = node.getJobsList().stream()
+                            .filter(slot -> slot.startsWith(job + "/"))
+                            .collect(joining(", "));
+                    return slots.isEmpty() ? job : slots;
+                })
+                .toList();
     }
 
     private static String freeOfTotal(Node.Bytes bytes) {

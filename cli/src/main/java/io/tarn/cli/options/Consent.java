@@ -14,6 +14,10 @@ public final class Consent {
             description = "Go ahead without asking.")
     private boolean yes;
 
+    public boolean isGiven() {
+        return yes;
+    }
+
     /** Returns only if the answer is yes. */
     public void require(Shell shell, String question) {
         if (yes) {

@@ -3,7 +3,7 @@ package io.tarn.cli.options;
 import io.tarn.cli.Failure;
 import picocli.CommandLine.Option;
 
-/** What becomes of the jobs on nodes that leave a pool. With neither option, such nodes stay. */
+/** What becomes of the jobs on nodes that leave a pool or go out of service. With neither option, such nodes stay. */
 public final class RunningJobs {
     @Option(names = "--drain", order = 50, description = "Wait for the jobs that are running on the nodes.")
     private boolean drain;

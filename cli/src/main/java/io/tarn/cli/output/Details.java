@@ -1,9 +1,14 @@
 package io.tarn.cli.output;
 
+import static java.util.stream.Collectors.joining;
+
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Size;
 import io.tarn.contracts.Quantities;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One thing's fields, one to a line. */
 public final class Details {
@@ -26,6 +31,30 @@ public final class Details {
                 .field("CPUs", Quantities.formatMillis(size.getCpuMillis()))
                 .field("Memory", Quantities.describeBytes(size.getMemoryBytes()))
                 .field("Accelerators", (size.getAccelerators() + " " + size.getAcceleratorModel()).strip());
+    }
+
+    public Details devices(List<Accelerator> accelerators) {
+        return fields("Devices", accelerators.stream().map(Details::device).toList());
+    }
+
+    private static String device(Accelerator device) {
+        return Stream.of(
+                        device.getIndex() + ":",
+                        device.getModel(),
+                        device.getUuid(),
+                        device.getDisabled() ? "(out of service)" : "",
+                        device.getMissing() ? "(missing)" : "")
+                .filter(part -> !part.isEmpty())
+                .collect(joining(" "));
+    }
+
+    public Details faults(List<Fault> faults) {
+        return fields("Faults", faults.stream().map(Details::fault).toList());
+    }
+
+    private static String fault(Fault fault) {
+        String device = fault.getAccelerator().isEmpty() ? "" : " (accelerator " + fault.getAccelerator() + ")";
+        return fault.getKind() + device + ": " + fault.getMessage();
     }
 
     public List<String> lines() {

@@ -26,6 +26,15 @@ public final class Text {
         return (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
     }
 
+    /** As much of its beginning as fits in so many columns of a terminal. */
+    public static String cut(String text, int columns) {
+        int end = text.length();
+        while (end > 0 && width(text.substring(0, end)) > columns) {
+            end = text.offsetByCodePoints(end, -1);
+        }
+        return text.substring(0, end);
+    }
+
     /** How many columns of a terminal the text takes. */
     static int width(String text) {
         int width = 0;

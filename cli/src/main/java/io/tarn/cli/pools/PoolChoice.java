@@ -23,6 +23,10 @@ public final class PoolChoice {
             description = "The pool. Needed only where there is more than one that could be meant.")
     private @Nullable String pool;
 
+    public Optional<String> named() {
+        return Optional.ofNullable(pool);
+    }
+
     /** The pool named, or else every pool of the project. */
     public List<String> all(Session session) {
         return pool != null ? List.of(pool) : names(session);

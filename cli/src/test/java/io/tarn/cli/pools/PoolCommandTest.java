@@ -113,6 +113,7 @@ class PoolCommandTest extends CommandTest {
     void nodesShowTheirMaximumRunningAndIdleCpus() {
         Node.Builder node = Node.newBuilder()
                 .setName("n1")
+                .setPool("local")
                 .setState(Node.State.AVAILABLE)
                 .setCondition(Node.Condition.FREE)
                 .setSimulated(true)
