@@ -1,5 +1,7 @@
 package io.tarn.event;
 
+import io.tarn.events.v1.HealingStepped;
+import io.tarn.events.v1.OperationChanged;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.AuditRecorded;
@@ -36,6 +38,8 @@ final class Facts implements EventReader {
                 PoolChanged.getDefaultInstance(),
                 NodeChanged.getDefaultInstance(),
                 SeatEmptied.getDefaultInstance(),
+                OperationChanged.getDefaultInstance(),
+                HealingStepped.getDefaultInstance(),
                 JobChanged.getDefaultInstance(),
                 BillingEvent.getDefaultInstance(),
                 AuditRecorded.getDefaultInstance());

@@ -1,5 +1,11 @@
 package io.tarn.event;
 
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.events.v1.HealingStepped;
+import io.tarn.events.v1.OperationChanged;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -155,6 +161,44 @@ class EventServiceTest {
                                         watching().setCursor(cursor).build())
                                 .next()))
                         .isEqualTo(Reason.INVALID_ARGUMENT));
+    }
+
+    @Test
+    void healingIsListedByDefaultAndOperationsAndReplacementsWhenAskedFor() {
+        OperationChanged.Builder operation = OperationChanged.newBuilder()
+                .setOperationId("op-1")
+                .setState(Operation.State.RUNNING)
+                .setMessage("A step.");
+        probe.tell(pool.getId(), operation);
+        probe.tell(
+                pool.getId(),
+                NodeChanged.newBuilder()
+                        .setName("new")
+                        .setState(Node.State.AVAILABLE)
+                        .setReplacedNodeId("id-old")
+                        .setReplacedNode("old"));
+        probe.tell(
+                pool.getId(),
+                operation.setOldState(Operation.State.RUNNING).setProgress(NodeProgress.newBuilder().setState(Operation.State.FAILED)));
+        probe.tell(pool.getId(), operation.clearProgress().setState(Operation.State.FAILED));
+        IntStream.rangeClosed(1, 9)
+                .forEach(step -> probe.tell(
+                        pool.getId(), HealingStepped.newBuilder().setStepValue(step).setNode("old").setMessage("A step.")));
+
+        assertThat(until(() -> list(listing()), all -> all.size() == 11))
+                .filteredOn(event -> event.getType() == Event.Type.WARNING)
+                .map(Event::getCause, Event::getNewState)
+                .containsExactly(
+                        tuple("SelfHealing", "ISOLATED"), tuple("SelfHealing", "WAITING"), tuple("SelfHealing", "BREAKER_TRIPPED"));
+        assertThat(list(listing().addCause("OperationStatusChange")))
+                .map(Event::getSubject, Event::getOldState, Event::getNewState, Event::getType)
+                .containsExactly(
+                        tuple("op-1", "", "RUNNING", Event.Type.NORMAL),
+                        tuple("op-1", "", "", Event.Type.WARNING),
+                        tuple("op-1", "RUNNING", "FAILED", Event.Type.WARNING));
+        assertThat(list(listing().addCause("NodeStatusChange")))
+                .map(Event::getMessage)
+                .containsExactly("Node old has left the pool, replaced by new.", "Node new is AVAILABLE.");
     }
 
     private String cursor(int position) {

@@ -73,9 +73,11 @@ final class FakePool {
     }
 
     void node(String name, Node.State state, int cpus) {
-        probe.tell(
-                id,
-                NodeChanged.newBuilder()
+        probe.tell(id, nodeEvent(name, state, cpus));
+    }
+
+    NodeChanged.Builder nodeEvent(String name, Node.State state, int cpus) {
+        return NodeChanged.newBuilder()
                         .setPoolId(id)
                         .setNodeId(id + name)
                         .setName(name)
@@ -83,7 +85,7 @@ final class FakePool {
                         .setCapacity(Size.newBuilder()
                                 .setCpuMillis(cpus * 1000)
                                 .setMemoryBytes(8L << 30)
-                                .setAccelerators(2)));
+                                .setAccelerators(2));
     }
 
     static JobResources.Builder cpus(String cpus) {

@@ -236,4 +236,28 @@ class JobServiceTest {
         assertThat(direct.getJob(pool.named(queued)).getState()).isEqualTo(Job.State.CANCELLED);
         assertThat(reasonOf(() -> direct.submitJob(pool.job().build()))).isEqualTo(Reason.NOT_FOUND);
     }
+
+    @Test
+    void aReplacementTakesTheOldNodesPlaceButNotItsName() {
+        pool.node("a", Node.State.REPLACING);
+        pool.node("b", Node.State.PAUSED);
+        Job named = until(() -> pool.jobs.submitJob(pool.job().addAskedNodes("a").addAskedNodes("b").build()), job -> true);
+        pool.jobs.cancelJob(pool.cancellation(named));
+        Job forOld = pool.jobs.submitJob(pool.job().addAskedNodes("a").build());
+        Job forAny = pool.jobs.submitJob(pool.job().setResources(JobResources.newBuilder().setGpu("1")).build());
+        assertThat(forAny.getWaitCause()).isEqualTo(Job.WaitCause.NO_NODE);
+
+        pool.probe.tell(
+                pool.id,
+                pool.nodeEvent("c", Node.State.AVAILABLE, 2)
+                        .setReplacedNodeId(pool.id + "a")
+                        .addDisabledAccelerators(0));
+
+        assertThat(pool.await(forAny, Job.State.STARTING).getNodesList()).containsExactly("c");
+        assertThat(pool.get(forOld).getWaitCause()).isEqualTo(Job.WaitCause.NEVER_FITS);
+        assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job().addAskedNodes("a").build())))
+                .isEqualTo(Reason.UNKNOWN_NODE);
+        assertThat(pool.jobs.submitJob(pool.job().setResources(JobResources.newBuilder().setGpu("1")).build()).getWaitReason())
+                .endsWith("with 1 GPU out of service");
+    }
 }

@@ -1,5 +1,10 @@
 package io.tarn.cli.flavors;
 
+import io.tarn.api.v1.UpdateFlavorRequest;
+import io.tarn.api.v1.CreateFlavorRequest;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import static java.util.Objects.requireNonNullElse;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.GetFlavorRequest;
@@ -20,6 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "flavor", description = "See and price the classes of machines.")
 public final class FlavorCommand {
+    private static final String OS = "An operating system that a reset can install. Repeat it for several.";
+
     private final Session session;
 
     public FlavorCommand(Session session) {
@@ -68,7 +75,8 @@ public final class FlavorCommand {
                                 flavor.hasHourlyPrice() ? priced(flavor.getHourlyPrice(), flavor) : "none")
                         .field(
                                 "Monthly price",
-                                flavor.hasMonthlyPrice() ? priced(flavor.getMonthlyPrice(), flavor) : "none"));
+                                flavor.hasMonthlyPrice() ? priced(flavor.getMonthlyPrice(), flavor) : "none")
+                        .fields("Operating systems", flavor.getOperatingSystemsList()));
     }
 
     private static String priced(String amount, Flavor flavor) {
@@ -82,21 +90,33 @@ public final class FlavorCommand {
             @Mixin NominalSize size,
             @Option(names = "--simulated", description = "For simulated machines.") boolean simulated,
             @Mixin Prices prices,
+            @Option(names = "--os", paramLabel = "NAME", order = 70, description = OS) @Nullable List<String> systems,
             @Mixin Output output) {
-        Flavor flavor = session.api()
-                .change(FlavorServiceGrpc.getCreateFlavorMethod(), prices.toCreate(name, size.size(), simulated));
+        CreateFlavorRequest request = prices.toCreate(name, size.size(), simulated).toBuilder()
+                .addAllOperatingSystems(requireNonNullElse(systems, List.of()))
+                .build();
+        Flavor flavor = session.api().change(FlavorServiceGrpc.getCreateFlavorMethod(), request);
         output.print(session.shell(), flavor, "Created flavor " + flavor.getName() + ".");
     }
 
-    @Command(name = "update", description = "Change a flavor's prices.")
+    @Command(name = "update", description = "Change a flavor's prices, or replace its list of operating systems.")
     void update(
             @Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name,
             @Mixin Prices prices,
+            @Option(names = "--os", paramLabel = "NAME", order = 70, description = OS) @Nullable List<String> systems,
+            @Option(names = "--clear-os", order = 71, description = "Empty the list of operating systems.") boolean clear,
             @Mixin Output output) {
-        if (!prices.areGiven()) {
-            throw Failure.usage("Give --hourly-price, --monthly-price or both.");
+        if (!prices.areGiven() && systems == null && !clear) {
+            throw Failure.usage("Give --hourly-price, --monthly-price, --os or --clear-os.");
         }
-        Flavor flavor = session.api().change(FlavorServiceGrpc.getUpdateFlavorMethod(), prices.toUpdate(name));
+        if (systems != null && clear) {
+            throw Failure.usage("--clear-os does not go with --os, which replaces the list.");
+        }
+        UpdateFlavorRequest request = prices.toUpdate(name).toBuilder()
+                .addAllOperatingSystems(requireNonNullElse(systems, List.of()))
+                .setClearOperatingSystems(clear)
+                .build();
+        Flavor flavor = session.api().change(FlavorServiceGrpc.getUpdateFlavorMethod(), request);
         output.print(session.shell(), flavor, "Updated flavor " + flavor.getName() + ".");
     }
 }

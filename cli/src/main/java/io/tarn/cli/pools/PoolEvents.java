@@ -40,8 +40,8 @@ final class PoolEvents {
             names = "--cause",
             paramLabel = "CAUSE",
             split = ",",
-            description = "PoolStatusChange, PoolResourcesStatusChange and PoolTermChange (the default),"
-                    + " NodeStatusChange or JobStatusChange.")
+            description = "PoolStatusChange, PoolResourcesStatusChange, PoolTermChange and SelfHealing (the default),"
+                    + " NodeStatusChange, OperationStatusChange or JobStatusChange.")
     private List<String> causes = new ArrayList<>();
 
     @Option(

@@ -43,7 +43,8 @@ final class PoolViews {
                         "Nodes",
                         nodes.getAvailable() + " available, " + nodes.getAbnormal() + " abnormal, "
                                 + nodes.getCreating() + " creating, " + nodes.getDeleting() + " deleting"
-                                + (nodes.getFrozen() == 0 ? "" : ", " + nodes.getFrozen() + " frozen"))
+                                + (nodes.getFrozen() == 0 ? "" : ", " + nodes.getFrozen() + " frozen")
+                                + (nodes.getMaintenance() == 0 ? "" : ", " + nodes.getMaintenance() + " in maintenance"))
                 .field("Placement", pool.getPlacement())
                 .field("Billing", pool.getBilling().getMode())
                 .field("Stage", Cells.choice(term.getStage()))

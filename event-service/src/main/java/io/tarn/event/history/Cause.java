@@ -15,7 +15,9 @@ enum Cause {
     POOL_STATUS("PoolStatusChange"),
     POOL_RESOURCES("PoolResourcesStatusChange"),
     POOL_TERM("PoolTermChange"),
+    SELF_HEALING("SelfHealing"),
     NODE_STATUS("NodeStatusChange"),
+    OPERATION_STATUS("OperationStatusChange"),
     JOB_STATUS("JobStatusChange");
 
     private final String label;
@@ -28,10 +30,10 @@ enum Cause {
         return label;
     }
 
-    /** The causes that a request asks for; the pool's own three if it names none. */
+    /** The causes that a request asks for; the pool's own four if it names none. */
     static Set<Cause> asked(List<String> labels) {
         return labels.isEmpty()
-                ? EnumSet.of(POOL_STATUS, POOL_RESOURCES, POOL_TERM)
+                ? EnumSet.of(POOL_STATUS, POOL_RESOURCES, POOL_TERM, SELF_HEALING)
                 : EnumSet.copyOf(labels.stream().map(Cause::parse).toList());
     }
 

@@ -1,5 +1,8 @@
 package io.tarn.event.history;
 
+import io.tarn.api.v1.Operation;
+import io.tarn.events.v1.HealingStepped;
+import io.tarn.events.v1.OperationChanged;
 import com.google.protobuf.Message;
 import com.google.protobuf.ProtocolMessageEnum;
 import io.tarn.api.v1.BillingEvent;
@@ -29,6 +32,10 @@ final class Narration {
             Pool.State.FROZEN,
             Node.State.ABNORMAL,
             Node.State.FROZEN,
+            Operation.State.FAILED,
+            HealingStepped.Step.ISOLATED,
+            HealingStepped.Step.WAITING,
+            HealingStepped.Step.BREAKER_TRIPPED,
             Job.State.FAILED,
             Job.State.TIMED_OUT,
             BillingEvent.Type.TERM_EXPIRING,
@@ -54,8 +61,14 @@ final class Narration {
                     ? Stream.concat(state, countChange(change))
                     : Stream.concat(countChange(change), state);
         } else if (fact instanceof NodeChanged node) {
-            return stateChange(
-                    Cause.NODE_STATUS, "Node", node.getName(), node.getOldState(), node.getState(), node.getComment());
+            return Stream.concat(
+                    replacement(node),
+                    stateChange(Cause.NODE_STATUS, "Node", node.getName(), node.getOldState(), node.getState(), node.getComment()));
+        } else if (fact instanceof OperationChanged operation) {
+            return Stream.of(operationChange(operation));
+        } else if (fact instanceof HealingStepped step) {
+            return Stream.of(draft(Cause.SELF_HEALING, step.getNode(), ALARMING.contains(step.getStep()), step.getMessage())
+                    .setNewState(step.getStep().name()));
         } else if (fact instanceof SeatEmptied seat && !seat.getNode().isEmpty()) {
             return Stream.of(
                     draft(Cause.NODE_STATUS, seat.getNode(), false, "Node " + seat.getNode() + " has left the pool.")
@@ -85,12 +98,35 @@ final class Narration {
         if (before.equals(after)) {
             return Stream.empty();
         }
-        String old = before.name().equals("STATE_UNSPECIFIED") ? "" : before.name();
+        String old = label(before);
         String what = old.isEmpty() ? "is " + after : "went from " + old + " to " + after;
         String message = (kind + " " + subject + " " + what + ". " + why).strip();
         return Stream.of(draft(cause, subject, ALARMING.contains(after), message)
                 .setOldState(old)
                 .setNewState(after.name()));
+    }
+
+    private static Stream<Event.Builder> replacement(NodeChanged node) {
+        if (node.getReplacedNodeId().isEmpty()) {
+            return Stream.empty();
+        }
+        String message = "Node " + node.getReplacedNode() + " has left the pool, replaced by " + node.getName() + ".";
+        return Stream.of(draft(Cause.NODE_STATUS, node.getReplacedNode(), false, message)
+                .setOldState(Node.State.REPLACING.name())
+                .setNewState("DELETED"));
+    }
+
+    /** A node's progress has no states: they would be taken for the operation's. */
+    private static Event.Builder operationChange(OperationChanged change) {
+        Operation.State state = change.hasProgress() ? change.getProgress().getState() : change.getState();
+        Event.Builder event = draft(Cause.OPERATION_STATUS, change.getOperationId(), ALARMING.contains(state), change.getMessage());
+        return change.hasProgress()
+                ? event
+                : event.setOldState(label(change.getOldState())).setNewState(state.name());
+    }
+
+    private static String label(Enum<?> state) {
+        return state.name().equals("STATE_UNSPECIFIED") ? "" : state.name();
     }
 
     private static Stream<Event.Builder> countChange(PoolChanged change) {
@@ -103,6 +139,9 @@ final class Narration {
                 + counts(after) + ".";
         if (before.getFrozen() != after.getFrozen()) {
             message += " Frozen ones went from " + before.getFrozen() + " to " + after.getFrozen() + ".";
+        }
+        if (before.getMaintenance() != after.getMaintenance()) {
+            message += " Those in maintenance went from " + before.getMaintenance() + " to " + after.getMaintenance() + ".";
         }
         return Stream.of(draft(
                         Cause.POOL_RESOURCES,

@@ -68,7 +68,9 @@ final class PoolNodeAndRunEvents implements EventReader {
         if (event.payload() instanceof PoolChanged changed) {
             return pool.poolChanged(changed);
         } else if (event.payload() instanceof NodeChanged changed) {
-            return pool.nodeChanged(changed);
+            return changed.getReplacedNodeId().isEmpty()
+                    ? pool.nodeChanged(changed)
+                    : pool.nodeLeft(changed.getReplacedNodeId()).chain(() -> pool.nodeChanged(changed));
         } else if (event.payload() instanceof SeatEmptied emptied) {
             return pool.nodeLeft(emptied.getNodeId());
         } else if (event.payload() instanceof RunStarted started) {

@@ -24,22 +24,26 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 
-/** Refuses a job that could not start even in the pool at its full size, with every node empty and well. */
+/** Refuses a job that could not start even in the pool at its full size, with every node empty and well, and every accelerator in service. */
 @Rule
 public final class Admission {
     private final List<Offer> offers = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
-    private long unfilledSeats;
+    /** Those that are unfilled, or whose node is being replaced. */
+    private long seatsExpectingNodes;
 
     public Admission(PoolChanged pool, List<Offer> nodes) {
         nodes.stream().filter(node -> node.state() != Node.State.DELETING).forEach(offers::add);
         offers.forEach(node -> names.add(node.name()));
+        seatsExpectingNodes = offers.stream()
+                .filter(node -> node.state() == Node.State.REPLACING)
+                .count();
         Map<String, Long> filled = offers.stream().collect(groupingBy(Offer::flavor, counting()));
         Map<String, Flavor> flavors = pool.getFlavorsList().stream().collect(toMap(Flavor::getName, flavor -> flavor));
         for (PoolResource seats : pool.getPool().getResourcesList()) {
             long unfilled = seats.getCount() - filled.getOrDefault(seats.getFlavor(), 0L);
             if (unfilled > 0) {
-                unfilledSeats += unfilled;
+                seatsExpectingNodes += unfilled;
                 offers.add(Offer.ofUnfilledSeat(requireNonNull(flavors.get(seats.getFlavor()))));
             }
         }
@@ -54,7 +58,7 @@ public final class Admission {
                                 Reason.UNKNOWN_NODE,
                                 "The pool has no node " + Refusal.quote(name) + ". 'tarn node list' shows them.")
                         .with("node", name));
-        return unknownNode.or(() -> neverFits(demand)).map(refusal -> WaitingSeats.note(refusal, unfilledSeats));
+        return unknownNode.or(() -> neverFits(demand)).map(refusal -> WaitingSeats.note(refusal, seatsExpectingNodes));
     }
 
     /** For a job that was accepted before the pool became what it is. */

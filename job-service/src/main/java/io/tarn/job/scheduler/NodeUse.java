@@ -98,8 +98,10 @@ final class NodeUse {
                 : accelerators().map(this::freeMillisOf).max().orElse(0);
     }
 
+    /** Those that are in service. */
     private IntStream accelerators() {
-        return IntStream.range(0, offer.capacity().getAccelerators());
+        return IntStream.range(0, offer.capacity().getAccelerators())
+                .filter(index -> !offer.disabledAccelerators().contains(index));
     }
 
     private int freeMillisOf(int index) {

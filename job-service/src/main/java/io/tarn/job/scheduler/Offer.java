@@ -1,5 +1,6 @@
 package io.tarn.job.scheduler;
 
+import java.util.Set;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Size;
@@ -7,7 +8,11 @@ import io.tarn.events.v1.NodeChanged;
 import io.tarn.kit.rules.Rule;
 import java.util.List;
 
-/** A node as the scheduler knows it, before anything is placed on it. */
+/**
+ * A node as the scheduler knows it, before anything is placed on it.
+ *
+ * @param disabledAccelerators the indexes of those in its capacity that are out of service for now
+ */
 @Rule
 public record Offer(
         String nodeId,
@@ -15,6 +20,7 @@ public record Offer(
         String flavor,
         Node.State state,
         Size capacity,
+        Set<Integer> disabledAccelerators,
         boolean singleUser,
         List<String> sharedPaths) {
     public static Offer of(NodeChanged node) {
@@ -24,13 +30,14 @@ public record Offer(
                 node.getFlavor(),
                 node.getState(),
                 node.getCapacity(),
+                Set.copyOf(node.getDisabledAcceleratorsList()),
                 node.getSingleUser(),
                 List.copyOf(node.getSharedPathsList()));
     }
 
     /** The most that a machine could bring to an unfilled seat. */
     static Offer ofUnfilledSeat(Flavor flavor) {
-        return new Offer("", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), false, List.of("/"));
+        return new Offer("", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), Set.of(), false, List.of("/"));
     }
 
     /** Whether the job may be here at all, whatever its size. */

@@ -46,7 +46,8 @@ public record Wait(Job.WaitCause cause, String reason) {
                     case ACCELERATORS ->
                         shortOf(
                                 Amounts.accelerators(demand.acceleratorMillis()),
-                                Quantities.formatMillis(most(closest, NodeUse::freeAcceleratorMillis)));
+                                Quantities.formatMillis(most(closest, NodeUse::freeAcceleratorMillis)))
+                                + outOfService(closest);
                     case CPU ->
                         shortOf(
                                 Amounts.cpus(demand.cpuMillis()),
@@ -61,6 +62,13 @@ public record Wait(Job.WaitCause cause, String reason) {
 
     private static String shortOf(String needed, String free) {
         return "needs " + needed + "; the most free on one node is " + free;
+    }
+
+    private static String outOfService(List<NodeUse> nodes) {
+        int disabled = nodes.stream()
+                .mapToInt(node -> node.offer().disabledAccelerators().size())
+                .sum();
+        return disabled == 0 ? "" : ", with " + Amounts.accelerators(disabled * 1000L) + " out of service";
     }
 
     private static long most(List<NodeUse> nodes, ToLongFunction<NodeUse> amount) {

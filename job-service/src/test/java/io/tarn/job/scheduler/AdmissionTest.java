@@ -55,10 +55,19 @@ class AdmissionTest {
     void aSingleUserMachineTakesOnlyPlatformAdminsJobs() {
         Admission laptop = new Admission(
                 pool(1),
-                List.of(new Offer("id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), true, List.of())));
+                List.of(new Offer("id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), Set.of(), true, List.of())));
         assertThat(laptop.check(demand(1, 0)).orElseThrow()).hasMessageContaining("single-user");
         assertThat(laptop.check(new Demand(1, GIB, 0, false, Set.of(), true, "")))
                 .isEmpty();
+    }
+
+    @Test
+    void aJobThatNeedsAnAcceleratorThatIsOutOfServiceMayWaitForIt() {
+        Admission lame = new Admission(pool(1), List.of(Examples.nodeWithDisabled("A", 2, 0)));
+
+        assertThat(lame.check(demand(1, 2000))).isEmpty();
+        assertThat(lame.outgrown(demand(1, 2000))).isEmpty();
+        assertThat(lame.check(demand(1, 3000)).orElseThrow().reason()).isEqualTo(Reason.JOB_NEVER_FITS);
     }
 
     private static PoolChanged pool(int seats) {

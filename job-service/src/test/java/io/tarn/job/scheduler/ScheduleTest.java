@@ -67,6 +67,22 @@ class ScheduleTest {
     }
 
     @Test
+    void anAcceleratorThatIsOutOfServiceGetsNoJobUntilItReturns() {
+        schedule.putNode(Examples.nodeWithDisabled("A", 3, 1));
+        enqueue("pair", 0, demand(1, 2000));
+        enqueue("share", 0, demand(1, 500));
+
+        assertThat(place()).map(Placement::acceleratorIndexes).containsExactly(List.of(0, 2));
+        assertThat(schedule.explain(demand(1, 500)))
+                .isEqualTo(new Wait(
+                        Job.WaitCause.ACCELERATORS,
+                        "needs 0.5 GPUs; the most free on one node is 0, with 1 GPU out of service"));
+
+        schedule.putNode(Examples.nodeWithDisabled("A", 3));
+        assertThat(place()).map(Placement::acceleratorIndexes).containsExactly(List.of(1));
+    }
+
+    @Test
     void sharesOfAnAcceleratorNeverSpanTwo() {
         schedule.putNode(node("A", 8, 2));
         List.of("a", "b", "c").forEach(job -> enqueue(job, 0, demand(1, 600)));
@@ -79,7 +95,7 @@ class ScheduleTest {
     @Test
     void aJobGoesOnlyToAnAvailableNodeThatItAskedFor() {
         schedule.putNode(node("A", 4, 0));
-        schedule.putNode(new Offer("id-B", "B", "small", Node.State.ABNORMAL, Examples.size(4, 0), false, List.of()));
+        schedule.putNode(new Offer("id-B", "B", "small", Node.State.ABNORMAL, Examples.size(4, 0), Set.of(), false, List.of()));
         enqueue("job", 0, demand(1, 0, "B"));
         assertThat(place()).isEmpty();
         assertThat(schedule.explain(demand(1, 0, "B")).cause()).isEqualTo(Job.WaitCause.NO_NODE);

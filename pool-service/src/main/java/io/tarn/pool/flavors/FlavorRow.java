@@ -1,5 +1,6 @@
 package io.tarn.pool.flavors;
 
+import java.util.List;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.store.Blobs;
@@ -25,6 +26,8 @@ class FlavorRow {
     @Nullable
     BigDecimal monthlyPrice;
 
+    String[] operatingSystems = {};
+
     FlavorRow() {}
 
     FlavorRow(String name, Size size, boolean simulated) {
@@ -33,11 +36,16 @@ class FlavorRow {
         this.simulated = simulated;
     }
 
+    void setOperatingSystems(List<String> names) {
+        operatingSystems = names.toArray(String[]::new);
+    }
+
     Flavor toProto() {
         Flavor.Builder flavor = Flavor.newBuilder()
                 .setName(name)
                 .setSize(Blobs.read(Size.parser(), size))
-                .setSimulated(simulated);
+                .setSimulated(simulated)
+                .addAllOperatingSystems(List.of(operatingSystems));
         if (hourlyPrice != null) {
             flavor.setHourlyPrice(Prices.format(hourlyPrice));
         }

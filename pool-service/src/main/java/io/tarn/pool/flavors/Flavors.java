@@ -68,6 +68,7 @@ public final class Flavors {
         flavor.hourlyPrice = request.hasHourlyPrice() ? Prices.parse("hourlyPrice", request.getHourlyPrice()) : null;
         flavor.monthlyPrice =
                 request.hasMonthlyPrice() ? Prices.parse("monthlyPrice", request.getMonthlyPrice()) : null;
+        flavor.setOperatingSystems(OperatingSystems.checked(request.getOperatingSystemsList()));
         return idempotency.once(
                 call,
                 request,
@@ -88,6 +89,10 @@ public final class Flavors {
     }
 
     Uni<Flavor> update(Call call, UpdateFlavorRequest request) {
+        List<String> systems = OperatingSystems.checked(request.getOperatingSystemsList());
+        if (request.getClearOperatingSystems() && !systems.isEmpty()) {
+            throw Refusal.invalid("clearOperatingSystems", "does not go with operatingSystems, which replaces the list.");
+        }
         return idempotency.once(
                 call,
                 request,
@@ -99,6 +104,9 @@ public final class Flavors {
                     }
                     if (request.hasMonthlyPrice()) {
                         flavor.monthlyPrice = Prices.parse("monthlyPrice", request.getMonthlyPrice());
+                    }
+                    if (request.getClearOperatingSystems() || !systems.isEmpty()) {
+                        flavor.setOperatingSystems(systems);
                     }
                     return transaction
                             .session()

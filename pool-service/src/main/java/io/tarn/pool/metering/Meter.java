@@ -36,11 +36,11 @@ public record Meter(
         NavigableMap<Instant, BigDecimal> prices) {
     private static final BigDecimal SECONDS_AN_HOUR = BigDecimal.valueOf(3600);
 
-    /** A node that was drained or is leaving still works: its project holds it, and could run jobs on it. */
+    /** A node that was drained or is leaving still works, unless it is broken too: its project could run jobs on it. */
     public static boolean works(NodeChanged node) {
         return switch (node.getState()) {
-            case AVAILABLE, DRAINING, PAUSED -> true;
-            case DELETING -> !node.getOutOfOrder();
+            case AVAILABLE -> true;
+            case DRAINING, PAUSED, DELETING -> !node.getOutOfOrder();
             default -> false;
         };
     }

@@ -126,13 +126,14 @@ final class LockedPool {
         announced.add(seat);
     }
 
-    /** Marks the seats closing. Each closes when node-service says that it is empty. */
-    void remove(Removal plan) {
+    /** Marks the seats closing. Each closes when node-service says that it is empty. The user is empty for Tarn itself. */
+    void remove(Removal plan, String user) {
         for (SeatFacts leaving : plan.seats()) {
             if (leaving.isOpen() || (plan.force() && !seat(leaving).forced)) {
                 change(seat(leaving), seat -> {
                     seat.state = Seat.State.CLOSING;
                     seat.verb = leaving.verb();
+                    seat.closedBy = user;
                     seat.forced = plan.force();
                     seat.draining |= !plan.force() && plan.busySeats().contains(seat.id);
                 });
@@ -140,6 +141,7 @@ final class LockedPool {
         }
     }
 
+    /** A node that replaces another just takes its place: the lock, the term and the meter are the seat's. */
     void nodeChanged(NodeChanged node, Instant time) {
         readings.mark(node.getSeatId(), time, Meter.works(node));
         SeatRow seat = seats.get(node.getSeatId());
@@ -196,6 +198,7 @@ final class LockedPool {
                             .setPool(row.name)
                             .setSeat(seat.toProto())
                             .setForce(seat.forced)
+                            .setUser(seat.closedBy)
                             .build(),
                     trace);
         }

@@ -171,7 +171,7 @@ final class Offers {
                     List<Quote.Line> lines = List.of();
                     if (!plan.removal().seats().isEmpty()) {
                         kinds.add(Billing.Mode.PAY_PER_USE);
-                        pool.remove(plan.removal());
+                        pool.remove(plan.removal(), caller.name());
                     }
                     if (!plan.opening().isEmpty()) {
                         kinds.add(mode);

@@ -56,6 +56,7 @@ class PoolRow {
     int creatingNodes;
     int deletingNodes;
     int frozenNodes;
+    int maintenanceNodes;
 
     @Nullable
     Instant termStart;
@@ -144,6 +145,7 @@ class PoolRow {
         creatingNodes = status.counts().getCreating();
         deletingNodes = status.counts().getDeleting();
         frozenNodes = status.counts().getFrozen();
+        maintenanceNodes = status.counts().getMaintenance();
     }
 
     Pool toProto(Tariff tariff) {
@@ -162,7 +164,8 @@ class PoolRow {
                         .setAbnormal(abnormalNodes)
                         .setCreating(creatingNodes)
                         .setDeleting(deletingNodes)
-                        .setFrozen(frozenNodes))
+                        .setFrozen(frozenNodes)
+                        .setMaintenance(maintenanceNodes))
                 .setMessage(message())
                 .setVersion(version)
                 .setCreateTime(Times.toProto(createTime));
@@ -193,6 +196,15 @@ class PoolRow {
         if (frozenNodes > 0) {
             return "Its prepaid seats have expired and are frozen. Renew the pool to thaw them.";
         }
+        if (state == Pool.State.ABNORMAL && abnormalNodes + maintenanceNodes > 0) {
+            return ("No node is available: " + abnormalNodes + " abnormal, " + maintenanceNodes + " in maintenance. "
+                            + awaited())
+                    .strip();
+        }
+        return awaited();
+    }
+
+    private String awaited() {
         if (waitingSeats > 0) {
             return waitingSeats == 1
                     ? "1 seat waits for a spare machine of its flavor."

@@ -1,7 +1,5 @@
 package io.tarn.pool.pools;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.tarn.api.v1.Node;
@@ -20,19 +18,27 @@ import java.util.Map;
 @Rule
 record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> openSeats, int waitingSeats) {
     static PoolStatus of(Pool.State before, List<SeatFacts> seats) {
-        Map<Node.State, Long> tally = seats.stream().collect(groupingBy(PoolStatus::countedAs, counting()));
-        NodeCounts counts = NodeCounts.newBuilder()
-                .setAvailable(tally.getOrDefault(Node.State.AVAILABLE, 0L).intValue())
-                .setAbnormal(tally.getOrDefault(Node.State.ABNORMAL, 0L).intValue())
-                .setCreating(tally.getOrDefault(Node.State.CREATING, 0L).intValue())
-                .setDeleting(tally.getOrDefault(Node.State.DELETING, 0L).intValue())
-                .setFrozen(tally.getOrDefault(Node.State.FROZEN, 0L).intValue())
-                .build();
+        NodeCounts counts = count(seats);
         return new PoolStatus(
                 state(before, counts, seats),
                 counts,
                 seats.stream().filter(SeatFacts::isOpen).collect(toMap(SeatFacts::flavor, seat -> 1, Integer::sum)),
                 (int) seats.stream().filter(SeatFacts::isWaiting).count());
+    }
+
+    private static NodeCounts count(List<SeatFacts> seats) {
+        NodeCounts.Builder counts = NodeCounts.newBuilder();
+        for (SeatFacts seat : seats) {
+            switch (countedAs(seat)) {
+                case AVAILABLE -> counts.setAvailable(counts.getAvailable() + 1);
+                case ABNORMAL -> counts.setAbnormal(counts.getAbnormal() + 1);
+                case CREATING -> counts.setCreating(counts.getCreating() + 1);
+                case DELETING -> counts.setDeleting(counts.getDeleting() + 1);
+                case FROZEN -> counts.setFrozen(counts.getFrozen() + 1);
+                default -> counts.setMaintenance(counts.getMaintenance() + 1);
+            }
+        }
+        return counts.build();
     }
 
     private static Node.State countedAs(SeatFacts seat) {
@@ -57,6 +63,6 @@ record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> open
             return Pool.State.FROZEN;
         }
         boolean starting = before == Pool.State.CREATING || before == Pool.State.FROZEN;
-        return starting && counts.getAbnormal() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
+        return starting && counts.getAbnormal() + counts.getMaintenance() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
     }
 }

@@ -120,7 +120,7 @@ final class Removals {
                             .addAllNodes(
                                     plan.seats().stream().map(SeatFacts::label).toList())
                             .addAllJobs(plan.jobs());
-                    return carryOut(pool, plan, validateOnly, reply::setRefund).map(done -> reply.build());
+                    return carryOut(call, pool, plan, validateOnly, reply::setRefund).map(done -> reply.build());
                 })));
     }
 
@@ -135,14 +135,14 @@ final class Removals {
             pool.row.state = Pool.State.DELETING;
         }
         RemovePoolResponse.Builder reply = RemovePoolResponse.newBuilder().addAllJobs(plan.jobs());
-        return carryOut(pool, plan, validateOnly, reply::setRefund)
+        return carryOut(call, pool, plan, validateOnly, reply::setRefund)
                 .map(after -> reply.setPool(after).build());
     }
 
-    private static Uni<Pool> carryOut(LockedPool pool, Removal plan, boolean validateOnly, Consumer<Money> refunded) {
+    private static Uni<Pool> carryOut(Call call, LockedPool pool, Removal plan, boolean validateOnly, Consumer<Money> refunded) {
         return new Prepayments(pool).leave(plan).chain(refund -> {
             refund.ifPresent(refunded);
-            pool.remove(plan);
+            pool.remove(plan, call.caller().name());
             return validateOnly ? Uni.createFrom().item(pool.describe()) : pool.save();
         });
     }

@@ -41,6 +41,9 @@ class SeatRow {
     @Enumerated(EnumType.STRING)
     Seat.State state;
 
+    /** Who last asked for it to close, if anyone did. */
+    String closedBy = "";
+
     boolean forced;
     boolean draining;
     boolean locked;

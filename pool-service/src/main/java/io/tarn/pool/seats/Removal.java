@@ -56,7 +56,9 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, Set<String> busy
         for (String name : names) {
             SeatFacts seat = byName.get(name);
             if (seat == null) {
-                return Decision.refuse(notingWaitingSeats(Refusal.notFound("node", name), pool));
+                return Decision.refuse(WaitingSeats.note(
+                        Refusal.notFound("node", name),
+                        pool.stream().filter(SeatFacts::expectsNode).count()));
             }
             found.add(seat);
         }

@@ -109,6 +109,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
                 .thenComparing(SeatFacts::granted)
                 .thenComparing(SeatFacts::isFilled)
                 .thenComparing(seat -> !running.on(seat).isEmpty())
+                .thenComparing(seat -> seat.nodeState() != Node.State.ABNORMAL)
                 .thenComparing(seat -> seat.nodeState() == Node.State.AVAILABLE)
                 .thenComparing(seat -> running.on(seat).size());
     }

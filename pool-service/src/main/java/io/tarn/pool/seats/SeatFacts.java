@@ -36,6 +36,11 @@ public record SeatFacts(
         return isOpen() && !isFilled();
     }
 
+    /** Whether a node with a new name may be in it at any moment. */
+    public boolean expectsNode() {
+        return isWaiting() || nodeState == Node.State.REPLACING;
+    }
+
     /** What a caller knows it by. */
     public String label() {
         return node.orElse(id);

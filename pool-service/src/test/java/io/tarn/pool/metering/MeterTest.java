@@ -1,5 +1,9 @@
 package io.tarn.pool.metering;
 
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.api.v1.Node;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -53,6 +57,24 @@ class MeterTest {
                         tuple(Charge.Kind.ADJUSTMENT, ledger.get(1).getId(), "-1.00000000"));
         ledger.addAll(corrections);
         assertThat(settle(Optional.of(START.plusSeconds(900)), ledger)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "AVAILABLE, false, true",
+        "DRAINING, false, true",
+        "PAUSED, false, true",
+        "DRAINING, true, false",
+        "PAUSED, true, false",
+        "ABNORMAL, false, false",
+        "REPLACING, false, false",
+        "RESETTING, false, false",
+        "REBOOTING, false, false",
+        "UPGRADING, false, false"
+    })
+    void onlyANodeThatCouldRunJobsIsPaidFor(Node.State state, boolean outOfOrder, boolean paid) {
+        assertThat(Meter.works(NodeChanged.newBuilder().setState(state).setOutOfOrder(outOfOrder).build()))
+                .isEqualTo(paid);
     }
 
     private List<Charge> settle(Optional<Instant> end, List<Charge> ledger) {

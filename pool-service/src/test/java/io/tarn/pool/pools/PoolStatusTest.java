@@ -1,5 +1,6 @@
 package io.tarn.pool.pools;
 
+import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.Node;
@@ -22,6 +23,8 @@ class PoolStatusTest {
         "CREATING, ABNORMAL, ABNORMAL",
         "RUNNING, ABNORMAL, ABNORMAL",
         "RUNNING, CREATING, ABNORMAL",
+        "RUNNING, DRAINING, ABNORMAL",
+        "CREATING, PAUSED, ABNORMAL",
         "ABNORMAL, AVAILABLE, RUNNING",
         "DELETING, AVAILABLE, DELETING"
     })
@@ -76,5 +79,23 @@ class PoolStatusTest {
         assertThat(status.counts())
                 .isEqualTo(NodeCounts.newBuilder().setCreating(1).setDeleting(1).build());
         assertThat(status.openSeats()).isEqualTo(Map.of("small", 1));
+    }
+
+    @Test
+    void everySeatIsInOneCount() {
+        List<SeatFacts> seats = EnumSet.complementOf(EnumSet.of(Node.State.STATE_UNSPECIFIED, Node.State.UNRECOGNIZED)).stream()
+                .map(state -> new SeatFacts(
+                        state.name(), "small", false, Optional.of("n"), state, RemovalVerb.DELETE, false, false, state == Node.State.FROZEN))
+                .toList();
+
+        assertThat(PoolStatus.of(Pool.State.RUNNING, seats).counts())
+                .isEqualTo(NodeCounts.newBuilder()
+                        .setAvailable(1)
+                        .setAbnormal(1)
+                        .setCreating(1)
+                        .setDeleting(1)
+                        .setFrozen(1)
+                        .setMaintenance(6)
+                        .build());
     }
 }

@@ -37,7 +37,7 @@ class ResizeTest {
     }
 
     @Test
-    void shrinkingTakesUnfilledSeatsThenBrokenNodesThenIdleOnes() {
+    void shrinkingTakesUnfilledSeatsThenBrokenNodesThenThoseInMaintenanceThenIdleOnes() {
         SeatFacts broken = new SeatFacts(
                 "seat-x",
                 "small",
@@ -48,15 +48,16 @@ class ResizeTest {
                 false,
                 false,
                 false);
+        SeatFacts paused = new SeatFacts("seat-p", "small", false, Optional.of("p"), Node.State.PAUSED, RemovalVerb.DELETE, false, false, false);
         RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
         Resize plan = Resize.plan(
-                        List.of(filled("busy"), filled("idle"), broken, waiting("w")),
+                        List.of(filled("busy"), filled("idle"), paused, broken, waiting("w")),
                         List.of(resource("small", 1)),
                         FLAVORS,
                         running)
                 .orThrow();
 
-        assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "idle");
+        assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "p", "idle");
     }
 
     @ParameterizedTest
