@@ -1,6 +1,13 @@
 package io.tarn.agent;
 
+import io.tarn.agent.accelerators.Discovery;
+import io.tarn.agent.accelerators.NvidiaSmi;
+import io.tarn.agent.accelerators.Survey;
 import io.tarn.agent.files.WorkFolder;
+import io.tarn.agent.health.Examination;
+import io.tarn.agent.health.Monitor;
+import io.tarn.agent.host.Addresses;
+import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.host.Measurement;
 import io.tarn.agent.identity.Enrolment;
 import io.tarn.agent.identity.Fingerprint;
@@ -39,6 +46,7 @@ public final class Agent implements AutoCloseable {
 
     private static final Path HOST_FOLDER = Path.of("/var/lib/tarn");
     private static final Duration REJECTION_CHECK = Duration.ofMillis(100);
+    private static final Duration FINDINGS_CHECK = Duration.ofMillis(10);
 
     private final AgentOptions options;
     private final Consumer<String> log;
@@ -71,20 +79,27 @@ public final class Agent implements AutoCloseable {
         try (Gateway gateway = new Gateway(options.address());
                 StateFolder folder = StateFolder.lock(options.stateFolder())) {
             Path state = folder.path();
-            Host host = measure(state, users);
             Scripts scripts = Scripts.install(state);
             Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
-            Enrolment enrolment = new Enrolment(options, state, gateway, host, outcome, log);
-            Optional<Identity> identity = enrolment.loadOrEnrol();
-            while (identity.isPresent()) {
-                var parts = new ProcessWorkload.Parts(
-                        Journal.open(state.resolve(Enrolment.JOURNAL)),
-                        new WorkFolder(work.resolve(identity.get().tag()), host.getSharedPathsList()),
-                        scripts,
-                        users,
-                        timings);
-                Optional<Refusal> rejection = serve(gateway, identity.get(), host, parts);
-                identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
+            Examination examination = new Examination(
+                    () -> measure(state, users), discovery(scripts), options.health(), List.of(work, state), scripts);
+            try (Monitor monitor = new Monitor(examination, log, outcome::fail)) {
+                if (!awaitFirstFindings(monitor)) {
+                    return;
+                }
+                Host host = monitor.latest().host();
+                Enrolment enrolment = new Enrolment(options, state, gateway, host, outcome, log);
+                Optional<Identity> identity = enrolment.loadOrEnrol();
+                while (identity.isPresent()) {
+                    var parts = new ProcessWorkload.Parts(
+                            Journal.open(state.resolve(Enrolment.JOURNAL)),
+                            new WorkFolder(work.resolve(identity.get().tag()), host.getSharedPathsList()),
+                            scripts,
+                            users,
+                            timings);
+                    Optional<Refusal> rejection = serve(gateway, identity.get(), monitor, parts);
+                    identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
+                }
             }
         } catch (IOException e) {
             throw Outcome.ofFiles(e);
@@ -145,17 +160,40 @@ public final class Agent implements AutoCloseable {
         }
     }
 
+    private Discovery discovery(Scripts scripts) {
+        return AgentOptions.NO_PROGRAM.equals(options.nvidiaSmi())
+                ? () -> Survey.NOTHING
+                : new NvidiaSmi(scripts, options.nvidiaSmi(), options.health().timeout());
+    }
+
+    /** So that no machine is offered unchecked. False if the agent is closed first. */
+    private boolean awaitFirstFindings(Monitor monitor) throws InterruptedException {
+        CompletableFuture<Void> measured = monitor.measure();
+        var unused = measured.whenComplete((done, failure) -> {
+            if (failure != null) {
+                outcome.fail(failure);
+            }
+        });
+        while (!outcome.await(FINDINGS_CHECK)) {
+            if (measured.isDone() && !measured.isCompletedExceptionally()) {
+                monitor.checkEvery(options.health().interval());
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns why node-service rejected the identity, or empty once the agent is closed. */
-    private Optional<Refusal> serve(Gateway gateway, Identity identity, Host host, ProcessWorkload.Parts parts)
+    private Optional<Refusal> serve(Gateway gateway, Identity identity, Monitor monitor, ProcessWorkload.Parts parts)
             throws InterruptedException {
         CompletableFuture<Refusal> rejection = new CompletableFuture<>();
         Loop loop = new Loop("agent", outcome::fail);
         try (ProcessWorkload workload = new ProcessWorkload(loop, gateway, parts, log, outcome::fail);
                 loop) {
             var listener = new Session.Listener(log, rejection::complete);
-            RealMachine machine = new RealMachine(loop, workload, host);
+            RealMachine machine = new RealMachine(loop, workload, monitor);
             Session session = new Session(gateway, loop, identity.credential(), machine, workload, patience, listener);
-            machine.tell(session::machineChanged);
+            machine.onChange(session::machineChanged);
             session.start();
             while (!outcome.await(REJECTION_CHECK)) {
                 if (rejection.isDone()) {
@@ -173,11 +211,17 @@ public final class Agent implements AutoCloseable {
     }
 
     private Host measure(Path state, JobUsers users) throws IOException {
-        Measurement measured = Measurement.take();
+        HostRoot root = options.hostRoot();
+        if (!Files.isDirectory(root.path())) {
+            throw new AgentException("The host's root " + root.path() + " is not a folder.");
+        }
+        Measurement measured = Measurement.take(root);
         Size size = measured.size();
         Host.Builder host = Host.newBuilder()
                 .setName(Objects.requireNonNullElse(options.name(), measured.hostName()))
-                .setFingerprint(Fingerprint.of(state))
+                .setFingerprint(Fingerprint.of(state, root.identifiers()))
+                .setBootId(root.bootId())
+                .addAllAddresses(Addresses.ofThisHost())
                 .setSize(size.toBuilder()
                         .setCpuMillis(Objects.requireNonNullElse(options.cpuMillis(), size.getCpuMillis()))
                         .setMemoryBytes(Objects.requireNonNullElse(options.memoryBytes(), size.getMemoryBytes())))

@@ -1,5 +1,7 @@
 package io.tarn.agent;
 
+import io.tarn.agent.health.HealthOptions;
+import io.tarn.agent.host.HostRoot;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param workFolder where runs' folders go: by default /var/lib/tarn as root, and otherwise in the state folder
  * @param users Unix user names, by the Tarn user's name or id
  * @param retention how long a finished run's folder is kept
+ * @param nvidiaSmi the program that finds GPUs, or {@link #NO_PROGRAM}; by default the one on the PATH, if there is one
  */
 public record AgentOptions(
         URI address,
@@ -31,7 +34,11 @@ public record AgentOptions(
         @Nullable Path workFolder,
         Map<String, String> users,
         UidRange uidRange,
-        Duration retention) {
+        Duration retention,
+        HostRoot hostRoot,
+        @Nullable String nvidiaSmi,
+        HealthOptions health) {
+    public static final String NO_PROGRAM = "none";
     public static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
     public AgentOptions {
@@ -66,6 +73,9 @@ public record AgentOptions(
         private Map<String, String> users = Map.of();
         private UidRange uidRange = UidRange.DEFAULT;
         private Duration retention = DEFAULT_RETENTION;
+        private HostRoot hostRoot = HostRoot.OWN;
+        private @Nullable String nvidiaSmi;
+        private HealthOptions health = HealthOptions.DEFAULT;
 
         private Builder(URI address, Path stateFolder) {
             this.address = address;
@@ -122,6 +132,21 @@ public record AgentOptions(
             return this;
         }
 
+        public Builder hostRoot(HostRoot hostRoot) {
+            this.hostRoot = hostRoot;
+            return this;
+        }
+
+        public Builder nvidiaSmi(@Nullable String nvidiaSmi) {
+            this.nvidiaSmi = nvidiaSmi;
+            return this;
+        }
+
+        public Builder health(HealthOptions health) {
+            this.health = health;
+            return this;
+        }
+
         public AgentOptions build() {
             return new AgentOptions(
                     address,
@@ -135,7 +160,10 @@ public record AgentOptions(
                     workFolder,
                     users,
                     uidRange,
-                    retention);
+                    retention,
+                    hostRoot,
+                    nvidiaSmi,
+                    health);
         }
     }
 }

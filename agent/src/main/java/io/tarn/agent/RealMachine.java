@@ -1,5 +1,6 @@
 package io.tarn.agent;
 
+import io.tarn.agent.health.Monitor;
 import io.tarn.agent.runs.ProcessWorkload;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Machine;
@@ -7,34 +8,37 @@ import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.Provisioned;
+import java.util.Objects;
 
 /** The host that the agent runs on. Confined to the agent's loop. */
 final class RealMachine implements Machine {
     private final Loop loop;
     private final ProcessWorkload workload;
-    private final Host host;
+    private final Monitor monitor;
     private Runnable changed = () -> {};
-    private String stepUnderWay = "";
+    private String latestStep = "";
     private Provisioned lastProvisioned = Provisioned.getDefaultInstance();
 
-    RealMachine(Loop loop, ProcessWorkload workload, Host host) {
+    RealMachine(Loop loop, ProcessWorkload workload, Monitor monitor) {
         this.loop = loop;
         this.workload = workload;
-        this.host = host;
+        this.monitor = monitor;
     }
 
-    void tell(Runnable changed) {
-        this.changed = changed;
+    /** Before the session starts. It is called on the loop. */
+    void onChange(Runnable listener) {
+        changed = listener;
+        monitor.onChange(() -> loop.execute(listener::run));
     }
 
     @Override
     public Host host() {
-        return host;
+        return monitor.latest().host();
     }
 
     @Override
     public Health health() {
-        return Health.getDefaultInstance();
+        return monitor.latest().health();
     }
 
     @Override
@@ -44,24 +48,30 @@ final class RealMachine implements Machine {
 
     @Override
     public void provision(Provision step) {
-        if (step.getId().equals(stepUnderWay)) {
+        if (step.getId().equals(latestStep)) {
             return;
         }
-        stepUnderWay = step.getId();
+        latestStep = step.getId();
         Provisioned.Builder outcome = Provisioned.newBuilder().setId(step.getId());
         if (step.getAction() != Provision.Action.WIPE) {
             finish(outcome.setFailure("A real machine's agent cannot do " + step.getAction() + "."));
             return;
         }
         var unused = workload.wipe(project -> true)
-                .whenComplete((done, failure) -> loop.execute(() -> finish(
+                .thenCompose(wiped -> monitor.measure())
+                .whenComplete((measured, failure) -> loop.execute(() -> finish(
                         failure == null
-                                ? outcome.setHost(host)
-                                : outcome.setFailure("The wipe failed: " + failure.getMessage()))));
+                                ? outcome.setHost(host()).setHealth(health())
+                                : outcome.setFailure(describe(failure)))));
+    }
+
+    private static String describe(Throwable wrapped) {
+        return "The machine cannot be wiped and measured: "
+                + Objects.requireNonNullElse(wrapped.getCause(), wrapped).getMessage();
     }
 
     private void finish(Provisioned.Builder outcome) {
-        if (outcome.getId().equals(stepUnderWay)) {
+        if (outcome.getId().equals(latestStep)) {
             lastProvisioned = outcome.build();
             changed.run();
         }

@@ -8,6 +8,7 @@ import io.tarn.agent.runs.Timings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,7 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
     }
 
     AgentOptions.Builder options(Path state) {
-        return AgentOptions.builder(service.address(), state).name("bench").joinTokens(() -> Optional.of(JOIN_TOKEN));
+        return AgentOptions.builder(service.address(), state).name("bench").nvidiaSmi(AgentOptions.NO_PROGRAM).joinTokens(() -> Optional.of(JOIN_TOKEN));
     }
 
     /** A folder in which any job can write. */
@@ -80,6 +81,14 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
         Path open = Files.createDirectory(folder.resolve(name));
         Disk.setMode(open, 0777);
         return open;
+    }
+
+    /** A shell script of the operator's, put in place all at once. */
+    String program(String name, String script) throws IOException {
+        Path draft = Files.writeString(folder.resolve("draft"), "#!/bin/sh\n" + script + "\n");
+        Disk.setMode(draft, Disk.READABLE);
+        return Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE)
+                .toString();
     }
 
     FakeMachine connect() {

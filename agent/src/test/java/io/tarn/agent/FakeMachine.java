@@ -8,10 +8,14 @@ import io.grpc.stub.StreamObserver;
 import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.Hello;
+import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.LogChunk;
 import io.tarn.agent.v1.Prepare;
+import io.tarn.agent.v1.Provision;
+import io.tarn.agent.v1.Provisioned;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.ReportStored;
@@ -21,6 +25,7 @@ import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Welcome;
 import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Reason;
 import java.util.Arrays;
 import java.util.List;
@@ -46,6 +51,8 @@ public final class FakeMachine {
     private final Map<String, byte[]> logs = new ConcurrentHashMap<>();
     private final BlockingQueue<String> prepared = new LinkedBlockingQueue<>();
     private final BlockingQueue<FilePiece> pieces = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Provisioned> provisioned = new LinkedBlockingQueue<>();
+    private volatile Health health = Health.getDefaultInstance();
     volatile StreamObserver<ServerMessage> stream;
 
     FakeMachine(EnrolRequest enrolment) {
@@ -97,6 +104,38 @@ public final class FakeMachine {
         soon().until(() -> node.equals(prepared.poll()));
     }
 
+    /** Asks for the step without waiting. */
+    public void ask(Provision.Builder step) {
+        send(ServerMessage.newBuilder().setProvision(step));
+    }
+
+    public Provisioned provision(Provision.Builder step) {
+        ask(step);
+        return nextProvisioned();
+    }
+
+    public Provisioned nextProvisioned() {
+        return eventually(provisioned::poll);
+    }
+
+    /** As its last Hello gave it. */
+    public Host host() {
+        return hellos.get(hellos.size() - 1).getHost();
+    }
+
+    /** Waits until it has this many. */
+    public List<Fault> faults(int count) {
+        return soon().until(() -> health.getFaultsList(), faults -> faults.size() == count);
+    }
+
+    /** Waits for the Hello with this number, from 1, and for the welcome to it. */
+    public Hello hello(int number) {
+        soon().until(() -> hellos.size() >= number);
+        synchronized (this) {
+            return hellos.get(number - 1);
+        }
+    }
+
     public FilePiece read(String transferId, String runId, String path) {
         send(ServerMessage.newBuilder()
                 .setReadFiles(ReadFiles.newBuilder()
@@ -122,6 +161,7 @@ public final class FakeMachine {
     }
 
     synchronized void welcome(Hello hello, StreamObserver<ServerMessage> replies) {
+        health = hello.getHealth();
         hellos.add(hello);
         stream = replies;
         send(ServerMessage.newBuilder()
@@ -143,6 +183,10 @@ public final class FakeMachine {
             send(ServerMessage.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()));
         } else if (message.hasPrepared()) {
             prepared.add(message.getPrepared().getNodeId());
+        } else if (message.hasHealth()) {
+            health = message.getHealth();
+        } else if (message.hasProvisioned()) {
+            provisioned.add(message.getProvisioned());
         } else if (message.hasFilePiece()) {
             pieces.add(message.getFilePiece());
         } else if (message.hasReport()) {

@@ -17,6 +17,7 @@ import io.tarn.agent.v1.DownloadUploadResponse;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.agent.v1.Hello;
+import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Reason;
@@ -76,6 +77,10 @@ public final class FakeNodeService implements AutoCloseable {
 
     public static RunSpec.Builder shell(String script) {
         return run("sh", "-c", script);
+    }
+
+    public static Provision.Builder step(Provision.Action action) {
+        return Provision.newBuilder().setId(UUID.randomUUID().toString()).setAction(action);
     }
 
     public URI address() {

@@ -74,6 +74,7 @@ class RunningJobsTest {
                         "TARN_POOL=local",
                         "TARN_NODE=bench",
                         "TARN_CPUS=1.5",
+                        "CUDA_DEVICE_ORDER=PCI_BUS_ID",
                         "CUDA_VISIBLE_DEVICES=1,3");
     }
 

@@ -43,15 +43,19 @@ public final class Housekeeping implements AutoCloseable {
         repeat(LONGEST_PERIOD, () -> journal.prune(Instant.now().minus(memory)));
     }
 
-    /** Deletes the folders of these projects' runs, which must have ended. */
-    public CompletableFuture<Void> wipe(Predicate<String> projects) {
+    /**
+     * Deletes the folders of these projects' runs that have ended.
+     *
+     * @param ended runs known to have, though on a full disk the journal may not say so
+     */
+    public CompletableFuture<Void> wipe(Predicate<String> projects, List<String> ended) {
         CompletableFuture<Void> wiped = new CompletableFuture<>();
         loop.execute(() -> {
             try {
                 folders.deleteIf(
                         journal,
                         entry -> projects.test(entry.project())
-                                && (entry.stored() || entry.end().isPresent()));
+                                && (entry.stored() || entry.end().isPresent() || ended.contains(entry.runId())));
                 wiped.complete(null);
             } catch (IOException e) {
                 wiped.completeExceptionally(e);

@@ -10,16 +10,9 @@ import java.util.UUID;
 
 /** Tells a host from a clone of its disk, and a state folder from a copy of it. */
 public final class Fingerprint {
-    private static final List<Path> HOST_IDS =
-            List.of(Path.of("/sys/class/dmi/id/product_uuid"), Path.of("/etc/machine-id"));
-
     private Fingerprint() {}
 
-    public static String of(Path stateFolder) throws IOException {
-        return of(stateFolder, HOST_IDS);
-    }
-
-    static String of(Path stateFolder, List<Path> hostIds) throws IOException {
+    public static String of(Path stateFolder, List<Path> hostIds) throws IOException {
         // A URI spells the path's bytes the same in every locale.
         StringBuilder facts = new StringBuilder(stateFolder.toRealPath().toUri().toString());
         for (Path id : hostIds) {

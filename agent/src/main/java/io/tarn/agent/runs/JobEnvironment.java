@@ -29,6 +29,8 @@ record JobEnvironment(String path, String language) {
         variables.put("TARN_POOL", run.getPool());
         variables.put("TARN_NODE", node);
         variables.put("TARN_CPUS", Quantities.formatMillis(run.getCpuMillis()));
+        // The indexes are nvidia-smi's, and CUDA would otherwise count the fastest device first.
+        variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         variables.put(
                 "CUDA_VISIBLE_DEVICES",
                 run.getAcceleratorIndexesList().stream().map(String::valueOf).collect(joining(",")));

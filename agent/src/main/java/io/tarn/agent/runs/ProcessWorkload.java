@@ -86,7 +86,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     /** Stops these projects' runs. Completes, on any thread, when they have ended and their folders are gone. */
     public CompletableFuture<Void> wipe(Predicate<String> projects) {
         Housekeeping housekeeping = working().housekeeping();
-        return working().runs().stopAllOf(projects).thenCompose(stopped -> housekeeping.wipe(projects));
+        return working().runs().stopAllOf(projects).thenCompose(ended -> housekeeping.wipe(projects, ended));
     }
 
     @Override

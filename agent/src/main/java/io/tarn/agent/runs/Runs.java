@@ -94,13 +94,15 @@ final class Runs {
         }
     }
 
-    /** Stops these projects' runs. Completes when the processes of every run that was told to stop are gone. */
-    CompletableFuture<Void> stopAllOf(Predicate<String> projects) {
-        runs.values().stream().filter(run -> projects.test(run.project)).forEach(this::stop);
+    /** Stops these projects' runs. Gives their ids once the processes of every run that was told to stop are gone. */
+    CompletableFuture<List<String>> stopAllOf(Predicate<String> projects) {
+        List<Run> theirs = runs.values().stream().filter(run -> projects.test(run.project)).toList();
+        theirs.forEach(this::stop);
         return CompletableFuture.allOf(runs.values().stream()
                 .filter(run -> run.stopAsked)
                 .map(run -> run.end)
-                .toArray(CompletableFuture<?>[]::new));
+                .toArray(CompletableFuture<?>[]::new))
+                .thenApply(gone -> theirs.stream().map(run -> run.id).toList());
     }
 
     void started(String id) {

@@ -1,4 +1,4 @@
-# What keeper.pl and archive.pl share. They use only the modules of a minimal Perl, and treat all text as bytes.
+# What the other scripts share. They use only the modules of a minimal Perl, and treat all text as bytes.
 use strict;
 use warnings;
 use POSIX ();
@@ -18,6 +18,21 @@ sub prctl {
 sub punch_hole {
     my ($file, $offset, $length) = @_;
     syscall($SYSTEM_CALLS{$ARCHITECTURE}{fallocate}, fileno $file, PUNCH_HOLE, $offset, $length);
+}
+
+# Each process as [id, parent].
+sub processes {
+    opendir my $all, '/proc' or return;
+    return map {
+        my ($pid, $file, $line) = $_;
+        open($file, '<', "/proc/$pid/stat") && sysread($file, $line, 4096) && $line =~ /.*\) \S (\d+)/s ? [$pid, $1] : ();
+    } grep { /^\d+$/ } readdir $all;
+}
+
+sub pause_longer {
+    my ($seconds) = @_;
+    select undef, undef, undef, $$seconds;
+    $$seconds *= 2 if $$seconds < 0.5;
 }
 
 sub read_bytes {

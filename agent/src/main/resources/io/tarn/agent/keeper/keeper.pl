@@ -93,15 +93,6 @@ sub exec_job {
 
 # ---- The keeper
 
-# Each process as [id, parent].
-sub processes {
-    opendir my $all, '/proc' or return;
-    return map {
-        my ($pid, $file, $line) = $_;
-        open($file, '<', "/proc/$pid/stat") && sysread($file, $line, 4096) && $line =~ /.*\) \S (\d+)/s ? [$pid, $1] : ();
-    } grep { /^\d+$/ } readdir $all;
-}
-
 # A cgroup lists its members, which spares a walk over all of the host's processes.
 sub members {
     my ($run) = @_;
@@ -173,12 +164,6 @@ sub supervise {
             signal_tree($run, qw(TERM CONT));
         }
     }
-}
-
-sub pause_longer {
-    my ($seconds) = @_;
-    select undef, undef, undef, $$seconds;
-    $$seconds *= 2 if $$seconds < 0.5;
 }
 
 sub remove_cgroup {

@@ -10,6 +10,7 @@ import io.tarn.agent.Agent;
 import io.tarn.agent.AgentOptions;
 import io.tarn.agent.FolderInUseException;
 import io.tarn.agent.UidRange;
+import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.host.Measurement;
 import io.tarn.api.v1.Size;
 import io.tarn.cli.Failure;
@@ -117,6 +118,15 @@ public final class AgentCommand implements Callable<Integer> {
             description = "How long finished jobs' folders are kept (default 7d).")
     private @Nullable Duration retention;
 
+    @Option(
+            names = "--host-root",
+            paramLabel = "DIR",
+            description = "Where the host's os-release, machine-id and boot id are, as in a container (default /).")
+    private Path hostRoot = HostRoot.OWN.path();
+
+    @Mixin
+    private CheckOptions checks = new CheckOptions();
+
     public AgentCommand(Session session) {
         this.session = session;
     }
@@ -143,7 +153,7 @@ public final class AgentCommand implements Callable<Integer> {
 
     @Command(name = "inspect", description = "Print what the agent measures on this machine. It needs no server.")
     void inspect(@Mixin Output output) {
-        Measurement measured = Measurement.take();
+        Measurement measured = Measurement.take(hostRoot());
         Size size = measured.size();
         if (output.isJson()) {
             JsonObject json = new JsonObject();
@@ -162,7 +172,7 @@ public final class AgentCommand implements Callable<Integer> {
                 .field("Architecture", size.getArchitecture())
                 .field("CPUs", Quantities.formatMillis(size.getCpuMillis()))
                 .field("Memory", Quantities.describeBytes(size.getMemoryBytes()))
-                .field("Accelerators", "not measured")
+                .field("Accelerators", "not shown here: see 'tarn machine show'")
                 .lines()
                 .forEach(session.shell()::print);
     }
@@ -183,6 +193,9 @@ public final class AgentCommand implements Callable<Integer> {
                 .users(users)
                 .uidRange(uidRange == null ? UidRange.DEFAULT : UidRange.parse(uidRange))
                 .retention(requireNonNullElse(retention, AgentOptions.DEFAULT_RETENTION))
+                .hostRoot(hostRoot())
+                .nvidiaSmi(checks.nvidiaSmi(shell))
+                .health(checks.health(shell))
                 .build();
         try (Agent agent =
                 new Agent(options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
@@ -211,6 +224,10 @@ public final class AgentCommand implements Callable<Integer> {
                         "agent-" + number)
                 .filter(part -> !part.isEmpty())
                 .collect(joining("_"));
+    }
+
+    private HostRoot hostRoot() {
+        return new HostRoot(absolute(hostRoot));
     }
 
     private Path absolute(Path path) {

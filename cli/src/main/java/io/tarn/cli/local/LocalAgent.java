@@ -30,6 +30,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     private static final String SHARED_PATHS = "TARN_LOCAL_SHARED_PATHS";
     private static final String USERS = "TARN_LOCAL_USERS";
     private static final String JOBS_FOLDER = "TARN_LOCAL_JOBS_DIR";
+    private static final String NVIDIA_SMI = "TARN_LOCAL_NVIDIA_SMI";
 
     /** The agent's own process. Arguments: the home and the gateway's address. */
     public static void main(String[] arguments) throws InterruptedException {
@@ -71,6 +72,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                         .map(path -> folder(JOBS_FOLDER, path))
                         .orElse(null))
                 .users(users)
+                .nvidiaSmi(settings.get(NVIDIA_SMI).orElse(null))
                 .build();
     }
 
@@ -110,7 +112,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     @Override
     public Launch launch() {
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
-        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, JOBS_FOLDER));
+        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, JOBS_FOLDER, NVIDIA_SMI));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)

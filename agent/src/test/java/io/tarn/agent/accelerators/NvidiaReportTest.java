@@ -1,0 +1,74 @@
+package io.tarn.agent.accelerators;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.tarn.agent.accelerators.Survey.Device;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NvidiaReportTest {
+    private static final Path DATA =
+            Path.of(System.getProperty("tarn.data", System.getProperty("tarn.checkout") + "/../shared/data"));
+
+    @ParameterizedTest
+    @CsvSource({
+        "hadoop-nvidia-smi-output-missing-tags, 375.66, 1, '', ''",
+        "hadoop-nvidia-smi-sample-output, 375.66, 2, Tesla P100-PCIE-12GB, GPU-28604e81",
+        "nvidia-qx-gb200, 580.173.02, 4, NVIDIA GB200, GPU-00000000",
+        "nvidia-qx-h100, 580.105.08, 8, NVIDIA H100 80GB HBM3, GPU-00000000",
+        "nvidia-qx-l40s, 595.91.07, 1, NVIDIA L40S, GPU-00000000",
+        "telegraf-a100-sxm4-v12, 535.54.03, 1, NVIDIA A100-SXM4-80GB, GPU-513536b6",
+        "telegraf-dual_a5000-v13, 590.44.01, 2, NVIDIA RTX A5000, GPU-12345678",
+        "telegraf-gtx-1070-ti, '', 1, GeForce GTX 1070 Ti, GPU-f9ba66fc",
+        "telegraf-rtx-4000-sff-ada-v13, 595.84, 1, NVIDIA RTX 4000 SFF Ada Generation, GPU-37037c3f",
+        "telegraf-tesla-t4, 515.105.01, 1, Tesla T4, GPU-d37e67a5"
+    })
+    void readsRealReports(String name, String driver, int count, String model, String uuidStart) throws IOException {
+        assumeTrue(Files.isDirectory(DATA), "The public data is not beside this checkout.");
+
+        Survey survey = NvidiaReport.parse(Files.readString(DATA.resolve("nvidia-smi/" + name + ".xml")))
+                .orElseThrow();
+
+        assertThat(survey.driverVersion()).isEqualTo(driver);
+        assertThat(survey.devices()).hasSize(count).noneMatch(Device::lost);
+        assertThat(survey.devices().get(0).model()).isEqualTo(model);
+        assertThat(survey.devices().get(0).uuid()).startsWith(uuidStart);
+    }
+
+    @Test
+    void keepsEveryGpuWhateverIsUnknownOrLost() {
+        Survey survey = NvidiaReport.parse("""
+                        A warning.
+                        <nvidia_smi_log>
+                          <gpu><uuid>N/A</uuid></gpu>
+                          <gpu><uuid>b</uuid><temperature><gpu_temp>GPU is lost</gpu_temp></temperature></gpu>
+                          <gpu><uuid>c</uuid><processes><process_name>GPU is lost <&</process_name></processes></gpu>
+                        </nvidia_smi_log>
+                        Another.
+                        """).orElseThrow();
+
+        assertThat(survey.devices())
+                .containsExactly(new Device("", "", false), new Device("b", "", true), new Device("c", "", false));
+    }
+
+    @Test
+    void loadsNothingThatADoctypeNames(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("version"), "1.0");
+
+        assertThat(NvidiaReport.parse("<!DOCTYPE nvidia_smi_log [<!ENTITY v SYSTEM '" + file.toUri() + "'>]>"
+                        + "<nvidia_smi_log><driver_version>&v;</driver_version></nvidia_smi_log>"))
+                .isEmpty();
+    }
+
+    @Test
+    void findsNoReportInPartOfOne() {
+        assertThat(NvidiaReport.parse("<nvidia_smi_log><gpu>")).isEmpty();
+        assertThat(NvidiaReport.parse("<nvidia_smi_log><gpu></nvidia_smi_log>")).isEmpty();
+    }
+}
