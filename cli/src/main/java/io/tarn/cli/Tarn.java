@@ -10,6 +10,7 @@ import io.tarn.cli.local.DownCommand;
 import io.tarn.cli.local.StatusCommand;
 import io.tarn.cli.local.UpCommand;
 import io.tarn.cli.machines.MachineCommand;
+import io.tarn.cli.networks.NetworkCommand;
 import io.tarn.cli.nodes.NodeCommand;
 import io.tarn.cli.operations.HealingCommand;
 import io.tarn.cli.operations.OperationCommand;
@@ -56,6 +57,7 @@ public final class Tarn {
             HealingCommand.class,
             BillingCommand.class,
             QuotaCommand.class,
+            NetworkCommand.class,
             FlavorCommand.class,
             MachineCommand.class,
             AgentCommand.class,

@@ -20,6 +20,7 @@ import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.LimitServiceGrpc;
 import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.api.v1.NetworkServiceGrpc;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.OptionsProto;
 import io.tarn.api.v1.Owner;
@@ -46,6 +47,7 @@ public final class Contracts {
                 ProjectServiceGrpc.getServiceDescriptor(),
                 FlavorServiceGrpc.getServiceDescriptor(),
                 MachineServiceGrpc.getServiceDescriptor(),
+                NetworkServiceGrpc.getServiceDescriptor(),
                 PoolServiceGrpc.getServiceDescriptor(),
                 BillingServiceGrpc.getServiceDescriptor(),
                 BillingCredentialServiceGrpc.getServiceDescriptor(),

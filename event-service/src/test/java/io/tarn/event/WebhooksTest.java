@@ -1,5 +1,8 @@
 package io.tarn.event;
 
+import io.tarn.api.v1.Operation;
+import io.tarn.events.v1.HealingStepped;
+import io.tarn.events.v1.OperationChanged;
 import static io.tarn.api.v1.BillingEvent.Type.BUDGET_WARNING;
 import static io.tarn.api.v1.BillingEvent.Type.CHARGED;
 import static io.tarn.api.v1.BillingEvent.Type.TERM_EXPIRING;
@@ -194,6 +197,15 @@ class WebhooksTest {
 
         assertThat(settled("ops", 1).get(0).getType()).isEqualTo("pool.warning");
         assertThat(receiver.posts("/ops").get(0).body()).contains("\"pool\":\"train\"", "Pool train is FROZEN.");
+
+        probe.tell(pool.getId(), HealingStepped.newBuilder().setStep(HealingStepped.Step.HEALED));
+        probe.tell(pool.getId(), HealingStepped.newBuilder().setStep(HealingStepped.Step.BREAKER_TRIPPED));
+        probe.tell(pool.getId(), OperationChanged.newBuilder().setState(Operation.State.FAILED));
+
+        settled("ops", 3);
+        assertThat(receiver.posts("/ops").stream().map(post -> post.body()).toList().toString())
+                .contains("BREAKER_TRIPPED", "OperationStatusChange")
+                .doesNotContain("HEALED");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.tarn.job;
 
+import java.util.List;
+import io.tarn.api.v1.JobType;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -55,7 +57,7 @@ final class FakePool {
         return JobServiceGrpc.newBlockingStub(as(TestServers.shared().token(project + "-" + user, project, role)));
     }
 
-    void describe(Pool.State state, long version) {
+    void describe(Pool.State state, long version, JobType... types) {
         probe.tell(
                 id,
                 PoolChanged.newBuilder()
@@ -64,7 +66,8 @@ final class FakePool {
                                 .setProject(project)
                                 .setName("train")
                                 .setState(state)
-                                .setVersion(version)));
+                                .addAllJobTypes(List.of(types))
+.setVersion(version)));
     }
 
     /** A node with two CPUs. */

@@ -1,5 +1,7 @@
 package io.tarn.job;
 
+import static io.tarn.kit.testing.Patience.eventually;
+import io.tarn.api.v1.JobType;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -259,5 +261,20 @@ class JobServiceTest {
                 .isEqualTo(Reason.UNKNOWN_NODE);
         assertThat(pool.jobs.submitJob(pool.job().setResources(JobResources.newBuilder().setGpu("1")).build()).getWaitReason())
                 .endsWith("with 1 GPU out of service");
+    }
+
+    @Test
+    void aPoolTakesOnlyItsTypesOfJobAndKeepsThoseThatItHas() {
+        Job running = pool.submit("2");
+        Job queued = pool.submit("2");
+        assertThat(queued.getType()).isEqualTo(JobType.TRAINING);
+
+        pool.describe(Pool.State.RUNNING, 2, JobType.NOTEBOOK);
+        eventually(() -> assertThat(reasonOf(() -> pool.submit("3"))).isEqualTo(Reason.JOB_TYPE_NOT_ALLOWED));
+        Job notebook = pool.jobs.submitJob(pool.job().setType(JobType.NOTEBOOK).build());
+        assertThat(pool.get(notebook).getType()).isEqualTo(JobType.NOTEBOOK);
+
+        pool.probe.tell(pool.id, pool.ended(running, 1, RunEnded.Cause.EXITED));
+        pool.await(queued, Job.State.STARTING);
     }
 }

@@ -1,5 +1,7 @@
 package io.tarn.cli.jobs;
 
+import io.tarn.cli.options.JobTypeChoice;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
@@ -71,6 +73,13 @@ final class JobOptions {
     @Option(names = "--exclusive", description = "Share the node with no other job.")
     private boolean exclusive;
 
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            converter = JobTypeChoice.class,
+            description = "training (the default), inference or notebook. The pool must allow it.")
+    private JobType type = JobType.JOB_TYPE_UNSPECIFIED;
+
     @Option(names = "--name", paramLabel = "NAME", description = "A name to show in lists.")
     private String name = "";
 
@@ -121,6 +130,7 @@ final class JobOptions {
                 .setPriority(priority)
                 .addAllAskedNodes(nodes.stream().map(String::strip).toList())
                 .setExclusive(exclusive)
+                .setType(type)
                 .setName(name);
         if (timeLimit != null) {
             request.getTimeLimitBuilder().setSeconds(timeLimit.toSeconds());

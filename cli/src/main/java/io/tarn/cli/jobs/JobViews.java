@@ -31,6 +31,7 @@ final class JobViews {
         return new Details()
                 .field("Id", job.getId())
                 .field("Name", job.getName())
+                .field("Type", Cells.choice(job.getType()))
                 .field("State", job.getState())
                 .field("Position", job.hasQueuePosition() ? job.getQueuePosition() : "")
                 .field("Waiting", job.getWaitReason())

@@ -1,5 +1,8 @@
 package io.tarn.cli.pools;
 
+import io.tarn.api.v1.SetPoolJobTypesRequest;
+import io.tarn.cli.options.JobTypeChoice;
+import io.tarn.api.v1.JobType;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tarn.api.v1.Billing;
@@ -17,7 +20,7 @@ import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.RenewPoolRequest;
 import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.SetAutoRenewRequest;
-import io.tarn.api.v1.SetPoolTagsRequest;
+import io.tarn.api.v1.UpdatePoolTagsRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Consent;
@@ -48,12 +51,6 @@ public final class PoolCommand {
         this.session = session;
     }
 
-    static final class Placements extends Converters.Choice<Pool.Placement> {
-        Placements() {
-            super(Pool.Placement.class);
-        }
-    }
-
     enum Switch {
         ON,
         OFF
@@ -77,22 +74,13 @@ public final class PoolCommand {
             @Parameters(paramLabel = "POOL", description = "4 to 32 lowercase letters, digits and hyphens.")
                     String name,
             @Mixin SeatCounts seats,
-            @Option(
-                            names = "--placement",
-                            paramLabel = "HOW",
-                            converter = Placements.class,
-                            description = "pack (the default) fills one node before the next; spread takes the idlest.")
-                    Pool.@Nullable Placement placement,
-            @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A tag. Repeat it for several.") @Nullable
-                    Map<String, String> tags,
+            @Mixin NewPool options,
             @Mixin BillingOptions billing,
             @Mixin Checkout checkout) {
-        CreatePoolRequest.Builder builder = CreatePoolRequest.newBuilder().addAllResources(seats.forNewPool());
+        CreatePoolRequest.Builder builder = options.request().addAllResources(seats.forNewPool());
         billing.billing().ifPresent(builder::setBilling);
         CreatePoolRequest request = builder.setProject(session.project())
                 .setName(name)
-                .setPlacement(requireNonNullElse(placement, Pool.Placement.PLACEMENT_UNSPECIFIED))
-                .putAllTags(requireNonNullElse(tags, Map.of()))
                 .build();
         checkout.run(
                 session,
@@ -102,10 +90,9 @@ public final class PoolCommand {
                         + (pool.hasTerm() ? " " + PoolViews.paidUntil(pool) : ""));
     }
 
-    @Command(name = "list", description = "List the project's pools.")
-    void list(@Mixin Listing listing) {
-        ListPoolsRequest request =
-                ListPoolsRequest.newBuilder().setProject(session.project()).build();
+    @Command(name = "list", description = "List the project's pools, or those that pass every filter given.")
+    void list(@Mixin PoolFilters filters, @Mixin Listing listing) {
+        ListPoolsRequest request = filters.request(session.project());
         ListPoolsResponse reply = session.api().list(PoolServiceGrpc.getListPoolsMethod(), request, listing.limit());
         listing.print(
                 session.shell(),
@@ -276,24 +263,47 @@ public final class PoolCommand {
                     @Nullable
                     List<String> remove,
             @Mixin Output output) {
-        Pool pool = get(name);
-        Map<String, String> tags = new TreeMap<>(pool.getTagsMap());
-        for (String key : requireNonNullElse(remove, List.<String>of())) {
-            if (!pool.containsTags(key)) {
-                throw Refusal.notFound("tag", key);
-            }
-            tags.remove(key);
-        }
-        tags.putAll(requireNonNullElse(set, Map.of()));
-        if (!tags.equals(pool.getTagsMap())) {
-            SetPoolTagsRequest request = SetPoolTagsRequest.newBuilder()
-                    .setProject(session.project())
-                    .setPool(name)
-                    .putAllTags(tags)
-                    .build();
-            pool = session.api().change(PoolServiceGrpc.getSetPoolTagsMethod(), request);
-        }
+        Pool pool = set == null && remove == null
+                ? get(name)
+                : session.api()
+                        .change(
+                                PoolServiceGrpc.getUpdatePoolTagsMethod(),
+                                UpdatePoolTagsRequest.newBuilder()
+                                        .setProject(session.project())
+                                        .setPool(name)
+                                        .putAllTags(requireNonNullElse(set, Map.of()))
+                                        .addAllRemoveKeys(requireNonNullElse(remove, List.of()))
+                                        .build());
         output.print(session.shell(), pool, Cells.pairs(pool.getTagsMap()));
+    }
+
+    @Command(name = "job-types", description = "Set the types of job that a pool takes. Those that it has are not affected.")
+    void jobTypes(
+            @Parameters(index = "0", paramLabel = "POOL", description = "The pool.") String name,
+            @Parameters(
+                            index = "1..*",
+                            arity = "1..*",
+                            paramLabel = "TYPE",
+                            split = ",",
+                            converter = JobTypeChoice.class,
+                            description = "training, inference or notebook.")
+                    List<JobType> types,
+            @Mixin Output output) {
+        SetPoolJobTypesRequest request = SetPoolJobTypesRequest.newBuilder()
+                .setProject(session.project())
+                .setPool(name)
+                .addAllJobTypes(types)
+                .build();
+        Pool pool = session.api().change(PoolServiceGrpc.getSetPoolJobTypesMethod(), request);
+        output.print(session.shell(), pool, "Pool " + pool.getName() + " takes " + PoolViews.jobTypes(pool) + " jobs.");
+    }
+
+    @Command(name = "specs", description = "Show each of a pool's flavors with its count and its container engine size.")
+    void specs(
+            @Parameters(paramLabel = "POOL", arity = "0..1", description = ANY_POOL) @Nullable String name,
+            @Mixin Output output) {
+        Pool pool = get(orOnly(name));
+        output.print(session.shell(), pool, PoolViews.specifications(pool));
     }
 
     @Command(name = "seats", description = "List a pool's seats, and why any of them waits for a machine.")

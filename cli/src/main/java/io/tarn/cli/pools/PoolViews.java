@@ -1,5 +1,7 @@
 package io.tarn.cli.pools;
 
+import io.tarn.api.v1.PoolResource;
+import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import io.tarn.api.v1.NodeCounts;
@@ -45,6 +47,8 @@ final class PoolViews {
                                 + nodes.getCreating() + " creating, " + nodes.getDeleting() + " deleting"
                                 + (nodes.getFrozen() == 0 ? "" : ", " + nodes.getFrozen() + " frozen")
                                 + (nodes.getMaintenance() == 0 ? "" : ", " + nodes.getMaintenance() + " in maintenance"))
+                .field("Job types", jobTypes(pool))
+                .field("Network", pool.getNetwork())
                 .field("Placement", pool.getPlacement())
                 .field("Billing", pool.getBilling().getMode())
                 .field("Stage", Cells.choice(term.getStage()))
@@ -74,6 +78,18 @@ final class PoolViews {
         return pool.getResourcesList().stream()
                 .map(resource -> resource.getFlavor() + "=" + resource.getCount())
                 .collect(joining(","));
+    }
+
+    static String jobTypes(Pool pool) {
+        return pool.getJobTypesList().stream().map(Cells::choice).collect(joining(", "));
+    }
+
+    static List<String> specifications(Pool pool) {
+        return new Table<PoolResource>()
+                .column("FLAVOR", PoolResource::getFlavor)
+                .column("COUNT", PoolResource::getCount)
+                .column("CONTAINER-ENGINE", resource -> resource.getContainerEngineGib() + "Gi")
+                .lines(pool.getResourcesList());
     }
 
     static Table<Seat> seatTable() {

@@ -28,6 +28,13 @@ final class SeatCounts {
             description = "The number of seats, for a flavor given without one.")
     private @Nullable Integer count;
 
+    @Option(
+            names = "--container-engine",
+            paramLabel = "GIB",
+            converter = Converters.Positive.class,
+            description = "The container engine size to record for these flavors: 50 (the default) to 500.")
+    private int engineGib;
+
     List<PoolResource> forNewPool() {
         if (flavors.isEmpty()) {
             throw Failure.usage("Give --flavor. 'tarn flavor list' shows them.");
@@ -50,7 +57,7 @@ final class SeatCounts {
         return resources(List.of(present.get(0).getFlavor()), count);
     }
 
-    private static List<PoolResource> resources(List<String> flavors, @Nullable Integer count) {
+    private List<PoolResource> resources(List<String> flavors, @Nullable Integer count) {
         List<PoolResource> resources = new ArrayList<>();
         for (String flavor : flavors) {
             String[] parts = flavor.split("=", 2);
@@ -61,6 +68,7 @@ final class SeatCounts {
             resources.add(PoolResource.newBuilder()
                     .setFlavor(parts[0])
                     .setCount(Integer.parseInt(seats))
+                    .setContainerEngineGib(engineGib)
                     .build());
         }
         return resources;

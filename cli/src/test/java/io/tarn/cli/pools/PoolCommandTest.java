@@ -1,5 +1,9 @@
 package io.tarn.cli.pools;
 
+import io.tarn.api.v1.UpdatePoolTagsRequest;
+import io.tarn.api.v1.ListPoolsRequest;
+import io.tarn.api.v1.JobType;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.CreatePoolRequest;
@@ -64,12 +68,33 @@ class PoolCommandTest extends CommandTest {
     }
 
     @Test
-    void taggingKeepsTheOtherTags() {
-        server.answer(
-                PoolServiceGrpc.getSetPoolTagsMethod(),
-                request -> Pool.newBuilder().putAllTags(request.getTagsMap()).build());
+    void taggingSendsOnlyTheChangeAndPrintsAllTheTags() {
+        server.answer(PoolServiceGrpc.getUpdatePoolTagsMethod(), request -> POOL);
 
-        assertThat(tarn("pool tag local new=a=b --remove old").out()).isEqualTo("new=a=b\nteam=vision\n");
+        assertThat(tarn("pool tag local new=a=b --remove gone").out()).isEqualTo("old=x\nteam=vision\n");
+        assertThat(tarn("pool tag local").out()).isEqualTo("old=x\nteam=vision\n");
+        assertThat(server.requests(UpdatePoolTagsRequest.class)).singleElement().satisfies(request -> {
+            assertThat(request.getTagsMap()).isEqualTo(Map.of("new", "a=b"));
+            assertThat(request.getRemoveKeysList()).containsExactly("gone");
+        });
+    }
+
+    @Test
+    void listPassesOnEveryFilter() {
+        tarn("pool list --job-type notebook --state running,frozen --name lo --id i --order o --tag a,b=c --tag d --network n");
+
+        assertThat(server.requests(ListPoolsRequest.class).get(0).toBuilder().clearProject().clearPageSize().build())
+                .isEqualTo(ListPoolsRequest.newBuilder()
+                        .addJobType(JobType.NOTEBOOK)
+                        .addState(Pool.State.RUNNING)
+                        .addState(Pool.State.FROZEN)
+                        .setName("lo")
+                        .setId("i")
+                        .setOrderId("o")
+                        .addTag("a,b=c")
+                        .addTag("d")
+                        .setNetwork("n")
+                        .build());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.JobTypes;
 import static java.util.Objects.requireNonNull;
 
 import io.tarn.agent.v1.RunSpec;
@@ -28,6 +29,7 @@ final class JobMessages {
         Job.Builder job = Job.newBuilder()
                 .setId(row.id)
                 .setName(request.getName())
+                .setType(JobTypes.orUsual(request.getType()))
                 .setState(row.state)
                 .addAllNodes(nodes(row))
                 .setMessage(row.message)

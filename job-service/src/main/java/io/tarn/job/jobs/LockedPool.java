@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.JobTypes;
 import static java.util.Objects.requireNonNull;
 
 import io.smallrye.mutiny.Uni;
@@ -65,8 +66,8 @@ final class LockedPool {
                     new Refusal(Reason.QUEUE_FULL, "The limit is " + MOST_QUEUED + " queued jobs a pool.")
                             .with("limit", MOST_QUEUED));
         }
-        return state.admission()
-                .check(submission.demand())
+        return JobTypes.check(state.pool(), submission.request().getType())
+                .or(() -> state.admission().check(submission.demand()))
                 .map(Decision::<JobRow>refuse)
                 .orElseGet(() -> {
                     JobRow job = new JobRow(submission, id, ++state.lastSequence, transaction.now());

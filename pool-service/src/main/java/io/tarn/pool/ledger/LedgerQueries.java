@@ -84,16 +84,8 @@ final class LedgerQueries {
     }
 
     Uni<Order> order(Call call, GetOrderRequest request) {
-        return database.read(session -> session.createSelectionQuery(
-                                "from BillingEventRow where project = :project and orderId = :order",
-                                BillingEventRow.class)
-                        .setParameter("project", request.getProject())
-                        .setParameter("order", request.getOrder())
-                        .getSingleResultOrNull())
-                .onItem()
-                .ifNull()
-                .failWith(() -> Refusal.notFound("order", request.getOrder()))
-                .map(event -> event.toProto().getOrder());
+        return database.read(session -> Orders.find(session, request.getProject(), request.getOrder()))
+                .map(order -> order.orElseThrow(() -> Refusal.notFound("order", request.getOrder())));
     }
 
     Uni<ListBillingEventsResponse> events(Call call, ListBillingEventsRequest request) {

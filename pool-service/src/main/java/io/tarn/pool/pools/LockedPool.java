@@ -196,7 +196,8 @@ final class LockedPool {
                             .setPoolId(row.id)
                             .setProject(row.project)
                             .setPool(row.name)
-                            .setSeat(seat.toProto())
+                            .setSeat(seat.toProto(row))
+                            .setCidr(row.cidr)
                             .setForce(seat.forced)
                             .setUser(seat.closedBy)
                             .build(),

@@ -1,5 +1,8 @@
 package io.tarn.pool.pools;
 
+import io.tarn.pool.networks.Networks;
+import io.tarn.kit.rules.JobTypes;
+import io.tarn.api.v1.JobType;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
@@ -51,6 +54,7 @@ final class Offers {
         String name = Names.label("name", request.getName(), 4, 32);
         Map<String, String> tags = Tags.checked(request.getTagsMap());
         List<PoolResource> resources = Resize.checked(request.getResourcesList());
+        List<JobType> jobTypes = request.getJobTypesCount() == 0 ? JobTypes.ALL : JobTypes.checked(request.getJobTypesList());
         Billing billing = request.getBilling();
         Billing.Mode mode = orElse(billing.getMode(), Billing.Mode.PAY_PER_USE);
         if (mode != Billing.Mode.PREPAID
@@ -61,8 +65,10 @@ final class Offers {
                         transaction,
                         call.trace(),
                         new PoolRow(project, name, request.getPlacement(), mode, transaction.now()))
+                .call(pool -> join(pool, request.getNetwork()))
                 .chain(pool -> {
                     pool.row.setTags(tags);
+                    pool.row.setJobTypes(jobTypes);
                     pool.row.autoRenew = billing.getAutoRenew();
                     return reshape(
                             call.caller(),
@@ -155,6 +161,14 @@ final class Offers {
                 });
     }
 
+    private static Uni<?> join(LockedPool pool, String network) {
+        if (network.isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        pool.row.network = network;
+        return Networks.hold(pool.transaction, pool.row.project, network).invoke(cidr -> pool.row.cidr = cidr);
+    }
+
     private Uni<Offer> reshape(
             Caller caller,
             LockedPool pool,
@@ -169,6 +183,9 @@ final class Offers {
                 .map(plan -> {
                     Set<Billing.Mode> kinds = EnumSet.noneOf(Billing.Mode.class);
                     List<Quote.Line> lines = List.of();
+                    if (pool.row.setEngineSizes(resources)) {
+                        Access.decide(caller, Permission.POOLS_MANAGE, pool.row.project).orThrow();
+                    }
                     if (!plan.removal().seats().isEmpty()) {
                         kinds.add(Billing.Mode.PAY_PER_USE);
                         pool.remove(plan.removal(), caller.name());

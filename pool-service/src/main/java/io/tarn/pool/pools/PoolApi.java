@@ -30,6 +30,8 @@ final class PoolApi implements BindableService {
                 .unary(PoolServiceGrpc.getSetAutoRenewMethod(), renting::setAutoRenew)
                 .unary(PoolServiceGrpc.getQuotePoolMethod(), renting::quote)
                 .unary(PoolServiceGrpc.getSetPoolTagsMethod(), commands::setTags)
+                .unary(PoolServiceGrpc.getUpdatePoolTagsMethod(), commands::updateTags)
+                .unary(PoolServiceGrpc.getSetPoolJobTypesMethod(), commands::setJobTypes)
                 .unary(PoolServiceGrpc.getLockNodesMethod(), commands::lock)
                 .unary(PoolServiceGrpc.getUnlockNodesMethod(), commands::unlock)
                 .unary(PoolServiceGrpc.getGetPoolMethod(), queries::get)

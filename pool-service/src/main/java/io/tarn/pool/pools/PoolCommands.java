@@ -1,5 +1,10 @@
 package io.tarn.pool.pools;
 
+import java.util.function.Consumer;
+import io.tarn.api.v1.SetPoolJobTypesRequest;
+import io.tarn.api.v1.UpdatePoolTagsRequest;
+import io.tarn.kit.rules.JobTypes;
+import io.tarn.api.v1.JobType;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.LockNodesRequest;
@@ -32,12 +37,25 @@ final class PoolCommands {
 
     Uni<Pool> setTags(Call call, SetPoolTagsRequest request) {
         Map<String, String> tags = Tags.checked(request.getTagsMap());
+        return edit(call, request, pool -> pool.setTags(tags));
+    }
+
+    Uni<Pool> updateTags(Call call, UpdatePoolTagsRequest request) {
+        return edit(call, request, pool -> pool.setTags(Tags.updated(pool.tags(), request.getTagsMap(), request.getRemoveKeysList())));
+    }
+
+    Uni<Pool> setJobTypes(Call call, SetPoolJobTypesRequest request) {
+        List<JobType> types = JobTypes.checked(request.getJobTypesList());
+        return edit(call, request, pool -> pool.setJobTypes(types));
+    }
+
+    private Uni<Pool> edit(Call call, Message request, Consumer<PoolRow> change) {
         return idempotency.once(
                 call,
                 request,
                 Pool.parser(),
-                transaction -> locks.named(transaction, call.trace(), request.getProject(), request.getPool())
-                        .invoke(pool -> pool.row.setTags(tags))
+                transaction -> locks.named(transaction, call.trace(), Requests.field(request, "project"), Requests.field(request, "pool"))
+                        .invoke(pool -> change.accept(pool.row))
                         .chain(LockedPool::save));
     }
 
@@ -71,7 +89,7 @@ final class PoolCommands {
                                             .with("node", named.label());
                                 }
                                 pool.change(pool.seat(named), seat -> seat.locked = locked);
-                                reply.addSeats(pool.seat(named).toProto());
+                                reply.addSeats(pool.seat(named).toProto(pool.row));
                             }
                             return pool.save().map(saved -> reply.setPool(saved).build());
                         })));

@@ -30,14 +30,12 @@ final class PoolQueries {
     }
 
     Uni<ListPoolsResponse> list(Call call, ListPoolsRequest request) {
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "pools", request.getProject());
-        return database.read(session -> session.createSelectionQuery(
-                                "from PoolRow where project = :project and state <> DELETED and name > :after order by name",
-                                PoolRow.class)
-                        .setParameter("project", request.getProject())
-                        .setParameter("after", page.afterText())
-                        .setMaxResults(page.fetchSize())
-                        .getResultList())
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "pools",
+                request.toBuilder().clearPageSize().clearPageToken().build());
+        return database.read(session -> PoolFilter.select(session, request, page))
                 .map(rows -> page.slice(rows, pool -> pool.name))
                 .map(slice -> ListPoolsResponse.newBuilder()
                         .addAllPools(slice.map(pool -> pool.toProto(tariff)))
@@ -51,12 +49,12 @@ final class PoolQueries {
         return database.read(session -> find(session, request.getProject(), request.getPool())
                         .chain(pool -> SeatRow.notClosed(session, pool.id, page.afterNumber(0))
                                 .setMaxResults(page.fetchSize())
-                                .getResultList()))
+                                .getResultList()
                 .map(rows -> page.slice(rows, seat -> seat.number))
                 .map(slice -> ListSeatsResponse.newBuilder()
-                        .addAllSeats(slice.map(SeatRow::toProto))
+                        .addAllSeats(slice.map(seat -> seat.toProto(pool)))
                         .setNextPageToken(slice.nextPageToken())
-                        .build());
+                        .build())));
     }
 
     private static Uni<PoolRow> find(Mutiny.StatelessSession session, String project, String name) {

@@ -1,5 +1,9 @@
 package io.tarn.pool.pools;
 
+import io.tarn.pool.seats.Resize;
+import io.tarn.api.v1.JobType;
+import java.util.stream.Stream;
+import java.util.List;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.NodeCounts;
@@ -45,6 +49,15 @@ class PoolRow {
 
     @Enumerated(EnumType.STRING)
     Billing.Mode billingMode;
+
+    /** Empty where it has none, as is its CIDR. */
+    String network = "";
+
+    String cidr = "";
+    String[] jobTypes = {};
+
+    /** Container engine sizes in GiB, by flavor, where one has been set. */
+    JsonObject engineSizes = new JsonObject();
 
     JsonObject tags = new JsonObject();
     long version;
@@ -106,6 +119,33 @@ class PoolRow {
         return all;
     }
 
+    void setJobTypes(List<JobType> types) {
+        jobTypes = types.stream().map(JobType::name).toArray(String[]::new);
+    }
+
+    /** Takes the sizes that the resources give. Tells whether that changed one for a flavor that the pool had. */
+    boolean setEngineSizes(List<PoolResource> resources) {
+        boolean changed = false;
+        for (PoolResource resource : resources) {
+            String flavor = resource.getFlavor();
+            int size = resource.getContainerEngineGib();
+            if (size != 0) {
+                changed |= openSeats.containsKey(flavor) && size != engineSize(flavor);
+                engineSizes.put(flavor, size);
+            }
+        }
+        return changed;
+    }
+
+    private int engineSize(String flavor) {
+        return engineSizes.getInteger(flavor, Resize.SMALLEST_ENGINE_GIB);
+    }
+
+    /** Words to follow "machine" in a sentence about what a seat waits for. */
+    String onNetwork() {
+        return network.isEmpty() ? "" : " on network " + network + " (" + cidr + ")";
+    }
+
     Optional<Term> term() {
         return Optional.ofNullable(termStart)
                 .map(start -> new Term(
@@ -139,6 +179,7 @@ class PoolRow {
     void setStatus(PoolStatus status) {
         state = status.state();
         openSeats = new JsonObject(new HashMap<String, Object>(status.openSeats()));
+        engineSizes.fieldNames().retainAll(openSeats.fieldNames());
         waitingSeats = status.waitingSeats();
         availableNodes = status.counts().getAvailable();
         abnormalNodes = status.counts().getAbnormal();
@@ -155,6 +196,8 @@ class PoolRow {
                 .setProject(project)
                 .setState(state)
                 .setPlacement(placement)
+                .setNetwork(network)
+                .addAllJobTypes(Stream.of(jobTypes).map(JobType::valueOf).toList())
                 .setBilling(Billing.newBuilder()
                         .setMode(billingMode)
                         .setMonths(lastMonths)
@@ -171,7 +214,7 @@ class PoolRow {
                 .setCreateTime(Times.toProto(createTime));
         new TreeSet<>(openSeats.fieldNames())
                 .forEach(flavor -> pool.addResources(
-                        PoolResource.newBuilder().setFlavor(flavor).setCount(openSeats.getInteger(flavor))));
+                        PoolResource.newBuilder().setFlavor(flavor).setCount(openSeats.getInteger(flavor)).setContainerEngineGib(engineSize(flavor))));
         term().ifPresent(term ->
                 pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
         return pool.putAllTags(tags()).build();
@@ -207,8 +250,8 @@ class PoolRow {
     private String awaited() {
         if (waitingSeats > 0) {
             return waitingSeats == 1
-                    ? "1 seat waits for a spare machine of its flavor."
-                    : waitingSeats + " seats wait for spare machines of their flavor.";
+                    ? "1 seat waits for a spare machine of its flavor" + onNetwork() + "."
+                    : waitingSeats + " seats wait for spare machines of their flavor" + onNetwork() + ".";
         }
         return deletingNodes > 0 ? "Nodes are leaving once their jobs have ended." : "";
     }

@@ -108,13 +108,21 @@ class SeatRow {
                 state == Seat.State.CLOSING,
                 Optional.ofNullable(node),
                 Objects.requireNonNullElse(nodeState, Node.State.STATE_UNSPECIFIED),
-                Verbs.of(toProto(), now),
+                Verbs.of(describe().build(), now),
                 billingMode == Billing.Mode.INVENTORY,
                 locked,
                 frozen);
     }
 
-    Seat toProto() {
+    Seat toProto(PoolRow pool) {
+        Seat.Builder seat = describe();
+        if (state == Seat.State.WAITING) {
+            seat.setWaitReason("It waits for an approved, connected machine of flavor " + flavor + pool.onNetwork() + " that no pool has.");
+        }
+        return seat.build();
+    }
+
+    private Seat.Builder describe() {
         Seat.Builder seat = Seat.newBuilder();
         if (termEnd != null) {
             seat.setExpireTime(Term.expireTime(termEnd));
@@ -128,12 +136,6 @@ class SeatRow {
                 .setFlavor(flavor)
                 .setState(state)
                 .setBillingMode(billingMode)
-                .setNode(Objects.requireNonNullElse(node, ""))
-                .setWaitReason(
-                        state == Seat.State.WAITING
-                                ? "It waits for an approved, connected machine of flavor " + flavor
-                                        + " that no pool has."
-                                : "")
-                .build();
+                .setNode(Objects.requireNonNullElse(node, ""));
     }
 }

@@ -1,5 +1,7 @@
 package io.tarn.pool.pools;
 
+import java.util.List;
+import java.util.HashMap;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
@@ -7,7 +9,7 @@ import java.util.Map;
 
 @Rule
 final class Tags {
-    private static final int MOST = 20;
+    static final int MOST = 20;
     private static final int LONGEST_KEY = 128;
     private static final int LONGEST_VALUE = 255;
 
@@ -34,6 +36,18 @@ final class Tags {
             }
         });
         return tags;
+    }
+
+    static Map<String, String> updated(Map<String, String> present, Map<String, String> set, List<String> removed) {
+        Map<String, String> tags = new HashMap<>(present);
+        for (String key : removed) {
+            if (!present.containsKey(key)) {
+                throw Refusal.notFound("tag", key);
+            }
+            tags.remove(key);
+        }
+        tags.putAll(set);
+        return checked(tags);
     }
 
     private static int characters(String text) {

@@ -30,6 +30,8 @@ import java.util.TreeMap;
  */
 @Rule
 public record Resize(Map<String, Integer> opening, Removal removal) {
+    public static final int SMALLEST_ENGINE_GIB = 50;
+    static final int LARGEST_ENGINE_GIB = 500;
     static final int MOST_FLAVORS = 10;
     static final int MOST_SEATS = 5_000;
 
@@ -48,6 +50,12 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             }
             if (resource.getCount() < 0) {
                 throw Refusal.invalid("resources.count", "must not be negative.");
+            }
+            int engine = resource.getContainerEngineGib();
+            if (engine != 0 && (engine < SMALLEST_ENGINE_GIB || engine > LARGEST_ENGINE_GIB)) {
+                throw Refusal.invalid(
+                        "resources.containerEngineGib",
+                        "must be from " + SMALLEST_ENGINE_GIB + " to " + LARGEST_ENGINE_GIB + ", not " + engine + ".");
             }
         }
         return asked;

@@ -1,5 +1,6 @@
 package io.tarn.pool.pools;
 
+import java.util.List;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,5 +24,13 @@ class TagsTest {
         assertThat(Tags.checked(Map.of("𠀀".repeat(128), "𠀀".repeat(255)))).hasSize(1);
         assertThatThrownBy(() -> Tags.checked(Map.of("k".repeat(129), ""))).hasMessageContaining("1 to 128");
         assertThatThrownBy(() -> Tags.checked(Map.of("k", "v".repeat(256)))).hasMessageContaining("255");
+    }
+
+    @Test
+    void anUpdateOverwritesKeepsAndRemoves() {
+        Map<String, String> present = Map.of("a", "1", "b", "2", "c", "3");
+
+        assertThat(Tags.updated(present, Map.of("a", "9"), List.of("c", "c"))).isEqualTo(Map.of("a", "9", "b", "2"));
+        assertThatThrownBy(() -> Tags.updated(present, Map.of(), List.of("z"))).hasMessageContaining("no tag");
     }
 }

@@ -1,5 +1,9 @@
 package io.tarn.pool.seats;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.HashMap;
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
 import static io.tarn.pool.seats.Seats.filled;
@@ -111,6 +115,28 @@ class ResizeTest {
     void aFlavorIsNamedOnce() {
         assertThatThrownBy(() -> Resize.checked(List.of(resource("small", 1), resource("small", 2))))
                 .hasMessageContaining("twice");
+    }
+
+    @Test
+    void aPoolHasUpToTenFlavorsAndMaySwapOneAtTheLimit() {
+        Map<String, Flavor> flavors = new HashMap<>(FLAVORS);
+        List<PoolResource> ten = IntStream.range(0, 10).mapToObj(i -> resource("f" + i, 1)).toList();
+        ten.forEach(each -> flavors.put(each.getFlavor(), flavor(each.getFlavor(), "x86_64").build()));
+        List<SeatFacts> two = List.of(waiting("w"), waiting("v"));
+        List<PoolResource> swap = new ArrayList<>(ten);
+        swap.add(resource("small", 0));
+
+        assertThat(Resize.plan(List.of(), ten, flavors, IDLE).orThrow().opening()).hasSize(10);
+        assertThat(refusal(Resize.plan(two, ten, flavors, IDLE)).reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
+        assertThat(Resize.plan(two, swap, flavors, IDLE).orThrow().removal().seats()).isEqualTo(two);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,true", "49,false", "50,true", "500,true", "501,false", "-50,false"})
+    void aContainerEngineHasFiftyToFiveHundredGibibytes(int size, boolean accepted) {
+        List<PoolResource> asked = List.of(resource("small", 1).toBuilder().setContainerEngineGib(size).build());
+
+        assertThat(catchThrowable(() -> Resize.checked(asked)) == null).isEqualTo(accepted);
     }
 
     private static Decision<Resize> plan(List<SeatFacts> seats, String flavor, int count) {

@@ -33,7 +33,7 @@ public final class AuditRecords {
     private static final int LONGEST_DETAIL = 256;
 
     /** The first of these that a request has is its target. */
-    private static final List<String> TARGETS = List.of("job", "machine", "user", "webhook", "host", "name", "flavor");
+    private static final List<String> TARGETS = List.of("job", "machine", "user", "webhook", "host", "name", "network", "flavor");
 
     private static final Set<String> REQUEST_DETAILS = Set.of(
             "allow_http",
@@ -42,16 +42,22 @@ public final class AuditRecords {
             "auto_renew",
             "billing",
             "billing_mode",
+            "cidr",
+            "clear_operating_systems",
             "drain",
             "event_types",
             "flavor",
             "force",
             "hourly_price",
+            "job_types",
             "monthly_price",
             "months",
+            "network",
+            "operating_systems",
             "platform_admin",
             "pool_warnings",
             "refuse_over_limit",
+            "remove_keys",
             "resources",
             "roles",
             "seats",
