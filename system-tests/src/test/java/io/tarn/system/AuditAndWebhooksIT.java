@@ -16,8 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 @ExtendWith(SharedInstallation.class)
+@Isolated("It reads the newest of the platform's audit records")
 class AuditAndWebhooksIT {
     private final Installation tarn;
     private final Rest admin;

@@ -38,10 +38,12 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedInstallation.class)
+@Isolated("It reads the newest of the platform's audit records")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BillingCredentialsIT {
     private static final String CREDENTIALS = "/v1/billingCredentials";

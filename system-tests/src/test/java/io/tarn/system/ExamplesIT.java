@@ -39,9 +39,11 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The programs in examples/, run as their page says. */
 @ExtendWith(SharedInstallation.class)
+@Isolated("It kills the gateway")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ExamplesIT {
     private static final String BILLING = "tarn.billing.v1";

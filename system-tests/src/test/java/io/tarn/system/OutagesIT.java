@@ -14,10 +14,12 @@ import java.net.URI;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedInstallation.class)
+@Isolated("It kills processes")
 class OutagesIT {
     private final Installation tarn;
     private final PoolClient local;

@@ -21,8 +21,10 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 @ExtendWith(SharedInstallation.class)
+@Isolated("It stops the installation")
 class UpAndDownIT {
     private final Installation tarn;
 

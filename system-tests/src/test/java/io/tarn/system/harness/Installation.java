@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import io.tarn.kit.testing.TestServers;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.Ports;
+import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.servers.Kafka;
 import io.tarn.local.servers.Realm;
 import java.io.IOException;
@@ -19,9 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A Tarn that {@code ./tarn up} runs, in a home of its own whose path has a space in it. */
@@ -36,7 +40,10 @@ public final class Installation implements AutoCloseable {
     public final int port = freePort();
 
     private final Map<String, String> environment = new HashMap<>();
-    private String firstStart = "";
+    private final Supplier<String> adminToken =
+            Suppliers.memoizeWithExpiration(() -> tarn("token").succeeds(), Duration.ofMinutes(5));
+    private volatile String firstStart = "";
+    private volatile boolean busy;
 
     public Installation(Map<String, String> settings) {
         try {
@@ -113,12 +120,17 @@ public final class Installation implements AutoCloseable {
         return firstStart;
     }
 
+    /** Whether other test classes may be using it. */
+    void setBusy(boolean busy) {
+        this.busy = busy;
+    }
+
     public Rest anonymous() {
         return new Rest(URI.create("http://127.0.0.1:" + port), Map.of());
     }
 
     public Rest admin() {
-        return anonymous().as(tarn("token").succeeds());
+        return anonymous().as(adminToken.get());
     }
 
     public String token(String project, String role) {
@@ -188,6 +200,9 @@ public final class Installation implements AutoCloseable {
 
     /** The process is killed the moment that {@code lastWork} returns. */
     public void without(String name, Runnable lastWork, Runnable action) {
+        assertThat(busy)
+                .as("A test class that kills a process must be @Isolated")
+                .isFalse();
         Map<String, JsonNode> processes = processes();
         String supervisor = processes.get("supervisor").path("pid").asText();
         long victim = processes.get(name).path("pid").asLong();
@@ -199,6 +214,9 @@ public final class Installation implements AutoCloseable {
             action.run();
         } finally {
             shell("kill -CONT $1", supervisor);
+            // Read directly first: asking 'status' over and over would take a core from the process that is starting.
+            ProcessTable table = new ProcessTable(new Layout(home));
+            eventually(() -> assertThat(table.entries()).allMatch(entry -> entry.health() == ProcessTable.Health.UP));
             eventually(() -> assertThat(processes().values())
                     .allSatisfy(process -> assertThat(process.path("health").asText())
                             .as(process.toString())

@@ -4,8 +4,12 @@ import java.util.Map;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** Gives tests one {@link Installation}, started once and stopped after the last of them. Each leaves it running. */
+/**
+ * Gives tests one {@link Installation}, started once and stopped after the last of them. Each leaves it running. Classes
+ * use it at the same time, so one that stops a process, or reads what all projects write, must be {@link Isolated}.
+ */
 public final class SharedInstallation implements ParameterResolver {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -17,9 +21,12 @@ public final class SharedInstallation implements ParameterResolver {
         Installation tarn = context.getRoot()
                 .getStore(ExtensionContext.Namespace.GLOBAL)
                 .computeIfAbsent(Installation.class, type -> new Installation(Map.of()), Installation.class);
-        if (tarn.firstStart().isEmpty()) {
-            tarn.up();
+        synchronized (SharedInstallation.class) {
+            if (tarn.firstStart().isEmpty()) {
+                tarn.up();
+            }
         }
+        tarn.setBusy(!context.getRequiredTestClass().isAnnotationPresent(Isolated.class));
         return tarn;
     }
 }
