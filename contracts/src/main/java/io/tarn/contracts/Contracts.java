@@ -1,6 +1,4 @@
 package io.tarn.contracts;
-import io.tarn.api.v1.HealingServiceGrpc;
-import io.tarn.api.v1.OperationServiceGrpc;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
@@ -15,6 +13,7 @@ import io.tarn.api.v1.BillingServiceGrpc;
 import io.tarn.api.v1.CostServiceGrpc;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.FlavorServiceGrpc;
+import io.tarn.api.v1.HealingServiceGrpc;
 import io.tarn.api.v1.IdentityServiceGrpc;
 import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
@@ -22,6 +21,7 @@ import io.tarn.api.v1.LimitServiceGrpc;
 import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.NetworkServiceGrpc;
 import io.tarn.api.v1.NodeServiceGrpc;
+import io.tarn.api.v1.OperationServiceGrpc;
 import io.tarn.api.v1.OptionsProto;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Permission;

@@ -1,7 +1,5 @@
 package io.tarn.event;
 
-import io.tarn.events.v1.HealingStepped;
-import io.tarn.events.v1.OperationChanged;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.AuditRecorded;
@@ -9,8 +7,10 @@ import io.tarn.api.v1.BillingEvent;
 import io.tarn.event.audit.AuditTrail;
 import io.tarn.event.history.HistoryWriter;
 import io.tarn.event.webhooks.DeliveryQueue;
+import io.tarn.events.v1.HealingStepped;
 import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.SeatEmptied;
 import io.tarn.kit.events.Event;

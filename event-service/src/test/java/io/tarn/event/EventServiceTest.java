@@ -1,11 +1,5 @@
 package io.tarn.event;
 
-import io.tarn.events.v1.NodeChanged;
-import io.tarn.api.v1.Node;
-import io.tarn.api.v1.NodeProgress;
-import io.tarn.api.v1.Operation;
-import io.tarn.events.v1.HealingStepped;
-import io.tarn.events.v1.OperationChanged;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -21,13 +15,19 @@ import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.ListEventsRequest;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.TermChange;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
+import io.tarn.events.v1.HealingStepped;
 import io.tarn.events.v1.JobChanged;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
@@ -179,17 +179,25 @@ class EventServiceTest {
                         .setReplacedNode("old"));
         probe.tell(
                 pool.getId(),
-                operation.setOldState(Operation.State.RUNNING).setProgress(NodeProgress.newBuilder().setState(Operation.State.FAILED)));
+                operation
+                        .setOldState(Operation.State.RUNNING)
+                        .setProgress(NodeProgress.newBuilder().setState(Operation.State.FAILED)));
         probe.tell(pool.getId(), operation.clearProgress().setState(Operation.State.FAILED));
         IntStream.rangeClosed(1, 9)
                 .forEach(step -> probe.tell(
-                        pool.getId(), HealingStepped.newBuilder().setStepValue(step).setNode("old").setMessage("A step.")));
+                        pool.getId(),
+                        HealingStepped.newBuilder()
+                                .setStepValue(step)
+                                .setNode("old")
+                                .setMessage("A step.")));
 
         assertThat(until(() -> list(listing()), all -> all.size() == 11))
                 .filteredOn(event -> event.getType() == Event.Type.WARNING)
                 .map(Event::getCause, Event::getNewState)
                 .containsExactly(
-                        tuple("SelfHealing", "ISOLATED"), tuple("SelfHealing", "WAITING"), tuple("SelfHealing", "BREAKER_TRIPPED"));
+                        tuple("SelfHealing", "ISOLATED"),
+                        tuple("SelfHealing", "WAITING"),
+                        tuple("SelfHealing", "BREAKER_TRIPPED"));
         assertThat(list(listing().addCause("OperationStatusChange")))
                 .map(Event::getSubject, Event::getOldState, Event::getNewState, Event::getType)
                 .containsExactly(

@@ -1,8 +1,5 @@
 package io.tarn.event;
 
-import io.tarn.api.v1.Operation;
-import io.tarn.events.v1.HealingStepped;
-import io.tarn.events.v1.OperationChanged;
 import static io.tarn.api.v1.BillingEvent.Type.BUDGET_WARNING;
 import static io.tarn.api.v1.BillingEvent.Type.CHARGED;
 import static io.tarn.api.v1.BillingEvent.Type.TERM_EXPIRING;
@@ -23,6 +20,7 @@ import io.tarn.api.v1.DeleteWebhookRequest;
 import io.tarn.api.v1.DisallowWebhookHostRequest;
 import io.tarn.api.v1.ListWebhookDeliveriesRequest;
 import io.tarn.api.v1.ListWebhooksRequest;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.TermChange;
@@ -31,6 +29,8 @@ import io.tarn.api.v1.Webhook;
 import io.tarn.api.v1.WebhookDelivery;
 import io.tarn.api.v1.WebhookHostServiceGrpc;
 import io.tarn.api.v1.WebhookServiceGrpc;
+import io.tarn.events.v1.HealingStepped;
+import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.testing.RealServers;
@@ -203,7 +203,10 @@ class WebhooksTest {
         probe.tell(pool.getId(), OperationChanged.newBuilder().setState(Operation.State.FAILED));
 
         settled("ops", 3);
-        assertThat(receiver.posts("/ops").stream().map(post -> post.body()).toList().toString())
+        assertThat(receiver.posts("/ops").stream()
+                        .map(post -> post.body())
+                        .toList()
+                        .toString())
                 .contains("BREAKER_TRIPPED", "OperationStatusChange")
                 .doesNotContain("HEALED");
     }

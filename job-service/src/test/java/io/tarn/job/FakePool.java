@@ -1,7 +1,5 @@
 package io.tarn.job;
 
-import java.util.List;
-import io.tarn.api.v1.JobType;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -14,6 +12,7 @@ import io.tarn.api.v1.GetJobRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Pool;
@@ -29,6 +28,7 @@ import io.tarn.kit.api.PoolSeen;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestServers;
 import java.net.URL;
+import java.util.List;
 import java.util.UUID;
 
 /** A pool as pool-service and node-service would tell of it, and the calls that a user makes on it. */
@@ -67,7 +67,7 @@ final class FakePool {
                                 .setName("train")
                                 .setState(state)
                                 .addAllJobTypes(List.of(types))
-.setVersion(version)));
+                                .setVersion(version)));
     }
 
     /** A node with two CPUs. */
@@ -81,14 +81,14 @@ final class FakePool {
 
     NodeChanged.Builder nodeEvent(String name, Node.State state, int cpus) {
         return NodeChanged.newBuilder()
-                        .setPoolId(id)
-                        .setNodeId(id + name)
-                        .setName(name)
-                        .setState(state)
-                        .setCapacity(Size.newBuilder()
-                                .setCpuMillis(cpus * 1000)
-                                .setMemoryBytes(8L << 30)
-                                .setAccelerators(2));
+                .setPoolId(id)
+                .setNodeId(id + name)
+                .setName(name)
+                .setState(state)
+                .setCapacity(Size.newBuilder()
+                        .setCpuMillis(cpus * 1000)
+                        .setMemoryBytes(8L << 30)
+                        .setAccelerators(2));
     }
 
     static JobResources.Builder cpus(String cpus) {

@@ -1,7 +1,6 @@
 package io.tarn.job;
 
 import static io.tarn.kit.testing.Patience.eventually;
-import io.tarn.api.v1.JobType;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import io.tarn.agent.v1.RunSpec;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.ReadJobLogRequest;
@@ -243,10 +243,14 @@ class JobServiceTest {
     void aReplacementTakesTheOldNodesPlaceButNotItsName() {
         pool.node("a", Node.State.REPLACING);
         pool.node("b", Node.State.PAUSED);
-        Job named = until(() -> pool.jobs.submitJob(pool.job().addAskedNodes("a").addAskedNodes("b").build()), job -> true);
+        Job named = until(
+                () -> pool.jobs.submitJob(
+                        pool.job().addAskedNodes("a").addAskedNodes("b").build()),
+                job -> true);
         pool.jobs.cancelJob(pool.cancellation(named));
         Job forOld = pool.jobs.submitJob(pool.job().addAskedNodes("a").build());
-        Job forAny = pool.jobs.submitJob(pool.job().setResources(JobResources.newBuilder().setGpu("1")).build());
+        Job forAny = pool.jobs.submitJob(
+                pool.job().setResources(JobResources.newBuilder().setGpu("1")).build());
         assertThat(forAny.getWaitCause()).isEqualTo(Job.WaitCause.NO_NODE);
 
         pool.probe.tell(
@@ -257,9 +261,14 @@ class JobServiceTest {
 
         assertThat(pool.await(forAny, Job.State.STARTING).getNodesList()).containsExactly("c");
         assertThat(pool.get(forOld).getWaitCause()).isEqualTo(Job.WaitCause.NEVER_FITS);
-        assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job().addAskedNodes("a").build())))
+        assertThat(reasonOf(
+                        () -> pool.jobs.submitJob(pool.job().addAskedNodes("a").build())))
                 .isEqualTo(Reason.UNKNOWN_NODE);
-        assertThat(pool.jobs.submitJob(pool.job().setResources(JobResources.newBuilder().setGpu("1")).build()).getWaitReason())
+        assertThat(pool.jobs
+                        .submitJob(pool.job()
+                                .setResources(JobResources.newBuilder().setGpu("1"))
+                                .build())
+                        .getWaitReason())
                 .endsWith("with 1 GPU out of service");
     }
 

@@ -1,5 +1,9 @@
 package io.tarn.pool;
 
+import static io.tarn.kit.testing.Patience.eventually;
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Billing;
@@ -19,9 +23,6 @@ import io.tarn.kit.testing.RealServers;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import static io.tarn.kit.testing.Patience.eventually;
-import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
@@ -41,7 +42,9 @@ class NetworksTest extends RentalFixture {
         assertThat(get("rack").getPoolsList()).containsExactly("train");
 
         rental.closing.deletePool(DeletePoolCommand.newBuilder()
-                .setRequest(DeletePoolRequest.newBuilder().setProject(rental.project).setPool("train"))
+                .setRequest(DeletePoolRequest.newBuilder()
+                        .setProject(rental.project)
+                        .setPool("train"))
                 .build());
         assertThat(reasonOf(() -> delete("rack"))).isEqualTo(Reason.NETWORK_HAS_POOLS);
         rental.seats().forEach(seat -> rental.probe.tell(rental.emptied(seat.getId(), start)));
@@ -54,16 +57,23 @@ class NetworksTest extends RentalFixture {
         List.of("b", "a", "c").forEach(name -> create(name, "fd00::/64"));
         rent("second", "b");
         rent("first", "b");
-        ListNetworksRequest.Builder listing = ListNetworksRequest.newBuilder().setProject(rental.project).setPageSize(2);
+        ListNetworksRequest.Builder listing =
+                ListNetworksRequest.newBuilder().setProject(rental.project).setPageSize(2);
 
         ListNetworksResponse page = networks().listNetworks(listing.build());
         assertThat(page.getNetworksList())
                 .map(network -> network.getName() + network.getPoolsList())
                 .containsExactly("a[]", "b[first, second]");
-        assertThat(networks().listNetworks(listing.setPageToken(page.getNextPageToken()).build()).getNetworksList())
+        assertThat(networks()
+                        .listNetworks(
+                                listing.setPageToken(page.getNextPageToken()).build())
+                        .getNetworksList())
                 .map(Network::getName)
                 .containsExactly("c");
-        assertThat(networks().listNetworks(listing.clear().setProject("elsewhere").build()).getNetworksList()).isEmpty();
+        assertThat(networks()
+                        .listNetworks(listing.clear().setProject("elsewhere").build())
+                        .getNetworksList())
+                .isEmpty();
     }
 
     @Test
@@ -83,8 +93,10 @@ class NetworksTest extends RentalFixture {
             String name = "race-" + round;
             create(name, "10.0.0.0/8");
 
-            CompletableFuture<Boolean> rented = CompletableFuture.supplyAsync(() -> rent(name, name)).handle((pool, refused) -> refused == null);
-            CompletableFuture<Boolean> deleted = CompletableFuture.supplyAsync(() -> delete(name)).handle((network, refused) -> refused == null);
+            CompletableFuture<Boolean> rented =
+                    CompletableFuture.supplyAsync(() -> rent(name, name)).handle((pool, refused) -> refused == null);
+            CompletableFuture<Boolean> deleted =
+                    CompletableFuture.supplyAsync(() -> delete(name)).handle((network, refused) -> refused == null);
 
             assertThat(rented.join()).isNotEqualTo(deleted.join());
         }
@@ -95,18 +107,34 @@ class NetworksTest extends RentalFixture {
     }
 
     private Network create(String name, String cidr) {
-        return networks().createNetwork(CreateNetworkRequest.newBuilder().setProject(rental.project).setName(name).setCidr(cidr).build());
+        return networks()
+                .createNetwork(CreateNetworkRequest.newBuilder()
+                        .setProject(rental.project)
+                        .setName(name)
+                        .setCidr(cidr)
+                        .build());
     }
 
     private Network get(String name) {
-        return networks().getNetwork(GetNetworkRequest.newBuilder().setProject(rental.project).setNetwork(name).build());
+        return networks()
+                .getNetwork(GetNetworkRequest.newBuilder()
+                        .setProject(rental.project)
+                        .setNetwork(name)
+                        .build());
     }
 
     private Network delete(String name) {
-        return networks().deleteNetwork(DeleteNetworkRequest.newBuilder().setProject(rental.project).setNetwork(name).build());
+        return networks()
+                .deleteNetwork(DeleteNetworkRequest.newBuilder()
+                        .setProject(rental.project)
+                        .setNetwork(name)
+                        .build());
     }
 
     private Pool rent(String pool, String network) {
-        return rental.pools.createPool(rental.creation(1, Billing.newBuilder()).toBuilder().setName(pool).setNetwork(network).build());
+        return rental.pools.createPool(rental.creation(1, Billing.newBuilder()).toBuilder()
+                .setName(pool)
+                .setNetwork(network)
+                .build());
     }
 }

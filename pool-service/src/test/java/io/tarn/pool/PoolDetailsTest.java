@@ -1,5 +1,8 @@
 package io.tarn.pool;
 
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Billing;
@@ -21,8 +24,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A pool's specifications, job types and tags, and finding pools by them. */
 @QuarkusTest
@@ -33,12 +34,21 @@ class PoolDetailsTest extends RentalFixture {
         String firstOrder = rental.create(1, Rental.prepaid(1)).getTerm().getOrder();
         String renewal = rental.renew().getTerm().getOrder();
         rental.fill(start);
-        Pool serve = rental.pools.createPool(creation("serve").addJobTypes(JobType.INFERENCE).putTags("团队", "a=b").putTags("x=y", "").build());
-        rental.pools.createPool(creation("serve-notes").addJobTypes(JobType.NOTEBOOK).putTags("团队", "c").build());
+        Pool serve = rental.pools.createPool(creation("serve")
+                .addJobTypes(JobType.INFERENCE)
+                .putTags("团队", "a=b")
+                .putTags("x=y", "")
+                .build());
+        rental.pools.createPool(creation("serve-notes")
+                .addJobTypes(JobType.NOTEBOOK)
+                .putTags("团队", "c")
+                .build());
 
         assertThat(names(listing().addJobType(JobType.INFERENCE))).containsExactly("serve", "train");
-        assertThat(names(listing().addJobType(JobType.INFERENCE).addJobType(JobType.NOTEBOOK))).hasSize(3);
-        assertThat(names(listing().addState(Pool.State.RUNNING).addState(Pool.State.FROZEN))).containsExactly("train");
+        assertThat(names(listing().addJobType(JobType.INFERENCE).addJobType(JobType.NOTEBOOK)))
+                .hasSize(3);
+        assertThat(names(listing().addState(Pool.State.RUNNING).addState(Pool.State.FROZEN)))
+                .containsExactly("train");
         assertThat(names(listing().setName("ERV"))).containsExactly("serve", "serve-notes");
         assertThat(names(listing().setName("%"))).isEmpty();
         assertThat(names(listing().setId(serve.getId()))).containsExactly("serve");
@@ -51,35 +61,46 @@ class PoolDetailsTest extends RentalFixture {
         assertThat(names(listing().addTag("团队=a"))).isEmpty();
         assertThat(names(listing().addTag("' or ''='"))).isEmpty();
         assertThat(names(listing().setNetwork("none"))).isEmpty();
-        assertThat(names(listing().setName("serve").addTag("团队").addJobType(JobType.NOTEBOOK))).containsExactly("serve-notes");
+        assertThat(names(listing().setName("serve").addTag("团队").addJobType(JobType.NOTEBOOK)))
+                .containsExactly("serve-notes");
 
-        ListPoolsResponse page = rental.pools.listPools(listing().addTag("团队").setPageSize(1).build());
+        ListPoolsResponse page =
+                rental.pools.listPools(listing().addTag("团队").setPageSize(1).build());
         assertThat(page.getPoolsList()).containsExactly(serve);
-        assertThat(names(listing().addTag("团队").setPageToken(page.getNextPageToken()))).containsExactly("serve-notes");
-        assertThat(reasonOf(() -> names(listing().setPageToken(page.getNextPageToken())))).isEqualTo(Reason.INVALID_PAGE_TOKEN);
+        assertThat(names(listing().addTag("团队").setPageToken(page.getNextPageToken())))
+                .containsExactly("serve-notes");
+        assertThat(reasonOf(() -> names(listing().setPageToken(page.getNextPageToken()))))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }
 
     @Test
     void eachFlavorHasItsOwnCountAndContainerEngine() {
         String other = new Rental(url).flavor;
-        rental.pools.createPool(creation(Rental.POOL).addResources(resource(other, 2, 200)).build());
-        assertThat(rental.pool().getResourcesList()).containsExactlyInAnyOrder(resource(rental.flavor, 1, 50), resource(other, 2, 200));
+        rental.pools.createPool(
+                creation(Rental.POOL).addResources(resource(other, 2, 200)).build());
+        assertThat(rental.pool().getResourcesList())
+                .containsExactlyInAnyOrder(resource(rental.flavor, 1, 50), resource(other, 2, 200));
 
-        assertThat(rental.closing.resizePool(resizing(resource(other, 3, 0))).getResourcesList()).contains(resource(other, 3, 200));
+        assertThat(rental.closing.resizePool(resizing(resource(other, 3, 0))).getResourcesList())
+                .contains(resource(other, 3, 200));
         rental.closing.resizePool(resizing(resource(other, 3, 500)));
         assertThat(rental.pool().getResourcesList()).contains(resource(other, 3, 500));
-        var finance = SeatClosingServiceGrpc.newBlockingStub(rental.probe.as(TestServers.shared().token(rental.project + "-finance", rental.project, "finance")));
-        assertThat(reasonOf(() -> finance.resizePool(resizing(resource(other, 3, 60))))).isEqualTo(Reason.PERMISSION_DENIED);
+        var finance = SeatClosingServiceGrpc.newBlockingStub(
+                rental.probe.as(TestServers.shared().token(rental.project + "-finance", rental.project, "finance")));
+        assertThat(reasonOf(() -> finance.resizePool(resizing(resource(other, 3, 60)))))
+                .isEqualTo(Reason.PERMISSION_DENIED);
 
         rental.closing.resizePool(resizing(resource(other, 0, 0)));
-        assertThat(rental.closing.resizePool(resizing(resource(other, 1, 0))).getResourcesList()).contains(resource(other, 1, 50));
+        assertThat(rental.closing.resizePool(resizing(resource(other, 1, 0))).getResourcesList())
+                .contains(resource(other, 1, 50));
     }
 
     @Test
     void aPoolTakesEveryTypeOfJobUntilItIsToldOtherwise() {
         Pool before = rental.create(1, Billing.newBuilder());
         assertThat(before.getJobTypesList()).containsExactly(JobType.TRAINING, JobType.INFERENCE, JobType.NOTEBOOK);
-        SetPoolJobTypesRequest.Builder types = SetPoolJobTypesRequest.newBuilder().setProject(rental.project).setPool(Rental.POOL);
+        SetPoolJobTypesRequest.Builder types =
+                SetPoolJobTypesRequest.newBuilder().setProject(rental.project).setPool(Rental.POOL);
 
         assertThat(reasonOf(() -> rental.pools.setPoolJobTypes(types.build()))).isEqualTo(Reason.INVALID_ARGUMENT);
         rental.pools.setPoolJobTypes(types.addJobTypes(JobType.NOTEBOOK).build());
@@ -92,13 +113,17 @@ class PoolDetailsTest extends RentalFixture {
         rental.create(1, Billing.newBuilder());
 
         List<CompletableFuture<Pool>> racing = IntStream.range(0, 20)
-                .mapToObj(i -> CompletableFuture.supplyAsync(() -> rental.pools.updatePoolTags(tagging("k" + i).build())))
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> rental.pools.updatePoolTags(tagging("k" + i).build())))
                 .toList();
         racing.forEach(CompletableFuture::join);
 
         assertThat(rental.pool().getTagsCount()).isEqualTo(20);
-        assertThat(reasonOf(() -> rental.pools.updatePoolTags(tagging("more").build()))).isEqualTo(Reason.TOO_MANY_TAGS);
-        assertThat(rental.pools.updatePoolTags(tagging("more").addRemoveKeys("k0").build()).getTagsMap())
+        assertThat(reasonOf(() -> rental.pools.updatePoolTags(tagging("more").build())))
+                .isEqualTo(Reason.TOO_MANY_TAGS);
+        assertThat(rental.pools
+                        .updatePoolTags(tagging("more").addRemoveKeys("k0").build())
+                        .getTagsMap())
                 .containsKey("more")
                 .doesNotContainKey("k0");
     }
@@ -112,20 +137,32 @@ class PoolDetailsTest extends RentalFixture {
     }
 
     private List<String> names(ListPoolsRequest.Builder listing) {
-        return rental.pools.listPools(listing.build()).getPoolsList().stream().map(Pool::getName).toList();
+        return rental.pools.listPools(listing.build()).getPoolsList().stream()
+                .map(Pool::getName)
+                .toList();
     }
 
     private UpdatePoolTagsRequest.Builder tagging(String key) {
-        return UpdatePoolTagsRequest.newBuilder().setProject(rental.project).setPool(Rental.POOL).putTags(key, "v");
+        return UpdatePoolTagsRequest.newBuilder()
+                .setProject(rental.project)
+                .setPool(Rental.POOL)
+                .putTags(key, "v");
     }
 
     private ResizePoolCommand resizing(PoolResource resource) {
         return ResizePoolCommand.newBuilder()
-                .setRequest(ResizePoolRequest.newBuilder().setProject(rental.project).setPool(Rental.POOL).addResources(resource))
+                .setRequest(ResizePoolRequest.newBuilder()
+                        .setProject(rental.project)
+                        .setPool(Rental.POOL)
+                        .addResources(resource))
                 .build();
     }
 
     private static PoolResource resource(String flavor, int count, int engineGib) {
-        return PoolResource.newBuilder().setFlavor(flavor).setCount(count).setContainerEngineGib(engineGib).build();
+        return PoolResource.newBuilder()
+                .setFlavor(flavor)
+                .setCount(count)
+                .setContainerEngineGib(engineGib)
+                .build();
     }
 }

@@ -5,6 +5,8 @@ import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tarn.kit.testing.TestServers;
+import io.tarn.system.harness.Command;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
 import io.tarn.system.harness.Rest;
@@ -130,5 +132,51 @@ class PoolsIT {
             assertThat(resumed.get(resumed.size() - 1).path("newState").asText())
                     .isEqualTo("DELETED");
         }
+    }
+
+    @Test
+    void aPoolOfTwoFlavorsTakesOnlyMachinesOnItsNetworkAndJobsOfItsTypes() {
+        String name = TestServers.uniqueName("rack");
+        String network = "/v1/projects/default/networks/" + name;
+        String elsewhere = tarn.simulatedFlavor(1);
+        PoolClient pool = new PoolClient(tarn.admin(), "default", name);
+        run("machine simulate --cidr 10.77.0.0/24 --flavor " + name).succeeds();
+        run("network create " + name + " --cidr 10.77.0.0/16").succeeds();
+
+        run("pool create %1$s --flavor %1$s --flavor %2$s --network %1$s --job-type inference --container-engine 80 --tag site=%1$s"
+                        .formatted(name, elsewhere))
+                .succeeds();
+        eventually(() -> assertThat(pool.get("").ok().path("state").asText()).isEqualTo("RUNNING"));
+        assertThat(run("pool seats " + name).succeeds()).containsPattern(elsewhere + " +WAITING.*on network " + name);
+        run("machine simulate --cidr 10.77.1.0/24 --flavor " + elsewhere).succeeds();
+        assertThat(pool.awaitNodes(2))
+                .map(node -> pool.rest()
+                        .get("/v1/machines/" + node)
+                        .ok()
+                        .at("/addresses/0")
+                        .asText())
+                .allMatch(address -> address.startsWith("10.77."));
+        assertThat(run("pool specs " + name).succeeds()).containsPattern(elsewhere + " +1 +80Gi");
+
+        assertThat(pool.post("/jobs", Map.of("command", List.of("sleep", "0"))).refusal())
+                .isEqualTo("409 JOB_TYPE_NOT_ALLOWED");
+        run("pool job-types " + name + " inference,notebook").succeeds();
+        run("job run --pool " + name + " --type notebook -- sleep 0").succeeds();
+
+        assertThat(run("pool tag " + name + " team=vision").succeeds()).isEqualTo("site=" + name + "\nteam=vision");
+        String tagged = "/v1/projects/default/pools?tag=team&tag=site%3D" + name + "&state=RUNNING&jobType=";
+        assertThat(Rest.texts(pool.rest().get(tagged + "NOTEBOOK").ok().path("pools"), "name"))
+                .containsExactly(name);
+        assertThat(pool.rest().get(tagged + "TRAINING").ok().path("pools")).isEmpty();
+
+        assertThat(run("network list").succeeds()).containsPattern("10.77.0.0/16 .* " + name);
+        assertThat(pool.rest().send("DELETE", network, null).refusal()).isEqualTo("409 NETWORK_HAS_POOLS");
+        pool.delete();
+        run("network delete " + name).succeeds();
+        assertThat(pool.rest().get(network).refusal()).isEqualTo("404 NOT_FOUND");
+    }
+
+    private Command run(String line) {
+        return tarn.tarn(line.split(" "));
     }
 }

@@ -1,15 +1,14 @@
 package io.tarn.cli.flavors;
 
-import io.tarn.api.v1.UpdateFlavorRequest;
-import io.tarn.api.v1.CreateFlavorRequest;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
+
+import io.tarn.api.v1.CreateFlavorRequest;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.GetFlavorRequest;
 import io.tarn.api.v1.ListFlavorsRequest;
 import io.tarn.api.v1.ListFlavorsResponse;
+import io.tarn.api.v1.UpdateFlavorRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.output.Cells;
@@ -18,6 +17,8 @@ import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.output.Table;
 import io.tarn.contracts.Quantities;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -104,7 +105,8 @@ public final class FlavorCommand {
             @Parameters(paramLabel = "FLAVOR", description = "The flavor.") String name,
             @Mixin Prices prices,
             @Option(names = "--os", paramLabel = "NAME", order = 70, description = OS) @Nullable List<String> systems,
-            @Option(names = "--clear-os", order = 71, description = "Empty the list of operating systems.") boolean clear,
+            @Option(names = "--clear-os", order = 71, description = "Empty the list of operating systems.")
+                    boolean clear,
             @Mixin Output output) {
         if (!prices.areGiven() && systems == null && !clear) {
             throw Failure.usage("Give --hourly-price, --monthly-price, --os or --clear-os.");

@@ -1,8 +1,7 @@
 package io.tarn.cli.jobs;
 
-import io.tarn.cli.options.JobTypeChoice;
-import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
@@ -11,6 +10,7 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.files.Folder;
 import io.tarn.cli.files.Uploader;
 import io.tarn.cli.options.Converters;
+import io.tarn.cli.options.JobTypeChoice;
 import io.tarn.cli.pools.PoolChoice;
 import io.tarn.contracts.Quantities;
 import java.nio.file.Path;

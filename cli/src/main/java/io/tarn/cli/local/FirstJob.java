@@ -6,12 +6,16 @@ import static io.tarn.cli.local.PoolPlan.PROJECT;
 import io.tarn.api.v1.CancelJobRequest;
 import io.tarn.api.v1.GetJobRequest;
 import io.tarn.api.v1.GetNodeRequest;
+import io.tarn.api.v1.GetPoolRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
+import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
@@ -68,10 +72,14 @@ record FirstJob(Api api, Shell shell, Startup startup) {
     }
 
     private String submit(Node node) throws InterruptedException {
+        Pool pool = api.read(
+                PoolServiceGrpc.getGetPoolMethod(),
+                GetPoolRequest.newBuilder().setProject(PROJECT).setPool(POOL).build());
         SubmitJobRequest request = SubmitJobRequest.newBuilder()
                 .setProject(PROJECT)
                 .setPool(POOL)
                 .setName("hello")
+                .setType(pool.getJobTypesList().stream().findFirst().orElse(JobType.JOB_TYPE_UNSPECIFIED))
                 .addAllCommand(List.of("sh", "-c", "echo \"Hello from $(uname -n)\""))
                 .setResources(JobResources.newBuilder().setCpu("100m").setMemory("64Mi"))
                 .addAskedNodes(node.getName())

@@ -32,7 +32,12 @@ public final class NetworkCommand {
             footer = {"%nExample:", "  tarn network create rack-1 --cidr 10.1.0.0/16"})
     void create(
             @Parameters(paramLabel = "NETWORK", description = "Lowercase letters, digits and hyphens.") String name,
-            @Option(names = "--cidr", paramLabel = "CIDR", required = true, description = "Its addresses, IPv4 or IPv6.") String cidr,
+            @Option(
+                            names = "--cidr",
+                            paramLabel = "CIDR",
+                            required = true,
+                            description = "Its addresses, IPv4 or IPv6.")
+                    String cidr,
             @Mixin Output output) {
         CreateNetworkRequest request = CreateNetworkRequest.newBuilder()
                 .setProject(session.project())
@@ -40,24 +45,33 @@ public final class NetworkCommand {
                 .setCidr(cidr)
                 .build();
         Network network = session.api().change(NetworkServiceGrpc.getCreateNetworkMethod(), request);
-        output.print(session.shell(), network, "Created network " + network.getName() + " of " + network.getCidr() + ".");
+        output.print(
+                session.shell(), network, "Created network " + network.getName() + " of " + network.getCidr() + ".");
     }
 
     @Command(name = "list", description = "List the project's networks with their pools.")
     void list(@Mixin Listing listing) {
-        ListNetworksRequest request = ListNetworksRequest.newBuilder().setProject(session.project()).build();
-        ListNetworksResponse reply = session.api().list(NetworkServiceGrpc.getListNetworksMethod(), request, listing.limit());
+        ListNetworksRequest request =
+                ListNetworksRequest.newBuilder().setProject(session.project()).build();
+        ListNetworksResponse reply =
+                session.api().list(NetworkServiceGrpc.getListNetworksMethod(), request, listing.limit());
         Table<Network> table = new Table<Network>()
                 .column("NAME", Network::getName)
                 .column("CIDR", Network::getCidr)
-                .column("AGE", network -> Cells.age(network.getCreateTime(), session.shell().clock()))
+                .column(
+                        "AGE",
+                        network -> Cells.age(
+                                network.getCreateTime(), session.shell().clock()))
                 .column("POOLS", network -> String.join(",", network.getPoolsList()));
         listing.print(session.shell(), reply, "networks", reply.getNetworksList(), table);
     }
 
     @Command(name = "show", description = "Show a network.")
     void show(@Parameters(paramLabel = "NETWORK", description = "The network.") String name, @Mixin Output output) {
-        GetNetworkRequest request = GetNetworkRequest.newBuilder().setProject(session.project()).setNetwork(name).build();
+        GetNetworkRequest request = GetNetworkRequest.newBuilder()
+                .setProject(session.project())
+                .setNetwork(name)
+                .build();
         Network network = session.api().read(NetworkServiceGrpc.getGetNetworkMethod(), request);
         output.print(
                 session.shell(),
@@ -71,7 +85,10 @@ public final class NetworkCommand {
 
     @Command(name = "delete", description = "Delete a network that has no pool.")
     void delete(@Parameters(paramLabel = "NETWORK", description = "The network.") String name, @Mixin Output output) {
-        DeleteNetworkRequest request = DeleteNetworkRequest.newBuilder().setProject(session.project()).setNetwork(name).build();
+        DeleteNetworkRequest request = DeleteNetworkRequest.newBuilder()
+                .setProject(session.project())
+                .setNetwork(name)
+                .build();
         Network network = session.api().change(NetworkServiceGrpc.getDeleteNetworkMethod(), request);
         output.print(session.shell(), network, "Deleted network " + network.getName() + ".");
     }

@@ -28,7 +28,10 @@ final class NewPool {
             description = "The jobs that it takes: training, inference or notebook. By default all.")
     private List<JobType> jobTypes = new ArrayList<>();
 
-    @Option(names = "--network", paramLabel = "NETWORK", description = "Take only machines with an address in this network.")
+    @Option(
+            names = "--network",
+            paramLabel = "NETWORK",
+            description = "Take only machines with an address in this network.")
     private String network = "";
 
     @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A tag. Repeat it for several.")

@@ -1,14 +1,12 @@
 package io.tarn.cli.pools;
 
-import io.tarn.api.v1.SetPoolJobTypesRequest;
-import io.tarn.cli.options.JobTypeChoice;
-import io.tarn.api.v1.JobType;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.ConvertPoolRequest;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.GetPoolRequest;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.ListPoolsRequest;
 import io.tarn.api.v1.ListPoolsResponse;
 import io.tarn.api.v1.ListSeatsRequest;
@@ -20,21 +18,21 @@ import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.RenewPoolRequest;
 import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.SetAutoRenewRequest;
+import io.tarn.api.v1.SetPoolJobTypesRequest;
 import io.tarn.api.v1.UpdatePoolTagsRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.options.Consent;
 import io.tarn.cli.options.Converters;
+import io.tarn.cli.options.JobTypeChoice;
 import io.tarn.cli.options.RunningJobs;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.removal.PoolRemoval;
 import io.tarn.cli.removal.RemovalOptions;
-import io.tarn.contracts.Refusal;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -79,9 +77,8 @@ public final class PoolCommand {
             @Mixin Checkout checkout) {
         CreatePoolRequest.Builder builder = options.request().addAllResources(seats.forNewPool());
         billing.billing().ifPresent(builder::setBilling);
-        CreatePoolRequest request = builder.setProject(session.project())
-                .setName(name)
-                .build();
+        CreatePoolRequest request =
+                builder.setProject(session.project()).setName(name).build();
         checkout.run(
                 session,
                 QuotePoolRequest.newBuilder().setCreate(request),
@@ -277,7 +274,9 @@ public final class PoolCommand {
         output.print(session.shell(), pool, Cells.pairs(pool.getTagsMap()));
     }
 
-    @Command(name = "job-types", description = "Set the types of job that a pool takes. Those that it has are not affected.")
+    @Command(
+            name = "job-types",
+            description = "Set the types of job that a pool takes. Those that it has are not affected.")
     void jobTypes(
             @Parameters(index = "0", paramLabel = "POOL", description = "The pool.") String name,
             @Parameters(
@@ -298,7 +297,9 @@ public final class PoolCommand {
         output.print(session.shell(), pool, "Pool " + pool.getName() + " takes " + PoolViews.jobTypes(pool) + " jobs.");
     }
 
-    @Command(name = "specs", description = "Show each of a pool's flavors with its count and its container engine size.")
+    @Command(
+            name = "specs",
+            description = "Show each of a pool's flavors with its count and its container engine size.")
     void specs(
             @Parameters(paramLabel = "POOL", arity = "0..1", description = ANY_POOL) @Nullable String name,
             @Mixin Output output) {

@@ -36,7 +36,10 @@ final class PoolFilters {
     @Option(names = "--order", paramLabel = "ID", description = "Only the pool that this order was for.")
     private String order = "";
 
-    @Option(names = "--tag", paramLabel = "KEY[=VALUE]", description = "Only pools with this tag. Repeat it for several.")
+    @Option(
+            names = "--tag",
+            paramLabel = "KEY[=VALUE]",
+            description = "Only pools with this tag. Repeat it for several.")
     private List<String> tags = new ArrayList<>();
 
     @Option(names = "--network", paramLabel = "NETWORK", description = "Only pools on this network.")

@@ -1,17 +1,17 @@
 package io.tarn.cli.pools;
 
-import io.tarn.api.v1.PoolResource;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Seat;
 import io.tarn.api.v1.Term;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
 import java.time.Clock;
+import java.util.List;
 
 /** Pools and seats, for people. */
 final class PoolViews {
@@ -46,7 +46,9 @@ final class PoolViews {
                         nodes.getAvailable() + " available, " + nodes.getAbnormal() + " abnormal, "
                                 + nodes.getCreating() + " creating, " + nodes.getDeleting() + " deleting"
                                 + (nodes.getFrozen() == 0 ? "" : ", " + nodes.getFrozen() + " frozen")
-                                + (nodes.getMaintenance() == 0 ? "" : ", " + nodes.getMaintenance() + " in maintenance"))
+                                + (nodes.getMaintenance() == 0
+                                        ? ""
+                                        : ", " + nodes.getMaintenance() + " in maintenance"))
                 .field("Job types", jobTypes(pool))
                 .field("Network", pool.getNetwork())
                 .field("Placement", pool.getPlacement())

@@ -1,11 +1,12 @@
 package io.tarn.cli.flavors;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.UpdateFlavorRequest;
 import io.tarn.cli.CommandTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FlavorCommandTest extends CommandTest {
     @Test
@@ -19,7 +20,10 @@ class FlavorCommandTest extends CommandTest {
         UpdateFlavorRequest.Builder small = UpdateFlavorRequest.newBuilder().setFlavor("small");
         assertThat(server.requests(UpdateFlavorRequest.class))
                 .containsExactly(
-                        small.clone().addOperatingSystems("ubuntu,24").addOperatingSystems("rocky").build(),
+                        small.clone()
+                                .addOperatingSystems("ubuntu,24")
+                                .addOperatingSystems("rocky")
+                                .build(),
                         small.setClearOperatingSystems(true).build());
     }
 }

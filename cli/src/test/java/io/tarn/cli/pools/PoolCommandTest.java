@@ -1,16 +1,14 @@
 package io.tarn.cli.pools;
 
-import io.tarn.api.v1.UpdatePoolTagsRequest;
-import io.tarn.api.v1.ListPoolsRequest;
-import io.tarn.api.v1.JobType;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.ListPoolsRequest;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Pool;
@@ -19,9 +17,11 @@ import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.Quote;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.ResizePoolRequest;
+import io.tarn.api.v1.UpdatePoolTagsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.cli.CommandTest;
 import io.tarn.contracts.Refusal;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -81,9 +81,13 @@ class PoolCommandTest extends CommandTest {
 
     @Test
     void listPassesOnEveryFilter() {
-        tarn("pool list --job-type notebook --state running,frozen --name lo --id i --order o --tag a,b=c --tag d --network n");
+        tarn(
+                "pool list --job-type notebook --state running,frozen --name lo --id i --order o --tag a,b=c --tag d --network n");
 
-        assertThat(server.requests(ListPoolsRequest.class).get(0).toBuilder().clearProject().clearPageSize().build())
+        assertThat(server.requests(ListPoolsRequest.class).get(0).toBuilder()
+                        .clearProject()
+                        .clearPageSize()
+                        .build())
                 .isEqualTo(ListPoolsRequest.newBuilder()
                         .addJobType(JobType.NOTEBOOK)
                         .addState(Pool.State.RUNNING)

@@ -1,8 +1,5 @@
 package io.tarn.event.history;
 
-import io.tarn.api.v1.Operation;
-import io.tarn.events.v1.HealingStepped;
-import io.tarn.events.v1.OperationChanged;
 import com.google.protobuf.Message;
 import com.google.protobuf.ProtocolMessageEnum;
 import io.tarn.api.v1.BillingEvent;
@@ -10,10 +7,13 @@ import io.tarn.api.v1.Event;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeCounts;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.TermChange;
+import io.tarn.events.v1.HealingStepped;
 import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.SeatEmptied;
 import io.tarn.kit.rules.Rule;
@@ -63,12 +63,19 @@ final class Narration {
         } else if (fact instanceof NodeChanged node) {
             return Stream.concat(
                     replacement(node),
-                    stateChange(Cause.NODE_STATUS, "Node", node.getName(), node.getOldState(), node.getState(), node.getComment()));
+                    stateChange(
+                            Cause.NODE_STATUS,
+                            "Node",
+                            node.getName(),
+                            node.getOldState(),
+                            node.getState(),
+                            node.getComment()));
         } else if (fact instanceof OperationChanged operation) {
             return Stream.of(operationChange(operation));
         } else if (fact instanceof HealingStepped step) {
-            return Stream.of(draft(Cause.SELF_HEALING, step.getNode(), ALARMING.contains(step.getStep()), step.getMessage())
-                    .setNewState(step.getStep().name()));
+            return Stream.of(
+                    draft(Cause.SELF_HEALING, step.getNode(), ALARMING.contains(step.getStep()), step.getMessage())
+                            .setNewState(step.getStep().name()));
         } else if (fact instanceof SeatEmptied seat && !seat.getNode().isEmpty()) {
             return Stream.of(
                     draft(Cause.NODE_STATUS, seat.getNode(), false, "Node " + seat.getNode() + " has left the pool.")
@@ -119,7 +126,8 @@ final class Narration {
     /** A node's progress has no states: they would be taken for the operation's. */
     private static Event.Builder operationChange(OperationChanged change) {
         Operation.State state = change.hasProgress() ? change.getProgress().getState() : change.getState();
-        Event.Builder event = draft(Cause.OPERATION_STATUS, change.getOperationId(), ALARMING.contains(state), change.getMessage());
+        Event.Builder event =
+                draft(Cause.OPERATION_STATUS, change.getOperationId(), ALARMING.contains(state), change.getMessage());
         return change.hasProgress()
                 ? event
                 : event.setOldState(label(change.getOldState())).setNewState(state.name());
@@ -141,7 +149,8 @@ final class Narration {
             message += " Frozen ones went from " + before.getFrozen() + " to " + after.getFrozen() + ".";
         }
         if (before.getMaintenance() != after.getMaintenance()) {
-            message += " Those in maintenance went from " + before.getMaintenance() + " to " + after.getMaintenance() + ".";
+            message += " Those in maintenance went from " + before.getMaintenance() + " to " + after.getMaintenance()
+                    + ".";
         }
         return Stream.of(draft(
                         Cause.POOL_RESOURCES,

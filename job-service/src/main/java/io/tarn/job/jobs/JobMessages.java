@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.JobTypes;
 import static java.util.Objects.requireNonNull;
 
 import io.tarn.agent.v1.RunSpec;
@@ -13,6 +12,7 @@ import io.tarn.events.v1.RunAssigned;
 import io.tarn.job.scheduler.Wait;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.access.Caller;
+import io.tarn.kit.rules.JobTypes;
 import io.tarn.kit.rules.Times;
 import java.util.List;
 import java.util.Objects;

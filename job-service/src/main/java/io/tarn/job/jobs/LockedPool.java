@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.JobTypes;
 import static java.util.Objects.requireNonNull;
 
 import io.smallrye.mutiny.Uni;
@@ -18,6 +17,7 @@ import io.tarn.job.scheduler.Placement;
 import io.tarn.job.scheduler.Schedule;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.JobTypes;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.vertx.core.buffer.Buffer;

@@ -1,12 +1,12 @@
 package io.tarn.job.scheduler;
 
-import java.util.Set;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Size;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.kit.rules.Rule;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A node as the scheduler knows it, before anything is placed on it.
@@ -37,7 +37,8 @@ public record Offer(
 
     /** The most that a machine could bring to an unfilled seat. */
     static Offer ofUnfilledSeat(Flavor flavor) {
-        return new Offer("", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), Set.of(), false, List.of("/"));
+        return new Offer(
+                "", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), Set.of(), false, List.of("/"));
     }
 
     /** Whether the job may be here at all, whatever its size. */

@@ -45,8 +45,8 @@ public record Wait(Job.WaitCause cause, String reason) {
                         "every node that it can use runs " + NodeUse.MOST_JOBS + " jobs, which is the limit";
                     case ACCELERATORS ->
                         shortOf(
-                                Amounts.accelerators(demand.acceleratorMillis()),
-                                Quantities.formatMillis(most(closest, NodeUse::freeAcceleratorMillis)))
+                                        Amounts.accelerators(demand.acceleratorMillis()),
+                                        Quantities.formatMillis(most(closest, NodeUse::freeAcceleratorMillis)))
                                 + outOfService(closest);
                     case CPU ->
                         shortOf(

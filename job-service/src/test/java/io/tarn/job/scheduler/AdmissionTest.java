@@ -55,7 +55,8 @@ class AdmissionTest {
     void aSingleUserMachineTakesOnlyPlatformAdminsJobs() {
         Admission laptop = new Admission(
                 pool(1),
-                List.of(new Offer("id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), Set.of(), true, List.of())));
+                List.of(new Offer(
+                        "id", "A", "small", Node.State.AVAILABLE, Examples.size(4, 0), Set.of(), true, List.of())));
         assertThat(laptop.check(demand(1, 0)).orElseThrow()).hasMessageContaining("single-user");
         assertThat(laptop.check(new Demand(1, GIB, 0, false, Set.of(), true, "")))
                 .isEmpty();

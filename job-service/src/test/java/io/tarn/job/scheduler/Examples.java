@@ -20,11 +20,13 @@ final class Examples {
     }
 
     static Offer node(String name, int cpus, int gpus) {
-        return new Offer("id-" + name, name, "small", Node.State.AVAILABLE, size(cpus, gpus), Set.of(), false, List.of("/data"));
+        return new Offer(
+                "id-" + name, name, "small", Node.State.AVAILABLE, size(cpus, gpus), Set.of(), false, List.of("/data"));
     }
 
     static Offer nodeWithDisabled(String name, int gpus, Integer... disabled) {
-        return new Offer("id-" + name, name, "small", Node.State.AVAILABLE, size(8, gpus), Set.of(disabled), false, List.of());
+        return new Offer(
+                "id-" + name, name, "small", Node.State.AVAILABLE, size(8, gpus), Set.of(disabled), false, List.of());
     }
 
     static Demand demand(int cpus, int gpuMillis, String... askedNodes) {

@@ -95,7 +95,8 @@ class ScheduleTest {
     @Test
     void aJobGoesOnlyToAnAvailableNodeThatItAskedFor() {
         schedule.putNode(node("A", 4, 0));
-        schedule.putNode(new Offer("id-B", "B", "small", Node.State.ABNORMAL, Examples.size(4, 0), Set.of(), false, List.of()));
+        schedule.putNode(
+                new Offer("id-B", "B", "small", Node.State.ABNORMAL, Examples.size(4, 0), Set.of(), false, List.of()));
         enqueue("job", 0, demand(1, 0, "B"));
         assertThat(place()).isEmpty();
         assertThat(schedule.explain(demand(1, 0, "B")).cause()).isEqualTo(Job.WaitCause.NO_NODE);

@@ -1,6 +1,5 @@
 package io.tarn.pool.flavors;
 
-import java.util.List;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.store.Blobs;
@@ -9,6 +8,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Entity

@@ -91,7 +91,8 @@ public final class Flavors {
     Uni<Flavor> update(Call call, UpdateFlavorRequest request) {
         List<String> systems = OperatingSystems.checked(request.getOperatingSystemsList());
         if (request.getClearOperatingSystems() && !systems.isEmpty()) {
-            throw Refusal.invalid("clearOperatingSystems", "does not go with operatingSystems, which replaces the list.");
+            throw Refusal.invalid(
+                    "clearOperatingSystems", "does not go with operatingSystems, which replaces the list.");
         }
         return idempotency.once(
                 call,

@@ -10,10 +10,12 @@ public final class Orders {
     private Orders() {}
 
     public static Uni<Optional<Order>> find(Mutiny.StatelessSession session, String project, String id) {
-        return session.createSelectionQuery("from BillingEventRow where project = :project and orderId = :order", BillingEventRow.class)
+        return session.createSelectionQuery(
+                        "from BillingEventRow where project = :project and orderId = :order", BillingEventRow.class)
                 .setParameter("project", project)
                 .setParameter("order", id)
                 .getSingleResultOrNull()
-                .map(event -> Optional.ofNullable(event).map(found -> found.toProto().getOrder()));
+                .map(event ->
+                        Optional.ofNullable(event).map(found -> found.toProto().getOrder()));
     }
 }

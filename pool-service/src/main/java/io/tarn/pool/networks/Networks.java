@@ -1,5 +1,10 @@
 package io.tarn.pool.networks;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.CreateNetworkRequest;
 import io.tarn.api.v1.DeleteNetworkRequest;
@@ -20,10 +25,6 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 import org.hibernate.reactive.mutiny.Mutiny;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 /** A project's networks. Whatever makes one, deletes one or puts a pool on one holds the project's lock on them. */
 @Singleton
@@ -47,7 +48,9 @@ public final class Networks {
                 Network.parser(),
                 transaction -> lock(transaction, request.getProject(), name).chain(existing -> {
                     if (existing.isPresent()) {
-                        throw new Refusal(Reason.ALREADY_EXISTS, "The project already has a network " + Refusal.quote(name) + ".")
+                        throw new Refusal(
+                                        Reason.ALREADY_EXISTS,
+                                        "The project already has a network " + Refusal.quote(name) + ".")
                                 .with("network", name);
                     }
                     NetworkRow row = new NetworkRow(request.getProject(), name, cidr, transaction.now());
@@ -76,7 +79,8 @@ public final class Networks {
     Uni<ListNetworksResponse> list(Call call, ListNetworksRequest request) {
         Page page = Page.of(request.getPageSize(), request.getPageToken(), "networks", request.getProject());
         return database.read(session -> session.createSelectionQuery(
-                                "from NetworkRow where project = :project and name > :after order by name", NetworkRow.class)
+                                "from NetworkRow where project = :project and name > :after order by name",
+                                NetworkRow.class)
                         .setParameter("project", request.getProject())
                         .setParameter("after", page.afterText())
                         .setMaxResults(page.fetchSize())
@@ -92,9 +96,11 @@ public final class Networks {
     /** Gives the CIDR of the network that a new pool names, and keeps the network until the transaction ends. */
     public static Uni<String> hold(Transaction transaction, String project, String name) {
         return lock(transaction, project, name)
-                .map(found -> found.map(row -> row.cidr).orElseThrow(() -> new Refusal(
+                .map(found -> found.map(row -> row.cidr)
+                        .orElseThrow(() -> new Refusal(
                                         Reason.UNKNOWN_NETWORK,
-                                        "The project has no network " + Refusal.quote(name) + ". 'tarn network list' shows them.")
+                                        "The project has no network " + Refusal.quote(name)
+                                                + ". 'tarn network list' shows them.")
                                 .with("network", name)));
     }
 
@@ -103,7 +109,8 @@ public final class Networks {
             return new Cidr(cidr).toString();
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(
-                    "cidr", "must be a range of addresses such as 10.0.0.0/16 or fd00::/64, not " + Refusal.quote(cidr) + ".");
+                    "cidr",
+                    "must be a range of addresses such as 10.0.0.0/16 or fd00::/64, not " + Refusal.quote(cidr) + ".");
         }
     }
 
@@ -114,7 +121,8 @@ public final class Networks {
             String more = count > POOLS_NAMED ? " and " + (count - POOLS_NAMED) + " more" : "";
             throw new Refusal(
                             Reason.NETWORK_HAS_POOLS,
-                            "Network " + Refusal.quote(network.getName()) + " has pools: " + named + more + ". Remove them first.")
+                            "Network " + Refusal.quote(network.getName()) + " has pools: " + named + more
+                                    + ". Remove them first.")
                     .with("network", network.getName())
                     .with("pools", named);
         }
@@ -125,7 +133,8 @@ public final class Networks {
     }
 
     private static Uni<Optional<NetworkRow>> find(Mutiny.StatelessSession session, String project, String name) {
-        return session.createSelectionQuery("from NetworkRow where project = :project and name = :name", NetworkRow.class)
+        return session.createSelectionQuery(
+                        "from NetworkRow where project = :project and name = :name", NetworkRow.class)
                 .setParameter("project", project)
                 .setParameter("name", name)
                 .getSingleResultOrNull()

@@ -1,13 +1,11 @@
 package io.tarn.pool.pools;
 
-import io.tarn.pool.networks.Networks;
-import io.tarn.kit.rules.JobTypes;
-import io.tarn.api.v1.JobType;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.ConvertPoolRequest;
 import io.tarn.api.v1.CreatePoolRequest;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.Order;
 import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.PoolResource;
@@ -20,11 +18,13 @@ import io.tarn.contracts.Refusal;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
+import io.tarn.kit.rules.JobTypes;
 import io.tarn.kit.rules.Names;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.limits.Budgets;
 import io.tarn.pool.limits.Quotas;
 import io.tarn.pool.money.Tariff;
+import io.tarn.pool.networks.Networks;
 import io.tarn.pool.seats.Renters;
 import io.tarn.pool.seats.Resize;
 import io.tarn.pool.seats.RunningJobs;
@@ -54,7 +54,8 @@ final class Offers {
         String name = Names.label("name", request.getName(), 4, 32);
         Map<String, String> tags = Tags.checked(request.getTagsMap());
         List<PoolResource> resources = Resize.checked(request.getResourcesList());
-        List<JobType> jobTypes = request.getJobTypesCount() == 0 ? JobTypes.ALL : JobTypes.checked(request.getJobTypesList());
+        List<JobType> jobTypes =
+                request.getJobTypesCount() == 0 ? JobTypes.ALL : JobTypes.checked(request.getJobTypesList());
         Billing billing = request.getBilling();
         Billing.Mode mode = orElse(billing.getMode(), Billing.Mode.PAY_PER_USE);
         if (mode != Billing.Mode.PREPAID
@@ -184,7 +185,8 @@ final class Offers {
                     Set<Billing.Mode> kinds = EnumSet.noneOf(Billing.Mode.class);
                     List<Quote.Line> lines = List.of();
                     if (pool.row.setEngineSizes(resources)) {
-                        Access.decide(caller, Permission.POOLS_MANAGE, pool.row.project).orThrow();
+                        Access.decide(caller, Permission.POOLS_MANAGE, pool.row.project)
+                                .orThrow();
                     }
                     if (!plan.removal().seats().isEmpty()) {
                         kinds.add(Billing.Mode.PAY_PER_USE);

@@ -1,28 +1,28 @@
 package io.tarn.pool.pools;
 
-import java.util.function.Consumer;
-import io.tarn.api.v1.SetPoolJobTypesRequest;
-import io.tarn.api.v1.UpdatePoolTagsRequest;
-import io.tarn.kit.rules.JobTypes;
-import io.tarn.api.v1.JobType;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.LockNodesRequest;
 import io.tarn.api.v1.LockNodesResponse;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SetPoolJobTypesRequest;
 import io.tarn.api.v1.SetPoolTagsRequest;
 import io.tarn.api.v1.UnlockNodesRequest;
+import io.tarn.api.v1.UpdatePoolTagsRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Requests;
 import io.tarn.kit.pools.NodeLag;
+import io.tarn.kit.rules.JobTypes;
 import io.tarn.kit.store.Idempotency;
 import io.tarn.pool.seats.Removal;
 import io.tarn.pool.seats.SeatFacts;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The changes to a pool that cost nothing. */
 @Singleton
@@ -41,7 +41,10 @@ final class PoolCommands {
     }
 
     Uni<Pool> updateTags(Call call, UpdatePoolTagsRequest request) {
-        return edit(call, request, pool -> pool.setTags(Tags.updated(pool.tags(), request.getTagsMap(), request.getRemoveKeysList())));
+        return edit(
+                call,
+                request,
+                pool -> pool.setTags(Tags.updated(pool.tags(), request.getTagsMap(), request.getRemoveKeysList())));
     }
 
     Uni<Pool> setJobTypes(Call call, SetPoolJobTypesRequest request) {
@@ -54,7 +57,11 @@ final class PoolCommands {
                 call,
                 request,
                 Pool.parser(),
-                transaction -> locks.named(transaction, call.trace(), Requests.field(request, "project"), Requests.field(request, "pool"))
+                transaction -> locks.named(
+                                transaction,
+                                call.trace(),
+                                Requests.field(request, "project"),
+                                Requests.field(request, "pool"))
                         .invoke(pool -> change.accept(pool.row))
                         .chain(LockedPool::save));
     }

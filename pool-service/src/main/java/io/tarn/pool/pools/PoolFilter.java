@@ -1,5 +1,7 @@
 package io.tarn.pool.pools;
 
+import static java.util.stream.Collectors.joining;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ListPoolsRequest;
 import io.tarn.contracts.Refusal;
@@ -9,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.hibernate.reactive.mutiny.Mutiny;
-import static java.util.stream.Collectors.joining;
 
 /** Which of a project's pools a caller wants. The caller's text reaches the query only as parameters. */
 final class PoolFilter {
@@ -43,7 +44,8 @@ final class PoolFilter {
                 .ifGiven("network = %s", request.getNetwork());
         // Matched whole, since a key too may hold an equals sign.
         request.getTagList()
-                .forEach(tag -> filter.where("exists (select from jsonb_each_text(tags) where %s in (key, key || '=' || value))", tag));
+                .forEach(tag -> filter.where(
+                        "exists (select from jsonb_each_text(tags) where %s in (key, key || '=' || value))", tag));
         return filter;
     }
 
@@ -63,7 +65,8 @@ final class PoolFilter {
 
     private Uni<List<PoolRow>> fetch(Mutiny.StatelessSession session, Page page) {
         var query = session.createNativeQuery(
-                "select * from pool where " + String.join(" and ", conditions) + " order by name limit " + page.fetchSize(),
+                "select * from pool where " + String.join(" and ", conditions) + " order by name limit "
+                        + page.fetchSize(),
                 PoolRow.class);
         for (int i = 0; i < values.size(); i++) {
             query.setParameter(i + 1, values.get(i));

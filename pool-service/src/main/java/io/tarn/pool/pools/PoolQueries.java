@@ -47,14 +47,14 @@ final class PoolQueries {
         Page page = Page.of(
                 request.getPageSize(), request.getPageToken(), "seats", request.getProject(), request.getPool());
         return database.read(session -> find(session, request.getProject(), request.getPool())
-                        .chain(pool -> SeatRow.notClosed(session, pool.id, page.afterNumber(0))
-                                .setMaxResults(page.fetchSize())
-                                .getResultList()
-                .map(rows -> page.slice(rows, seat -> seat.number))
-                .map(slice -> ListSeatsResponse.newBuilder()
-                        .addAllSeats(slice.map(seat -> seat.toProto(pool)))
-                        .setNextPageToken(slice.nextPageToken())
-                        .build())));
+                .chain(pool -> SeatRow.notClosed(session, pool.id, page.afterNumber(0))
+                        .setMaxResults(page.fetchSize())
+                        .getResultList()
+                        .map(rows -> page.slice(rows, seat -> seat.number))
+                        .map(slice -> ListSeatsResponse.newBuilder()
+                                .addAllSeats(slice.map(seat -> seat.toProto(pool)))
+                                .setNextPageToken(slice.nextPageToken())
+                                .build())));
     }
 
     private static Uni<PoolRow> find(Mutiny.StatelessSession session, String project, String name) {

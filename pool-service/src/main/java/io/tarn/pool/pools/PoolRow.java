@@ -1,11 +1,8 @@
 package io.tarn.pool.pools;
 
-import io.tarn.pool.seats.Resize;
-import io.tarn.api.v1.JobType;
-import java.util.stream.Stream;
-import java.util.List;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
@@ -13,6 +10,7 @@ import io.tarn.api.v1.Term.Stage;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Times;
 import io.tarn.pool.money.Tariff;
+import io.tarn.pool.seats.Resize;
 import io.tarn.pool.terms.Milestone;
 import io.tarn.pool.terms.Term;
 import io.vertx.core.json.JsonObject;
@@ -23,12 +21,14 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
 
@@ -213,8 +213,10 @@ class PoolRow {
                 .setVersion(version)
                 .setCreateTime(Times.toProto(createTime));
         new TreeSet<>(openSeats.fieldNames())
-                .forEach(flavor -> pool.addResources(
-                        PoolResource.newBuilder().setFlavor(flavor).setCount(openSeats.getInteger(flavor)).setContainerEngineGib(engineSize(flavor))));
+                .forEach(flavor -> pool.addResources(PoolResource.newBuilder()
+                        .setFlavor(flavor)
+                        .setCount(openSeats.getInteger(flavor))
+                        .setContainerEngineGib(engineSize(flavor))));
         term().ifPresent(term ->
                 pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
         return pool.putAllTags(tags()).build();

@@ -63,6 +63,8 @@ record PoolStatus(Pool.State state, NodeCounts counts, Map<String, Integer> open
             return Pool.State.FROZEN;
         }
         boolean starting = before == Pool.State.CREATING || before == Pool.State.FROZEN;
-        return starting && counts.getAbnormal() + counts.getMaintenance() == 0 ? Pool.State.CREATING : Pool.State.ABNORMAL;
+        return starting && counts.getAbnormal() + counts.getMaintenance() == 0
+                ? Pool.State.CREATING
+                : Pool.State.ABNORMAL;
     }
 }

@@ -120,7 +120,8 @@ final class Removals {
                             .addAllNodes(
                                     plan.seats().stream().map(SeatFacts::label).toList())
                             .addAllJobs(plan.jobs());
-                    return carryOut(call, pool, plan, validateOnly, reply::setRefund).map(done -> reply.build());
+                    return carryOut(call, pool, plan, validateOnly, reply::setRefund)
+                            .map(done -> reply.build());
                 })));
     }
 
@@ -139,7 +140,8 @@ final class Removals {
                 .map(after -> reply.setPool(after).build());
     }
 
-    private static Uni<Pool> carryOut(Call call, LockedPool pool, Removal plan, boolean validateOnly, Consumer<Money> refunded) {
+    private static Uni<Pool> carryOut(
+            Call call, LockedPool pool, Removal plan, boolean validateOnly, Consumer<Money> refunded) {
         return new Prepayments(pool).leave(plan).chain(refund -> {
             refund.ifPresent(refunded);
             pool.remove(plan, call.caller().name());

@@ -117,7 +117,8 @@ class SeatRow {
     Seat toProto(PoolRow pool) {
         Seat.Builder seat = describe();
         if (state == Seat.State.WAITING) {
-            seat.setWaitReason("It waits for an approved, connected machine of flavor " + flavor + pool.onNetwork() + " that no pool has.");
+            seat.setWaitReason("It waits for an approved, connected machine of flavor " + flavor + pool.onNetwork()
+                    + " that no pool has.");
         }
         return seat.build();
     }

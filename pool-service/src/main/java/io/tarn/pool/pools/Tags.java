@@ -1,10 +1,10 @@
 package io.tarn.pool.pools;
 
-import java.util.List;
-import java.util.HashMap;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 @Rule

@@ -92,7 +92,8 @@ final class TermClock {
     /** Heeds neither locks nor the last-node rule. */
     private void release(List<SeatRow> seats, Instant time) {
         prepayments.tell(BillingEvent.Type.RELEASED, seats, time, "released, as retention has ended");
-        pool.remove(new Removal(seats.stream().map(seat -> seat.facts(pool.now)).toList(), List.of(), Set.of(), true), "");
+        pool.remove(
+                new Removal(seats.stream().map(seat -> seat.facts(pool.now)).toList(), List.of(), Set.of(), true), "");
         if (pool.seats(SeatRow::isOpen).isEmpty()) {
             row.state = Pool.State.DELETING;
         }

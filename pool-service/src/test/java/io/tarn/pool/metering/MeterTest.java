@@ -1,13 +1,11 @@
 package io.tarn.pool.metering;
 
-import io.tarn.events.v1.NodeChanged;
-import io.tarn.api.v1.Node;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.tarn.api.v1.Charge;
+import io.tarn.api.v1.Node;
+import io.tarn.events.v1.NodeChanged;
 import io.tarn.pool.terms.Tariffs;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -18,6 +16,8 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MeterTest {
     private static final Instant START = Instant.parse("2027-10-31T00:30:00Z");
@@ -73,7 +73,10 @@ class MeterTest {
         "UPGRADING, false, false"
     })
     void onlyANodeThatCouldRunJobsIsPaidFor(Node.State state, boolean outOfOrder, boolean paid) {
-        assertThat(Meter.works(NodeChanged.newBuilder().setState(state).setOutOfOrder(outOfOrder).build()))
+        assertThat(Meter.works(NodeChanged.newBuilder()
+                        .setState(state)
+                        .setOutOfOrder(outOfOrder)
+                        .build()))
                 .isEqualTo(paid);
     }
 

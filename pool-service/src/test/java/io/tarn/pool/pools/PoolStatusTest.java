@@ -1,6 +1,5 @@
 package io.tarn.pool.pools;
 
-import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.Node;
@@ -8,6 +7,7 @@ import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.RemovalVerb;
 import io.tarn.pool.seats.SeatFacts;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,10 +83,19 @@ class PoolStatusTest {
 
     @Test
     void everySeatIsInOneCount() {
-        List<SeatFacts> seats = EnumSet.complementOf(EnumSet.of(Node.State.STATE_UNSPECIFIED, Node.State.UNRECOGNIZED)).stream()
-                .map(state -> new SeatFacts(
-                        state.name(), "small", false, Optional.of("n"), state, RemovalVerb.DELETE, false, false, state == Node.State.FROZEN))
-                .toList();
+        List<SeatFacts> seats =
+                EnumSet.complementOf(EnumSet.of(Node.State.STATE_UNSPECIFIED, Node.State.UNRECOGNIZED)).stream()
+                        .map(state -> new SeatFacts(
+                                state.name(),
+                                "small",
+                                false,
+                                Optional.of("n"),
+                                state,
+                                RemovalVerb.DELETE,
+                                false,
+                                false,
+                                state == Node.State.FROZEN))
+                        .toList();
 
         assertThat(PoolStatus.of(Pool.State.RUNNING, seats).counts())
                 .isEqualTo(NodeCounts.newBuilder()

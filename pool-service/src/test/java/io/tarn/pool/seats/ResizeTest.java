@@ -1,9 +1,5 @@
 package io.tarn.pool.seats;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.HashMap;
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
 import static io.tarn.pool.seats.Seats.filled;
@@ -11,6 +7,7 @@ import static io.tarn.pool.seats.Seats.refusal;
 import static io.tarn.pool.seats.Seats.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Node;
@@ -19,9 +16,12 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.rules.Decision;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,7 +52,8 @@ class ResizeTest {
                 false,
                 false,
                 false);
-        SeatFacts paused = new SeatFacts("seat-p", "small", false, Optional.of("p"), Node.State.PAUSED, RemovalVerb.DELETE, false, false, false);
+        SeatFacts paused = new SeatFacts(
+                "seat-p", "small", false, Optional.of("p"), Node.State.PAUSED, RemovalVerb.DELETE, false, false, false);
         RunningJobs running = new RunningJobs(Map.of("busy", List.of("j")), RunningJobs.Treatment.REFUSE);
         Resize plan = Resize.plan(
                         List.of(filled("busy"), filled("idle"), paused, broken, waiting("w")),
@@ -120,21 +121,26 @@ class ResizeTest {
     @Test
     void aPoolHasUpToTenFlavorsAndMaySwapOneAtTheLimit() {
         Map<String, Flavor> flavors = new HashMap<>(FLAVORS);
-        List<PoolResource> ten = IntStream.range(0, 10).mapToObj(i -> resource("f" + i, 1)).toList();
-        ten.forEach(each -> flavors.put(each.getFlavor(), flavor(each.getFlavor(), "x86_64").build()));
+        List<PoolResource> ten =
+                IntStream.range(0, 10).mapToObj(i -> resource("f" + i, 1)).toList();
+        ten.forEach(each ->
+                flavors.put(each.getFlavor(), flavor(each.getFlavor(), "x86_64").build()));
         List<SeatFacts> two = List.of(waiting("w"), waiting("v"));
         List<PoolResource> swap = new ArrayList<>(ten);
         swap.add(resource("small", 0));
 
-        assertThat(Resize.plan(List.of(), ten, flavors, IDLE).orThrow().opening()).hasSize(10);
+        assertThat(Resize.plan(List.of(), ten, flavors, IDLE).orThrow().opening())
+                .hasSize(10);
         assertThat(refusal(Resize.plan(two, ten, flavors, IDLE)).reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
-        assertThat(Resize.plan(two, swap, flavors, IDLE).orThrow().removal().seats()).isEqualTo(two);
+        assertThat(Resize.plan(two, swap, flavors, IDLE).orThrow().removal().seats())
+                .isEqualTo(two);
     }
 
     @ParameterizedTest
     @CsvSource({"0,true", "49,false", "50,true", "500,true", "501,false", "-50,false"})
     void aContainerEngineHasFiftyToFiveHundredGibibytes(int size, boolean accepted) {
-        List<PoolResource> asked = List.of(resource("small", 1).toBuilder().setContainerEngineGib(size).build());
+        List<PoolResource> asked = List.of(
+                resource("small", 1).toBuilder().setContainerEngineGib(size).build());
 
         assertThat(catchThrowable(() -> Resize.checked(asked)) == null).isEqualTo(accepted);
     }

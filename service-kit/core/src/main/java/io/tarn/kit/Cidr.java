@@ -41,7 +41,8 @@ public final class Cidr {
     /** With the bits after the prefix cleared. */
     @Override
     public String toString() {
-        InetAddress address = bits == 32 ? InetAddresses.fromIPv4BigInteger(first) : InetAddresses.fromIPv6BigInteger(first);
+        InetAddress address =
+                bits == 32 ? InetAddresses.fromIPv4BigInteger(first) : InetAddresses.fromIPv6BigInteger(first);
         return InetAddresses.toAddrString(address) + "/" + prefixLength;
     }
 

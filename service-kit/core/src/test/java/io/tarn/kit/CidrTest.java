@@ -1,10 +1,11 @@
 package io.tarn.kit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 class CidrTest {
     @ParameterizedTest
@@ -42,8 +43,21 @@ class CidrTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "10.0.0.0", "10.0.0.0/", "/8", "10.0.0.0/33", "10.0.0.0/-1", "10.0.0.0/+8", "10.0/8", "010.0.0.0/8",
-                "fd00::/129", "fe80::%lo/64", "::ffff:10.0.0.0/8", "localhost/8", " 10.0.0.0/8", "10.0.0.0/8/8"
+                "",
+                "10.0.0.0",
+                "10.0.0.0/",
+                "/8",
+                "10.0.0.0/33",
+                "10.0.0.0/-1",
+                "10.0.0.0/+8",
+                "10.0/8",
+                "010.0.0.0/8",
+                "fd00::/129",
+                "fe80::%lo/64",
+                "::ffff:10.0.0.0/8",
+                "localhost/8",
+                " 10.0.0.0/8",
+                "10.0.0.0/8/8"
             })
     void refusesAnythingElse(String text) {
         assertThatIllegalArgumentException().isThrownBy(() -> new Cidr(text));

@@ -33,7 +33,8 @@ public final class AuditRecords {
     private static final int LONGEST_DETAIL = 256;
 
     /** The first of these that a request has is its target. */
-    private static final List<String> TARGETS = List.of("job", "machine", "user", "webhook", "host", "name", "network", "flavor");
+    private static final List<String> TARGETS =
+            List.of("job", "machine", "user", "webhook", "host", "name", "network", "flavor");
 
     private static final Set<String> REQUEST_DETAILS = Set.of(
             "allow_http",

@@ -1,12 +1,13 @@
 package io.tarn.kit.rules;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import java.util.List;
 import java.util.Optional;
-import static java.util.stream.Collectors.joining;
 
 /** Which types of job a pool takes. */
 @Rule
