@@ -63,6 +63,12 @@ public final class Installation implements AutoCloseable {
         }
     }
 
+    /** Before it starts: has the example provisioner reboot and install the machines that are {@link ExampleMachine}s. */
+    Installation withProvisioner() {
+        environment.putAll(ExampleMachine.provisioner(this));
+        return this;
+    }
+
     private static Path open(Path path, String permissions) throws IOException {
         return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
     }
