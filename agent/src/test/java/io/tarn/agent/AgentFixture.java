@@ -73,7 +73,10 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
     }
 
     AgentOptions.Builder options(Path state) {
-        return AgentOptions.builder(service.address(), state).name("bench").nvidiaSmi(AgentOptions.NO_PROGRAM).joinTokens(() -> Optional.of(JOIN_TOKEN));
+        return AgentOptions.builder(service.address(), state)
+                .name("bench")
+                .nvidiaSmi(AgentOptions.NO_PROGRAM)
+                .joinTokens(() -> Optional.of(JOIN_TOKEN));
     }
 
     /** A folder in which any job can write. */

@@ -30,7 +30,8 @@ class HealthTest {
 
     @Test
     void aFailingCheckIsAFaultFromTheFirstHelloUntilItPasses() throws IOException {
-        String check = fixture.program("fans; $(id)", "yes | head -c 1000000; echo 'Fan 3 is still.' >&2; echo; exit 4");
+        String check =
+                fixture.program("fans; $(id)", "yes | head -c 1000000; echo 'Fan 3 is still.' >&2; echo; exit 4");
 
         FakeMachine machine = fixture.connect(checking(AMPLE, check));
 

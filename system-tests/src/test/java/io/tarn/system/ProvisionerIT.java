@@ -65,7 +65,8 @@ class ProvisionerIT {
                 .contains(ODD_SYSTEM));
         machine.awaitSuccess(pool, machine.begin(pool, "upgradeDriver", Map.of("driverVersion", "2.0")));
         String job = pool.submit("sh", "-c", "trap 'exit 0' TERM; touch data; pwd; while :; do sleep 0.1; done");
-        Path data = Path.of(until(() -> pool.log(job), log -> log.endsWith("/work\n")).strip(), "data");
+        Path data = Path.of(
+                until(() -> pool.log(job), log -> log.endsWith("/work\n")).strip(), "data");
         assertThat(data).exists();
 
         machine.awaitSuccess(pool, machine.begin(pool, "reset", Map.of("os", ODD_SYSTEM, "force", true)));
@@ -86,13 +87,13 @@ class ProvisionerIT {
         Path broken = machine.folder().resolve("broken");
         tarn.shell(
                 "mkdir -p \"$1\" && printf '#!/bin/sh\\n%s\\n' \"$2\" > \"$1/fans\" && chmod +x \"$1/fans\"",
-                machine.folder().resolve("checks").toString(),
-                "! cat \"${0%/checks/*}/broken\"");
+                machine.folder().resolve("checks").toString(), "! cat \"${0%/checks/*}/broken\"");
         PoolClient pool = machine.intoPool(admin, "First OS");
 
         tarn.shell("echo 'Fan 3 is still.' > \"$1.new\" && mv \"$1.new\" \"$1\"", broken.toString());
 
-        JsonNode node = until(() -> node(pool), now -> now.path("state").asText().equals("ABNORMAL"));
+        JsonNode node =
+                until(() -> node(pool), now -> now.path("state").asText().equals("ABNORMAL"));
         assertThat(node.path("condition").asText()).isEqualTo("ATTENTION");
         assertThat(node.path("stateReason").asText()).contains("checks/fans", "Fan 3 is still.");
         Files.delete(broken);

@@ -96,12 +96,13 @@ final class Runs {
 
     /** Stops these projects' runs. Gives their ids once the processes of every run that was told to stop are gone. */
     CompletableFuture<List<String>> stopAllOf(Predicate<String> projects) {
-        List<Run> theirs = runs.values().stream().filter(run -> projects.test(run.project)).toList();
+        List<Run> theirs =
+                runs.values().stream().filter(run -> projects.test(run.project)).toList();
         theirs.forEach(this::stop);
         return CompletableFuture.allOf(runs.values().stream()
-                .filter(run -> run.stopAsked)
-                .map(run -> run.end)
-                .toArray(CompletableFuture<?>[]::new))
+                        .filter(run -> run.stopAsked)
+                        .map(run -> run.end)
+                        .toArray(CompletableFuture<?>[]::new))
                 .thenApply(gone -> theirs.stream().map(run -> run.id).toList());
     }
 

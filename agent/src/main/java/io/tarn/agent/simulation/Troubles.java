@@ -86,13 +86,12 @@ record Troubles(List<Order> orders) {
             fault.setAccelerator(enrolled.getAccelerators(order.index()).getUuid());
             device = "Accelerator " + order.index();
         }
-        String what =
-                switch (order.kind()) {
-                    case DEVICE_MISSING -> device + " has gone missing";
-                    case DISK_FULL -> "The disk is full";
-                    case CHECK_FAILED -> "A check failed";
-                    default -> device + " has a fault";
-                };
+        String what = switch (order.kind()) {
+            case DEVICE_MISSING -> device + " has gone missing";
+            case DISK_FULL -> "The disk is full";
+            case CHECK_FAILED -> "A check failed";
+            default -> device + " has a fault";
+        };
         return fault.setMessage(what + " (simulated).").build();
     }
 

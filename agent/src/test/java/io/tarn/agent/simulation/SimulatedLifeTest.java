@@ -66,7 +66,8 @@ class SimulatedLifeTest {
 
         Provisioned outcome = machine.provision(reboot);
 
-        assertThat(outcome).isEqualTo(Provisioned.newBuilder().setId(reboot.getId()).build());
+        assertThat(outcome)
+                .isEqualTo(Provisioned.newBuilder().setId(reboot.getId()).build());
         assertThat(machine.host().getBootId()).isNotEqualTo(first.getBootId());
         assertThat(machine.end(run).getCause()).isEqualTo(Cause.LOST);
         assertThat(machine.end(run).hasExitCode()).isFalse();
@@ -165,7 +166,8 @@ class SimulatedLifeTest {
         assertThat(back.getHealth().getFaultsList()).isEmpty();
         assertThat(back.getHost().getSize().getAccelerators()).isEqualTo(1);
         assertThat(back.getHost().getAcceleratorsList())
-                .containsExactly(first.getAccelerators(1).toBuilder().setIndex(0).build());
+                .containsExactly(
+                        first.getAccelerators(1).toBuilder().setIndex(0).build());
         order(new Order.Revive());
         assertThat(machine.hello(3).getHost().getAcceleratorsList()).isEqualTo(first.getAcceleratorsList());
     }

@@ -159,7 +159,11 @@ class SimulatorTest {
     }
 
     private FakeMachine enrol(int count) throws InterruptedException {
-        Simulator.enrol(service.address(), folder, JOIN_TOKEN, new SimulatedMachines("large", count, SIZE, AddressRange.DEFAULT));
+        Simulator.enrol(
+                service.address(),
+                folder,
+                JOIN_TOKEN,
+                new SimulatedMachines("large", count, SIZE, AddressRange.DEFAULT));
         return service.machine(0);
     }
 

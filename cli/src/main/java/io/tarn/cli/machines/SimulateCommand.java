@@ -169,7 +169,8 @@ public final class SimulateCommand implements Callable<Integer> {
     }
 
     private void give(Order order, Targets targets, String done) throws InterruptedException {
-        List<String> names = targets.machines.stream().map(this::nameOf).distinct().toList();
+        List<String> names =
+                targets.machines.stream().map(this::nameOf).distinct().toList();
         Simulator.order(Simulation.folder(session), order, names, PATIENCE);
         session.shell().print(done + " " + String.join(", ", names) + ".");
     }

@@ -79,7 +79,9 @@ public record ExampleMachine(Installation tarn, String name) implements AutoClos
 
     /** The actions that node-service has run the program for. */
     public List<String> calls() {
-        return tarn.shell("[ ! -e \"$1\" ] || cat \"$1\"", folder().resolve("calls").toString())
+        return tarn.shell(
+                        "[ ! -e \"$1\" ] || cat \"$1\"",
+                        folder().resolve("calls").toString())
                 .lines()
                 .toList();
     }
