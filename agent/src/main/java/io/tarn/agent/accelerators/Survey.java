@@ -11,7 +11,7 @@ import java.util.List;
 public record Survey(String driverVersion, List<Device> devices, String failure) {
     public static final Survey NOTHING = new Survey("", List.of(), "");
 
-    /** @param lost the driver lists it, but can no longer reach it */
+    /** One that is lost is listed by its driver, which can no longer reach it. */
     public record Device(String uuid, String model, boolean lost) {}
 
     public Survey {

@@ -29,6 +29,8 @@ public final class GuardedProgram {
     private @Nullable Process guard;
 
     /**
+     * How one run of it went.
+     *
      * @param exitCode empty if the program did not end by itself
      * @param ending what became of it, to follow its name in a sentence
      * @param output the end of its output and errors

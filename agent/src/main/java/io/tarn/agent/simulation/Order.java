@@ -35,6 +35,8 @@ public sealed interface Order {
     }
 
     /**
+     * A fault for the machine to report.
+     *
      * @param accelerator its index at enrolment; with none, a device's fault is the first one's, if there is one
      * @param persistent whether it outlasts a reboot
      */
@@ -49,7 +51,7 @@ public sealed interface Order {
         }
     }
 
-    /** @param quietly whether the step claims success, though it changes nothing */
+    /** A step that fails quietly claims success, though it changes nothing. */
     record Fail(Action step, boolean quietly) implements Order {
         @Override
         public String words() {
@@ -65,7 +67,7 @@ public sealed interface Order {
         }
     }
 
-    /** @throws RuntimeException if no order has these words */
+    /** Throws if no order has these words. */
     static Order parse(String text) {
         String[] words = text.split(" ", -1);
         return switch (words[0]) {
