@@ -20,7 +20,8 @@ public final class SharedInstallation implements ParameterResolver {
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         Installation tarn = context.getRoot()
                 .getStore(ExtensionContext.Namespace.GLOBAL)
-                .computeIfAbsent(Installation.class, type -> new Installation(Map.of()), Installation.class);
+                .computeIfAbsent(
+                        Installation.class, type -> new Installation(Map.of()).withProvisioner(), Installation.class);
         synchronized (SharedInstallation.class) {
             if (tarn.firstStart().isEmpty()) {
                 tarn.up();
