@@ -21,4 +21,13 @@ public interface NodeSettings {
     /** A node whose agent has been silent for this long has lost its runs. */
     @WithDefault("5m")
     Duration lostAfter();
+
+
+    /** A node that has failed this many times within {@link #flapWindow} stays out of service. */
+    @WithDefault("3")
+    int flapCount();
+
+    @WithDefault("1h")
+    Duration flapWindow();
+
 }

@@ -1,4 +1,5 @@
 package io.tarn.node;
+import io.tarn.node.nodes.PolicyRow;
 
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
@@ -46,7 +47,7 @@ final class PoolAndJobEvents implements EventReader {
         return Inventory.lock(transaction)
                 .chain(() -> KnownFlavors.record(transaction, Event.select(events, FlavorChanged.class)))
                 .chain(() -> seats.apply(transaction, Event.select(events, SeatChanged.class)))
-                .chain(() -> pools.record(transaction, events))
+                .chain(() -> pools.record(transaction, events)).chain(() -> PolicyRow.forgetDeleted(transaction, Event.select(events, PoolChanged.class)))
                 .chain(() -> runs.assign(transaction, Event.select(events, RunAssigned.class)))
                 .chain(() -> runs.cancel(transaction, Event.select(events, StopAsked.class)));
     }

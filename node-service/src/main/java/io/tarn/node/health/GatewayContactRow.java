@@ -1,4 +1,6 @@
 package io.tarn.node.health;
+import org.hibernate.reactive.mutiny.Mutiny;
+import io.smallrye.mutiny.Uni;
 
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -7,7 +9,7 @@ import java.time.Instant;
 
 @Entity
 @Table(name = "gateway_contact")
-class GatewayContactRow {
+public class GatewayContactRow {
     static final int ONLY = 1;
 
     @Id
@@ -22,4 +24,10 @@ class GatewayContactRow {
         this.sinceTime = hearing.since();
         this.lastTime = hearing.last();
     }
+
+
+    public static Uni<Hearing> hearing(Mutiny.StatelessSession session) {
+        return session.get(GatewayContactRow.class, ONLY).map(row -> new Hearing(row.sinceTime, row.lastTime));
+    }
+
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** An unbroken stretch of hearing the gateway. An agent's silence counts only within one. */
 @Rule
-record Hearing(Instant since, Instant last) {
+public record Hearing(Instant since, Instant last) {
     /** Five missed pulses. */
     private static final Duration GAP = Duration.ofSeconds(10);
 
@@ -16,7 +16,14 @@ record Hearing(Instant since, Instant last) {
     }
 
     /** An agent last heard before this time has been silent for that long. Empty while the stretch is shorter. */
-    Optional<Instant> silentBefore(Duration silence) {
+    public Optional<Instant> silentBefore(Duration silence) {
         return Optional.of(last.minus(silence)).filter(start -> !start.isBefore(since));
     }
+
+
+    /** Whether something that has been awaited since a time could have been heard for this long. */
+    public boolean hasWaited(Instant start, Duration patience) {
+        return silentBefore(patience).filter(start::isBefore).isPresent();
+    }
+
 }

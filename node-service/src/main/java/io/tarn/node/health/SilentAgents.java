@@ -1,4 +1,6 @@
 package io.tarn.node.health;
+import java.util.function.Consumer;
+import java.util.List;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.internal.v1.PulseRequest;
@@ -47,45 +49,35 @@ final class SilentAgents {
     }
 
     private static Uni<Hearing> hear(Transaction transaction) {
-        return transaction
-                .session()
-                .get(GatewayContactRow.class, GatewayContactRow.ONLY)
-                .chain(row -> {
-                    Hearing hearing = new Hearing(row.sinceTime, row.lastTime).pulse(transaction.now());
-                    return transaction
-                            .session()
-                            .update(new GatewayContactRow(hearing))
-                            .replaceWith(hearing);
-                });
+        return GatewayContactRow.hearing(transaction.session())
+                .map(before -> before.pulse(transaction.now()))
+                .call(hearing -> transaction.session().update(new GatewayContactRow(hearing)));
     }
 
-    private Uni<Void> markStale(Transaction transaction, Instant silentBefore, Trace trace) {
-        return transaction
-                .session()
-                .createSelectionQuery("from MachineRow where not stale and lastSeenTime < :time", MachineRow.class)
-                .setParameter("time", silentBefore)
-                .getResultList()
-                .invoke(machines -> machines.forEach(machine -> {
-                    machine.stale = true;
-                    machine.session = null;
-                    machine.announce(transaction, trace);
-                }))
-                .call(transaction::update)
-                .chain(machines -> SeatedMachine.ofMachines(
-                        transaction.session(),
-                        machines.stream().map(machine -> machine.id).toList()))
-                .chain(seated -> nodes.refresh(transaction, seated, trace));
+    private Uni<?> markStale(Transaction transaction, Instant silentBefore, Trace trace) {
+        return mark(transaction, "not stale", silentBefore, trace, machine -> {
+            machine.stale = true;
+            machine.session = null;
+        });
     }
 
     private Uni<Void> loseRuns(Transaction transaction, Instant silentBefore, Trace trace) {
-        return transaction
-                .session()
-                .createSelectionQuery(
-                        "select id from MachineRow where stale and state = IN_POOL and lastSeenTime < :time",
-                        String.class)
-                .setParameter("time", silentBefore)
-                .getResultList()
+        return mark(transaction, "stale and not lost", silentBefore, trace, machine -> machine.lost = true)
                 .chain(machineIds -> RunRow.unfinishedOn(transaction.session(), machineIds))
                 .chain(lost -> runs.lose(transaction, lost, "Its node's agent went silent.", trace));
+    }
+
+    /** Returns the ids of the machines that it has marked. */
+    private Uni<List<String>> mark(Transaction transaction, String which, Instant silentBefore, Trace trace, Consumer<MachineRow> mark) {
+        return transaction
+                .session()
+                .createSelectionQuery("from MachineRow where " + which + " and lastSeenTime < :time", MachineRow.class)
+                .setParameter("time", silentBefore)
+                .getResultList()
+                .invoke(machines -> machines.forEach(mark.andThen(machine -> machine.announce(transaction, trace))))
+                .call(transaction::update)
+                .map(machines -> machines.stream().map(machine -> machine.id).toList())
+                .call(ids -> SeatedMachine.ofMachines(transaction.session(), ids)
+                        .chain(seated -> nodes.refresh(transaction, seated, trace)));
     }
 }

@@ -1,4 +1,5 @@
 package io.tarn.node.machines;
+import java.util.List;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.EnrolRequest;
@@ -34,12 +35,12 @@ public final class Enrolment {
 
     private final Database database;
     private final Idempotency idempotency;
-    private final Nodes nodes;
+    
 
-    Enrolment(Database database, Idempotency idempotency, Nodes nodes, Chores chores) {
+    Enrolment(Database database, Idempotency idempotency, Chores chores) {
         this.database = database;
         this.idempotency = idempotency;
-        this.nodes = nodes;
+        
         chores.forget("join_token", "expire_time", Duration.ZERO);
     }
 
@@ -49,7 +50,7 @@ public final class Enrolment {
         String flavor = optionalFlavor(request.getFlavor());
         return idempotency.once(call, request, JoinToken.parser(), transaction -> {
             JoinToken token = JoinToken.newBuilder()
-                    .setToken("tarn-join-" + Secrets.random(40))
+                    .setToken(JoinTokenRow.newSecret())
                     .setExpireTime(Times.toProto(transaction.now().plus(life)))
                     .setApprove(request.getApprove())
                     .setFlavor(flavor)
@@ -73,36 +74,13 @@ public final class Enrolment {
                         .onItem()
                         .ifNull()
                         .switchTo(() -> redeem(transaction, request.getJoinToken())
-                                .chain(token -> add(transaction, call.trace(), token, request))))
+                                .chain(token -> token.machineId == null ? add(transaction, call.trace(), token, request) : takeOver(transaction, token.machineId, request))))
                 .map(machine -> EnrolResponse.newBuilder()
                         .setMachineId(machine.id)
                         .setMachineName(machine.name)
                         .setFlavor(machine.flavor)
                         .setApproved(machine.state != Machine.State.PENDING)
                         .build());
-    }
-
-    Uni<Machine> approve(Call call, ApproveMachineRequest request) {
-        String otherFlavor = optionalFlavor(request.getFlavor());
-        return idempotency.once(
-                call,
-                request,
-                Machine.parser(),
-                transaction -> Inventory.lock(transaction)
-                        .chain(() -> MachineQueries.find(transaction.session(), request.getMachine()))
-                        .invoke(Enrolment::requirePending)
-                        .call(machine -> KnownFlavors.assign(
-                                        transaction,
-                                        machine.host(),
-                                        otherFlavor.isEmpty() ? machine.flavor : otherFlavor)
-                                .chain(flavor -> {
-                                    machine.flavor = flavor;
-                                    machine.state = Machine.State.SPARE;
-                                    machine.announce(transaction, call.trace());
-                                    return transaction.session().update(machine);
-                                }))
-                        .call(machine -> nodes.fillSeats(transaction, Set.of(machine.flavor), call.trace()))
-                        .map(MachineRow::toProto));
     }
 
     private static Uni<JoinTokenRow> redeem(Transaction transaction, String token) {
@@ -129,6 +107,18 @@ public final class Enrolment {
                 .call(machine -> transaction.session().insert(machine));
     }
 
+    /** A new system has neither the old one's credential nor its fingerprint. */
+    private static Uni<MachineRow> takeOver(Transaction transaction, String machineId, EnrolRequest request) {
+        return transaction.session().get(MachineRow.class, machineId)
+                .invoke(machine -> {
+                    machine.credentialDigest = Secrets.digest(request.getCredential());
+                    machine.setHost(request.getHost().toBuilder().setSimulated(machine.host().getSimulated()).build());
+                    machine.session = null;
+                })
+                .call(machine -> transaction.session().update(machine))
+                .call(() -> JoinTokenRow.revokeFor(transaction, List.of(machineId)));
+    }
+
     private static Uni<String> unusedName(Transaction transaction, String wanted) {
         return transaction
                 .session()
@@ -140,17 +130,7 @@ public final class Enrolment {
                 .map(taken -> MachineNames.unused(wanted, Set.copyOf(taken)));
     }
 
-    private static void requirePending(MachineRow machine) {
-        if (machine.state != Machine.State.PENDING) {
-            throw new Refusal(
-                            Reason.MACHINE_NOT_PENDING,
-                            "Machine " + Refusal.quote(machine.name) + " is " + machine.state
-                                    + ", and needs no approval.")
-                    .with("state", machine.state);
-        }
-    }
-
-    private static String optionalFlavor(String name) {
+    static String optionalFlavor(String name) {
         return name.isEmpty() ? name : Names.flavor("flavor", name);
     }
 }

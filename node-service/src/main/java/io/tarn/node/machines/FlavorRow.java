@@ -1,4 +1,5 @@
 package io.tarn.node.machines;
+import java.util.List;
 
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.Size;
@@ -15,20 +16,21 @@ class FlavorRow {
 
     byte[] size;
     boolean simulated;
+String[] operatingSystems;
 
     FlavorRow() {}
 
     FlavorRow(Flavor flavor) {
         this.name = flavor.getName();
         this.size = flavor.getSize().toByteArray();
-        this.simulated = flavor.getSimulated();
+        this.simulated = flavor.getSimulated();this.operatingSystems = flavor.getOperatingSystemsList().toArray(String[]::new);
     }
 
     Flavor toProto() {
         return Flavor.newBuilder()
                 .setName(name)
                 .setSize(Blobs.read(Size.parser(), size))
-                .setSimulated(simulated)
+                .setSimulated(simulated).addAllOperatingSystems(List.of(operatingSystems))
                 .build();
     }
 }

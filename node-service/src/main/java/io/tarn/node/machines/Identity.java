@@ -1,4 +1,5 @@
 package io.tarn.node.machines;
+import java.util.stream.Stream;
 
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Reason;
@@ -26,6 +27,10 @@ public final class Identity {
     public static Host checked(Host host) {
         if (host.getSerializedSize() > LARGEST_DESCRIPTION) {
             throw Refusal.overLimit("bytes in a host's description", LARGEST_DESCRIPTION);
+        }
+        if (Stream.of(host.getOperatingSystem(), host.getDriverVersion(), host.getBootId()).anyMatch(text -> text.indexOf(0) >= 0)
+                || host.getAcceleratorsList().stream().anyMatch(each -> each.getUuid().indexOf(0) >= 0)) {
+            throw Refusal.invalid("host", "must not contain a NUL character.");
         }
         if (host.getFingerprint().isEmpty()) {
             throw Refusal.invalid("host.fingerprint", "must be set.");

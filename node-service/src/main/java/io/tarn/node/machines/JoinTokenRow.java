@@ -1,4 +1,9 @@
 package io.tarn.node.machines;
+import org.jspecify.annotations.Nullable;
+import io.smallrye.mutiny.Uni;
+import java.time.Duration;
+import java.util.Collection;
+import io.tarn.kit.store.Transaction;
 
 import io.tarn.api.v1.JoinToken;
 import io.tarn.kit.Secrets;
@@ -10,7 +15,7 @@ import java.time.Instant;
 
 @Entity
 @Table(name = "join_token")
-class JoinTokenRow {
+public class JoinTokenRow {
     @Id
     String digest;
 
@@ -20,6 +25,9 @@ class JoinTokenRow {
 
     Instant expireTime;
 
+    /** Set if it is for this one machine, whose system is being installed. */
+    @Nullable String machineId;
+
     JoinTokenRow() {}
 
     JoinTokenRow(JoinToken token) {
@@ -28,4 +36,27 @@ class JoinTokenRow {
         this.flavor = token.getFlavor();
         this.expireTime = Times.fromProto(token.getExpireTime());
     }
+
+
+    static String newSecret() {
+        return "tarn-join-" + Secrets.random(40);
+    }
+
+    /** Hides the tokens in a text. */
+    public static String redact(String text) {
+        return text.replaceAll("tarn-join-[\\w-]+", "[join token]");
+    }
+
+    /** Makes a token with which a new agent can take over the machine, once. */
+    public static Uni<String> issueFor(Transaction transaction, String machineId, Duration life) {
+        String secret = newSecret();
+        JoinTokenRow row = new JoinTokenRow(JoinToken.newBuilder().setToken(secret).setExpireTime(Times.toProto(transaction.now().plus(life))).build());
+        row.machineId = machineId;
+        return transaction.session().insert(row).replaceWith(secret);
+    }
+
+    public static Uni<Integer> revokeFor(Transaction transaction, Collection<String> machineIds) {
+        return transaction.execute("delete from join_token where machine_id = any ($1)", (Object) machineIds.toArray(String[]::new));
+    }
+
 }

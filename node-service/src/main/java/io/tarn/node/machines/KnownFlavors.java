@@ -1,4 +1,7 @@
 package io.tarn.node.machines;
+import java.util.Map;
+import org.hibernate.reactive.mutiny.Mutiny;
+import static java.util.stream.Collectors.toMap;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
@@ -40,4 +43,13 @@ public final class KnownFlavors {
                         ? transaction.session().insert(row)
                         : transaction.session().update(row));
     }
+
+
+    /** What each flavor lists, by its name. */
+    public static Uni<Map<String, List<String>>> operatingSystems(Mutiny.StatelessSession session) {
+        return session.createSelectionQuery("from FlavorRow", FlavorRow.class)
+                .getResultList()
+                .map(rows -> rows.stream().collect(toMap(row -> row.name, row -> List.of(row.operatingSystems))));
+    }
+
 }

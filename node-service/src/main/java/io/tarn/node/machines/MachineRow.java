@@ -1,4 +1,11 @@
 package io.tarn.node.machines;
+import io.tarn.api.v1.Fault;
+import io.tarn.node.health.Faults;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.node.health.Devices;
+import io.tarn.agent.v1.Health;
+import java.util.stream.Stream;
+import java.util.List;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
@@ -33,9 +40,19 @@ public class MachineRow {
 
     public String flavor;
     byte[] host;
+    byte[] health = {};
+    byte[] missing = {};
+    public String comment = "";
+
+    /** While it is a spare that is held for a replacement: what its agent is to prepare it as. */
+    public @Nullable String heldFor;
+
+    public String heldProject = "";
+    public boolean heldReady;
     public @Nullable String session;
     public @Nullable String instance;
     public boolean stale;
+public boolean lost;
     Instant createTime;
     public Instant lastSeenTime;
 
@@ -64,7 +81,38 @@ public class MachineRow {
     }
 
     public void setHost(Host measured) {
+        missing = Host.newBuilder().addAllAccelerators(Devices.missing(accelerators(), Devices.present(measured))).build().toByteArray();
         host = measured.toByteArray();
+    }
+
+    public void setHealth(Health reported) {
+        health = Faults.storable(reported).toByteArray();
+    }
+
+    /** Those that it has, and then those that have gone. */
+    public List<Accelerator> accelerators() {
+        return Stream.concat(Devices.present(host()).stream(), missing().stream()).toList();
+    }
+
+    void forgetMissingAccelerators() {
+        missing = new byte[0];
+    }
+
+    private List<Accelerator> missing() {
+        return Blobs.read(Host.parser(), missing).getAcceleratorsList();
+    }
+
+    public List<Fault> faults() {
+        return Faults.ofMachine(stale, lost, missing(), Blobs.read(Health.parser(), health));
+    }
+
+    /** Gives it a state in which no replacement holds it. */
+    public void become(Machine.State next, String why) {
+        state = next;
+        comment = why;
+        heldFor = null;
+        heldProject = "";
+        heldReady = false;
     }
 
     public Machine toProto() {
@@ -81,7 +129,7 @@ public class MachineRow {
                 .setOperatingSystem(measured.getOperatingSystem())
                 .addAllSharedPaths(measured.getSharedPathsList())
                 .setCreateTime(Times.toProto(createTime))
-                .setLastSeenTime(Times.toProto(lastSeenTime))
+                .setLastSeenTime(Times.toProto(lastSeenTime)).addAllAddresses(measured.getAddressesList()).setDriverVersion(measured.getDriverVersion()).addAllAccelerators(accelerators()).addAllFaults(faults()).setComment(comment)
                 .build();
     }
 

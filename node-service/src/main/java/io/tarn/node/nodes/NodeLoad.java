@@ -1,4 +1,5 @@
 package io.tarn.node.nodes;
+import io.tarn.node.runs.CpuSlots;
 
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeOrBuilder;
@@ -21,7 +22,7 @@ final class NodeLoad {
     }
 
     /** A node's state, condition, amounts and jobs. */
-    static Node.Builder describe(Node.State state, Size physical, Size capacity, List<Holding> holdings) {
+    static Node.Builder describe(Node.State state, Size physical, Size capacity, List<Integer> disabled, List<Holding> holdings) {
         boolean exclusive = holdings.stream().anyMatch(Holding::exclusive);
         boolean open = state == Node.State.AVAILABLE && !exclusive;
         long memoryUsed = holdings.stream().mapToLong(Holding::memoryBytes).sum();
@@ -32,18 +33,22 @@ final class NodeLoad {
                         physical.getCpuMillis(),
                         capacity.getCpuMillis(),
                         holdings.stream().mapToInt(Holding::cpuMillis).sum()))
-                .setAcceleratorMillis(millis(
-                        open,
-                        physical.getAccelerators() * 1000,
-                        capacity.getAccelerators() * 1000,
-                        holdings.stream().mapToInt(Holding::acceleratorMillis).sum()))
+                .setAcceleratorMillis(accelerators(open, physical.getAccelerators(), disabled, holdings))
                 .setMemoryBytes(Node.Bytes.newBuilder()
                         .setPhysical(physical.getMemoryBytes())
                         .setTotal(capacity.getMemoryBytes())
                         .setUsed(memoryUsed)
                         .setAvailable(open ? Math.max(0, capacity.getMemoryBytes() - memoryUsed) : 0))
-                .addAllJobIds(holdings.stream().map(Holding::jobId).toList());
+                .addAllJobs(CpuSlots.list(holdings)).addAllJobIds(holdings.stream().map(Holding::jobId).toList());
         return node.setCondition(condition(node));
+    }
+
+    /** A run that is finishing on an accelerator which is out of service takes nothing from the others. */
+    private static Node.Millis accelerators(boolean open, int physical, List<Integer> disabled, List<Holding> holdings) {
+        int total = (physical - disabled.size()) * 1000;
+        int used = holdings.stream().mapToInt(Holding::acceleratorMillis).sum();
+        int usedOfDisabled = holdings.stream().mapToInt(holding -> holding.millisOf(disabled)).sum();
+        return millis(open, physical * 1000, total, used - usedOfDisabled).toBuilder().setUsed(used).build();
     }
 
     private static Node.Millis millis(boolean open, int physical, int total, int used) {

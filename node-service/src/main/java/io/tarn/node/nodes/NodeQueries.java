@@ -32,30 +32,12 @@ import org.hibernate.reactive.mutiny.Mutiny;
 public final class NodeQueries {
     private final Database database;
     private final KnownPools pools;
-    private final Nodes nodes;
+    private final NodeViews views;
 
-    NodeQueries(Database database, KnownPools pools, Nodes nodes) {
+    NodeQueries(Database database, KnownPools pools, NodeViews views) {
         this.database = database;
         this.pools = pools;
-        this.nodes = nodes;
-    }
-
-    Uni<ListNodesResponse> list(Call call, ListNodesRequest request) {
-        Page page = Page.of(
-                request.getPageSize(), request.getPageToken(), "nodes", request.getProject(), request.getPool());
-        return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.read(session -> SeatedMachine.where(
-                                session, "n.poolId = :pool and n.name > :after order by n.name")
-                        .setParameter("pool", poolId)
-                        .setParameter("after", page.afterText())
-                        .setMaxResults(page.fetchSize())
-                        .getResultList()
-                        .map(rows -> page.slice(rows, seated -> seated.node().name))
-                        .chain(slice -> describe(session, slice.items())
-                                .map(described -> ListNodesResponse.newBuilder()
-                                        .addAllNodes(described)
-                                        .setNextPageToken(slice.nextPageToken())
-                                        .build()))));
+        this.views = views;
     }
 
     Uni<Node> get(Call call, GetNodeRequest request) {
@@ -65,7 +47,7 @@ public final class NodeQueries {
                                 .setParameter("pool", poolId)
                                 .setParameter("name", request.getNode())
                                 .getResultList()
-                                .chain(found -> describe(session, found))))
+                                .chain(found -> views.describe(session, found))))
                 .map(found ->
                         found.stream().findFirst().orElseThrow(() -> Refusal.notFound("node", request.getNode())));
     }
@@ -115,35 +97,5 @@ public final class NodeQueries {
                 });
     }
 
-    private Uni<List<Node>> describe(Mutiny.StatelessSession session, List<SeatedMachine> page) {
-        return RunRow.unfinishedOn(
-                        session,
-                        page.stream().map(seated -> seated.machine().id).toList())
-                .map(runs -> {
-                    Map<String, List<Holding>> holdings = runs.stream()
-                            .collect(groupingBy(
-                                    run -> run.machineId, Collectors.mapping(RunRow::holding, Collectors.toList())));
-                    return page.stream()
-                            .map(seated -> describe(seated, holdings.getOrDefault(seated.machine().id, List.of())))
-                            .toList();
-                });
-    }
-
-    private Node describe(SeatedMachine seated, List<Holding> holdings) {
-        Host host = seated.machine().host();
-        Node.Builder node = NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), holdings);
-        Optional.ofNullable(seated.seat().expireTime).map(Times::toProto).ifPresent(node::setExpireTime);
-        return node.setLocked(seated.seat().locked)
-                .setRemovalVerb(seated.seat().verb)
-                .setName(seated.node().name)
-                .setPool(seated.seat().pool)
-                .setFlavor(seated.seat().flavor)
-                .setSeat(seated.seat().id)
-                .setBillingMode(seated.seat().billingMode)
-                .setSimulated(host.getSimulated())
-                .setSingleUser(host.getSingleUser())
-                .setComment(seated.status().comment())
-                .setCreateTime(Times.toProto(seated.node().createTime))
-                .build();
-    }
+    
 }

@@ -1,4 +1,9 @@
 package io.tarn.node.nodes;
+import io.tarn.node.healing.Ladder;
+import io.tarn.node.health.Flapping;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.List;
 
 import io.tarn.api.v1.Node;
 import io.tarn.node.machines.MachineRow;
@@ -18,8 +23,8 @@ public class NodeRow {
 
     String seatId;
     String machineId;
-    String poolId;
-    String name;
+    public String poolId;
+    public String name;
 
     @Enumerated(EnumType.STRING)
     public Node.State state;
@@ -28,6 +33,29 @@ public class NodeRow {
     public boolean prepared;
 
     Instant createTime;
+
+    public @Nullable String operationId;
+
+    /** The state that its operation puts it in; unspecified while that leaves it in service. */
+    @Enumerated(EnumType.STRING)
+    public Node.State activity = Node.State.STATE_UNSPECIFIED;
+
+    /** What its operation is doing with it. */
+    public String doing = "";
+
+    public boolean paused;
+    public boolean standby;
+    public String comment = "";
+
+    /** As {@link Devices#key} names them. */
+    String[] disabledAccelerators = {};
+
+    public @Nullable Instant faultTime;
+    Long[] faultStarts = {};
+    public boolean flapping;
+
+    @Enumerated(EnumType.STRING)
+    public Ladder.Rung healing = Ladder.Rung.UNTRIED;
 
     NodeRow() {}
 
@@ -40,4 +68,27 @@ public class NodeRow {
         this.state = Node.State.CREATING;
         this.createTime = now;
     }
+
+
+    public void setInService(String accelerator, boolean inService) {
+        Stream<String> others = Stream.of(disabledAccelerators).filter(key -> !key.equals(accelerator));
+        disabledAccelerators = (inService ? others : Stream.concat(others, Stream.of(accelerator))).toArray(String[]::new);
+    }
+
+    void noteFaults(boolean faulty, Flapping rule, Instant now) {
+        if (!faulty) {
+            faultTime = null;
+        } else if (faultTime == null) {
+            List<Instant> starts = rule.after(Stream.of(faultStarts).map(Instant::ofEpochMilli).toList(), now);
+            faultTime = now;
+            faultStarts = starts.stream().map(Instant::toEpochMilli).toArray(Long[]::new);
+            flapping |= rule.isShownBy(starts);
+        }
+    }
+
+    public void forgetFlapping() {
+        flapping = false;
+        faultStarts = new Long[0];
+    }
+
 }

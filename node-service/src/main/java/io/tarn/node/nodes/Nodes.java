@@ -1,4 +1,6 @@
 package io.tarn.node.nodes;
+import io.tarn.node.health.Faults;
+import io.tarn.node.health.Flapping;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -25,69 +27,67 @@ import java.util.Set;
 @Singleton
 public final class Nodes {
     private final NodeSettings settings;
-    private final Signals signals;
+    private final Signals signals; private final Flapping flapping;
 
     Nodes(NodeSettings settings, Signals signals) {
         this.settings = settings;
-        this.signals = signals;
+        this.signals = signals; this.flapping = new Flapping(settings.flapCount(), settings.flapWindow());
     }
 
-    /** Signalled when the machine has become a node, which its agent must prepare. */
+    /** Signalled when the machine's agent has to prepare it, or has other work to do on it. */
     public static String seated(String machineId) {
         return "seated/" + machineId;
     }
 
-    /** Gives the seats that have waited longest, frozen ones last, the spare machines whose agents are connected. */
+    /** Gives spare machines to the seats that have waited longest, frozen ones last. */
     public Uni<Void> fillSeats(Transaction transaction, Set<String> flavors, Trace trace) {
-        return Transaction.each(
-                flavors,
-                flavor -> transaction
-                        .session()
-                        .createSelectionQuery(
-                                "from MachineRow where flavor = :flavor and state = SPARE and session is not null order by name",
-                                MachineRow.class)
-                        .setParameter("flavor", flavor)
-                        .getResultList()
-                        .call(spares -> spares.isEmpty()
-                                ? Uni.createFrom().voidItem()
-                                : transaction
-                                        .session()
-                                        .createSelectionQuery(
-                                                "from SeatRow where flavor = :flavor and not filled order by frozen, openTime",
-                                                SeatRow.class)
-                                        .setParameter("flavor", flavor)
-                                        .setMaxResults(spares.size())
-                                        .getResultList()
-                                        .chain(seats ->
-                                                seat(transaction, seats, spares.subList(0, seats.size()), trace))));
+        return Transaction.each(flavors, flavor -> Vacancies.match(transaction.session(), flavor, transaction.now())
+                .chain(matched -> seat(transaction, matched, trace)));
     }
 
-    private Uni<Void> seat(Transaction transaction, List<SeatRow> seats, List<MachineRow> machines, Trace trace) {
-        List<NodeRow> made = new ArrayList<>();
-        for (int i = 0; i < seats.size(); i++) {
-            SeatRow seat = seats.get(i);
-            MachineRow machine = machines.get(i);
-            NodeRow node = new NodeRow(seat, machine, transaction.now());
-            seat.filled = true;
-            node.state = new SeatedMachine(node, machine, seat).status().state();
-            machine.state = Machine.State.IN_POOL;
-            made.add(node);
-            machine.announce(transaction, trace);
-            announce(transaction, new SeatedMachine(node, machine, seat), Node.State.STATE_UNSPECIFIED, trace);
-            signals.sendAfterCommit(transaction, seated(machine.id));
+    private Uni<Void> seat(Transaction transaction, List<SeatedMachine> matched, Trace trace) {
+        for (SeatedMachine each : matched) {
+            transaction.raise(each.seat().poolId, enter(transaction, each, trace).build(), trace);
+            signals.sendAfterCommit(transaction, seated(each.machine().id));
         }
         return transaction
-                .insert(made)
-                .chain(() -> transaction.update(seats))
-                .chain(() -> transaction.update(machines));
+                .insert(matched.stream().map(SeatedMachine::node).toList())
+                .chain(() -> transaction.update(matched.stream().map(SeatedMachine::seat).toList()))
+                .chain(() -> transaction.update(matched.stream().map(SeatedMachine::machine).toList()));
+    }
+
+    private NodeChanged.Builder enter(Transaction transaction, SeatedMachine seated, Trace trace) {
+        seated.seat().filled = true;
+        seated.machine().become(Machine.State.IN_POOL, "");
+        seated.machine().announce(transaction, trace);
+        seated.node().state = seated.status().state();
+        return changed(seated, Node.State.STATE_UNSPECIFIED);
+    }
+
+    /** Puts a spare that has been prepared into an empty node's seat, and quarantines that node's machine. */
+    public Uni<Void> swap(Transaction transaction, SeatedMachine old, MachineRow spare, Trace trace) {
+        SeatedMachine next = new SeatedMachine(new NodeRow(old.seat(), spare, transaction.now()), spare, old.seat());
+        next.node().prepared = true;
+        String why = "It was replaced in pool %s of project %s. %s".formatted(old.seat().pool, old.seat().project, Faults.describe(old.faults()));
+        old.machine().become(Machine.State.QUARANTINED, why.strip());
+        old.machine().announce(transaction, trace);
+        transaction.raise(old.seat().poolId, enter(transaction, next, trace).setReplacedNodeId(old.node().id).setReplacedNode(old.node().name).build(), trace);
+        return transaction.session().delete(old.node())
+                .chain(() -> transaction.session().insert(next.node()))
+                .chain(() -> transaction.update(List.of(old.machine(), spare)));
     }
 
     /** Saves and announces the nodes as they now are, after a change to any of their rows. */
     public Uni<Void> refresh(Transaction transaction, List<SeatedMachine> nodes, Trace trace) {
         for (SeatedMachine each : nodes) {
             Node.State before = each.node().state;
+            NodeStatus.Facts facts = each.facts();
+            if (!facts.isOut()) {
+                // What happens to a drained node is its operator's doing, and neither flapping nor a case for healing.
+                each.node().noteFaults(!facts.faults().isEmpty() && !facts.paused(), flapping, transaction.now());
+            }
             each.node().state = each.status().state();
-            announce(transaction, each, before, trace);
+            transaction.raise(each.node().poolId, changed(each, before).build(), trace);
         }
         return transaction.update(nodes.stream().map(SeatedMachine::node).toList());
     }
@@ -140,10 +140,10 @@ public final class Nodes {
                 settings.reservedMemory().asLongValue());
     }
 
-    private void announce(Transaction transaction, SeatedMachine seated, Node.State before, Trace trace) {
+    private NodeChanged.Builder changed(SeatedMachine seated, Node.State before) {
         NodeRow node = seated.node();
         Host host = seated.machine().host();
-        NodeChanged event = NodeChanged.newBuilder()
+        return NodeChanged.newBuilder()
                 .setPoolId(node.poolId)
                 .setSeatId(node.seatId)
                 .setNodeId(node.id)
@@ -151,12 +151,11 @@ public final class Nodes {
                 .setFlavor(seated.seat().flavor)
                 .setState(node.state)
                 .setOldState(before)
-                .setComment(seated.status().comment())
-                .setOutOfOrder(seated.machine().stale || !node.prepared)
+                .setComment(seated.status().comment(node.comment))
+                .setOutOfOrder(!seated.faults().isEmpty() || !node.prepared).addAllDisabledAccelerators(seated.disabledIndexes())
                 .setCapacity(capacity(host))
                 .setSingleUser(host.getSingleUser())
                 .addAllSharedPaths(host.getSharedPathsList())
-                .build();
-        transaction.raise(node.poolId, event, trace);
+                ;
     }
 }

@@ -19,10 +19,14 @@ public class SeatRow {
     @Id
     String id;
 
-    String poolId;
+    public String poolId;
     public String project;
-    String pool;
-    String flavor;
+    public String pool;
+    public String flavor;
+
+/** Empty if its pool is on no network. */
+public String cidr;
+
 
     @Enumerated(EnumType.STRING)
     Billing.Mode billingMode;
@@ -33,9 +37,9 @@ public class SeatRow {
     @Enumerated(EnumType.STRING)
     RemovalVerb verb = RemovalVerb.REMOVAL_VERB_UNSPECIFIED;
 
-    boolean frozen;
+    public boolean frozen;
     boolean locked;
-    boolean closing;
+    public boolean closing;
     boolean filled;
     Instant openTime;
 
@@ -48,7 +52,7 @@ public class SeatRow {
         this.pool = opened.getPool();
         this.flavor = opened.getSeat().getFlavor();
         this.billingMode = opened.getSeat().getBillingMode();
-        this.openTime = time;
+        this.openTime = time; this.cidr = opened.getCidr();
     }
 
     void follow(Seat seat) {

@@ -1,4 +1,11 @@
 package io.tarn.node.nodes;
+import io.tarn.contracts.Refusal;
+import io.tarn.api.v1.Fault;
+import io.tarn.node.health.Faults;
+import io.tarn.node.health.Devices;
+import io.tarn.api.v1.Accelerator;
+import static java.util.stream.Collectors.toMap;
+import java.util.Optional;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Machine;
@@ -9,7 +16,9 @@ import org.hibernate.reactive.mutiny.Mutiny;
 
 /** A node's three rows. */
 public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
-    public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession session, Collection<String> ids) {
+    private static final int LARGEST_BATCH = 1_000;
+
+public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession session, Collection<String> ids) {
         return among(session, "n.machineId", ids);
     }
 
@@ -17,12 +26,12 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
         return among(session, "n.id", ids);
     }
 
-    static Uni<List<SeatedMachine>> ofSeats(Mutiny.StatelessSession session, Collection<String> ids) {
+    public static Uni<List<SeatedMachine>> ofSeats(Mutiny.StatelessSession session, Collection<String> ids) {
         return among(session, "n.seatId", ids);
     }
 
     /** The clause is about {@code n}, {@code m} and {@code s}. */
-    static Mutiny.SelectionQuery<SeatedMachine> where(Mutiny.StatelessSession session, String clause) {
+    public static Mutiny.SelectionQuery<SeatedMachine> where(Mutiny.StatelessSession session, String clause) {
         return session.createSelectionQuery(
                 "select n, m, s from NodeRow n join MachineRow m on m.id = n.machineId join SeatRow s on s.id = n.seatId where "
                         + clause,
@@ -36,8 +45,57 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
                 : where(session, field + " in :ids").setParameter("ids", ids).getResultList();
     }
 
+    /** All of the pool's nodes that are named, in the order in which they are, or a refusal. */
+    public static Uni<List<SeatedMachine>> named(Mutiny.StatelessSession session, String poolId, List<String> names) {
+        if (names.isEmpty()) {
+            throw Refusal.invalid("nodes", "must name at least one node.");
+        }
+        if (names.size() > LARGEST_BATCH) {
+            throw Refusal.overLimit("nodes a batch", LARGEST_BATCH);
+        }
+        return where(session, "n.poolId = :pool and n.name in :names")
+                .setParameter("pool", poolId)
+                .setParameter("names", names)
+                .getResultList()
+                .map(found -> found.stream().collect(toMap(each -> each.node.name, each -> each)))
+                .map(byName -> names.stream()
+                        .distinct()
+                        .map(name -> Optional.ofNullable(byName.get(name)).orElseThrow(() -> Refusal.notFound("node", name)))
+                        .toList());
+    }
+
+    /** Those that a driver upgrade of the whole pool is for. */
+    public static Uni<List<SeatedMachine>> withAccelerators(Mutiny.StatelessSession session, String poolId) {
+        return where(session, "n.poolId = :pool and not s.closing and not s.frozen order by n.name")
+                .setParameter("pool", poolId)
+                .getResultList()
+                .map(all -> all.stream().filter(each -> !each.accelerators().isEmpty()).toList());
+    }
+
+    public List<Fault> faults() {
+        return Faults.ofNode(machine.faults(), List.of(node.disabledAccelerators), node.flapping);
+    }
+
+    public List<Accelerator> accelerators() {
+        List<String> disabled = List.of(node.disabledAccelerators);
+        return machine.accelerators().stream()
+                .map(each -> each.toBuilder().setDisabled(disabled.contains(Devices.key(each))).build())
+                .toList();
+    }
+
+    /** The indexes that no new run may use. */
+    public List<Integer> disabledIndexes() {
+        return node.disabledAccelerators.length == 0
+                ? List.of()
+                : accelerators().stream().filter(each -> each.getDisabled() && !each.getMissing()).map(Accelerator::getIndex).toList();
+    }
+
+    NodeStatus.Facts facts() {
+        return new NodeStatus.Facts(seat.closing, seat.frozen, node.activity, node.doing, faults(), node.prepared, node.paused, node.standby);
+    }
+
     NodeStatus status() {
-        return NodeStatus.of(seat.closing, seat.frozen, machine.stale, node.prepared);
+        return NodeStatus.of(facts());
     }
 
     public Machine toMachine() {

@@ -1,4 +1,5 @@
 package io.tarn.node.nodes;
+import io.tarn.node.operations.Removals;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -24,9 +25,9 @@ import java.util.function.Predicate;
 @Singleton
 public final class Seats {
     private final Nodes nodes;
-    private final Runs runs;
+    private final Runs runs; private final Removals removals;
 
-    Seats(Nodes nodes, Runs runs) {
+    Seats(Nodes nodes, Runs runs, Removals removals) { this.removals = removals;
         this.nodes = nodes;
         this.runs = runs;
     }
@@ -52,7 +53,7 @@ public final class Seats {
         Map<String, SeatRow> byId = new HashMap<>();
         known.forEach(seat -> byId.put(seat.id, seat));
         List<SeatRow> opened = new ArrayList<>();
-        Set<String> interrupted = new HashSet<>();
+        Set<String> interrupted = new HashSet<>(); List<Event<SeatChanged>> leaving = new ArrayList<>();
         for (Event<SeatChanged> event : events) {
             Seat told = event.payload().getSeat();
             if (told.getState() == Seat.State.WAITING && !byId.containsKey(told.getId())) {
@@ -60,7 +61,12 @@ public final class Seats {
                 byId.put(seat.id, seat);
                 opened.add(seat);
             }
-            Optional.ofNullable(byId.get(told.getId())).ifPresent(seat -> seat.follow(told));
+            Optional.ofNullable(byId.get(told.getId())).ifPresent(seat -> {
+                if (seat.filled && !seat.closing && told.getState() == Seat.State.CLOSING) {
+                    leaving.add(event);
+                }
+                seat.follow(told);
+            });
             if (event.payload().getForce() || told.getFrozen()) {
                 interrupted.add(told.getId());
             }
@@ -73,7 +79,7 @@ public final class Seats {
         return transaction
                 .insert(opened)
                 .chain(() -> transaction.update(known))
-                .chain(() -> transaction.delete(dropped))
+                .chain(() -> transaction.delete(dropped)).chain(() -> removals.record(transaction, leaving))
                 .chain(() -> SeatedMachine.ofSeats(
                         transaction.session(),
                         known.stream().map(seat -> seat.id).toList()))

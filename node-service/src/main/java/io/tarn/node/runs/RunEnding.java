@@ -1,4 +1,5 @@
 package io.tarn.node.runs;
+import io.tarn.node.AgentText;
 
 import com.google.protobuf.Timestamp;
 import io.tarn.agent.v1.RunEnd;
@@ -13,7 +14,7 @@ import java.util.Optional;
 /** What an agent's report of a run's end means, given what was asked of the run. */
 @Rule
 final class RunEnding {
-    private static final int LONGEST_MESSAGE = 1_000;
+    static final String INTERRUPTED = "Its node was taken out of service.";
 
     private RunEnding() {}
 
@@ -30,8 +31,8 @@ final class RunEnding {
                 .setCause(cause)
                 .setMessage(
                         cause == RunEnded.Cause.INTERRUPTED
-                                ? "Its node was frozen or taken out of the pool."
-                                : storable(report.getMessage()))
+                                ? INTERRUPTED
+                                : AgentText.storable(report.getMessage()))
                 .setLogBytes(Math.max(0, report.getLogBytes()));
         return report.hasExitCode() ? ended.setExitCode(report.getExitCode()) : ended;
     }
@@ -45,11 +46,5 @@ final class RunEnding {
         return Collections.max(List.of(Times.fromProto(reported), assigned));
     }
 
-    private static String storable(String message) {
-        return message.codePoints()
-                .filter(character -> character != 0)
-                .limit(LONGEST_MESSAGE)
-                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
-                .toString();
-    }
+    
 }

@@ -1,4 +1,7 @@
 package io.tarn.node.runs;
+import java.util.Map;
+import java.util.stream.Collectors;
+import static java.util.stream.Collectors.groupingBy;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,7 +33,7 @@ public class RunRow {
     @Id
     public String id;
 
-    String jobId;
+    public String jobId;
     int number;
     String poolId;
     String nodeId;
@@ -41,6 +44,8 @@ public class RunRow {
     long memoryBytes;
     int acceleratorMillis;
     boolean exclusive;
+    Integer[] cpuSlots = {};
+    Integer[] acceleratorIndexes;
     String trace;
     public boolean started;
 
@@ -67,13 +72,19 @@ public class RunRow {
         this.cpuMillis = assigned.getCpuMillis();
         this.memoryBytes = assigned.getMemoryBytes();
         this.acceleratorMillis = assigned.getAcceleratorIndexesCount() * assigned.getAcceleratorShare();
-        this.exclusive = event.payload().getExclusive();
+        this.acceleratorIndexes = assigned.getAcceleratorIndexesList().toArray(Integer[]::new); this.exclusive = event.payload().getExclusive();
         this.trace = event.trace().id();
         this.assignTime = event.time();
     }
 
     public static Uni<List<RunRow>> unfinishedOn(Mutiny.StatelessSession session, Collection<String> machineIds) {
         return unfinished(session, "machineId", machineIds);
+    }
+
+    /** By machine id. */
+    public static Uni<Map<String, List<Holding>>> holdingsOn(Mutiny.StatelessSession session, Collection<String> machineIds) {
+        return unfinishedOn(session, machineIds)
+                .map(runs -> runs.stream().collect(groupingBy(run -> run.machineId, Collectors.mapping(RunRow::holding, Collectors.toList()))));
     }
 
     static Uni<List<RunRow>> unfinishedAmong(Mutiny.StatelessSession session, Collection<String> runIds) {
@@ -118,8 +129,10 @@ public class RunRow {
     }
 
     public Holding holding() {
-        return new Holding(jobId, cpuMillis, memoryBytes, acceleratorMillis, exclusive);
+        return new Holding(jobId, cpuMillis, memoryBytes, acceleratorMillis, exclusive, List.of(cpuSlots), List.of(acceleratorIndexes));
     }
+
+    
 
     void start(Transaction transaction, Instant time) {
         started = true;

@@ -1,4 +1,7 @@
 package io.tarn.node.runs;
+import io.tarn.node.machines.MachineRow;
+import java.util.Collections;
+import java.util.HashMap;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -47,25 +50,28 @@ public final class Runs {
     public Uni<Void> assign(Transaction transaction, List<Event<RunAssigned>> events) {
         Set<String> nodeIds =
                 events.stream().map(event -> event.payload().getNodeId()).collect(toSet());
-        return SeatedMachine.ofNodes(transaction.session(), nodeIds).chain(found -> {
-            Map<String, SeatedMachine> byId =
-                    found.stream().collect(toMap(seated -> seated.node().id, seated -> seated));
-            List<RunRow> accepted = new ArrayList<>();
-            for (Event<RunAssigned> event : events) {
-                SeatedMachine seated = byId.get(event.payload().getNodeId());
-                if (seated != null && canTake(seated, event.payload())) {
-                    accepted.add(new RunRow(event, seated.machine().id));
-                } else {
-                    new RunRow(event, "")
-                            .end(
-                                    transaction,
-                                    RunEnded.newBuilder().setCause(RunEnded.Cause.REFUSED),
-                                    transaction.now());
-                }
+        return SeatedMachine.ofNodes(transaction.session(), nodeIds)
+                .chain(found -> RunRow.holdingsOn(transaction.session(), found.stream().map(seated -> seated.machine().id).toList())
+                        .chain(held -> accept(transaction, events, found, new HashMap<>(held))));
+    }
+
+    private Uni<Void> accept(Transaction transaction, List<Event<RunAssigned>> events, List<SeatedMachine> found, Map<String, List<Holding>> held) {
+        Map<String, SeatedMachine> byId = found.stream().collect(toMap(seated -> seated.node().id, seated -> seated));
+        List<RunRow> accepted = new ArrayList<>();
+        for (Event<RunAssigned> event : events) {
+            SeatedMachine seated = byId.get(event.payload().getNodeId());
+            if (seated != null && canTake(seated, event.payload())) {
+                RunRow run = new RunRow(event, seated.machine().id);
+                List<Holding> others = held.computeIfAbsent(run.machineId, id -> new ArrayList<>());
+                run.cpuSlots = CpuSlots.take(run.cpuMillis, seated.machine().host().getSize().getCpuMillis(), others).toArray(Integer[]::new);
+                others.add(run.holding());
+                accepted.add(run);
+            } else {
+                new RunRow(event, "").end(transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.REFUSED), transaction.now());
             }
-            tellAgents(transaction, accepted);
-            return transaction.insert(accepted);
-        });
+        }
+        tellAgents(transaction, accepted);
+        return transaction.insert(accepted);
     }
 
     public Uni<Void> cancel(Transaction transaction, List<Event<StopAsked>> events) {
@@ -83,6 +89,18 @@ public final class Runs {
                         RunEnded.Cause.INTERRUPTED));
     }
 
+    /**
+     * Interrupts some of a machine's runs. A silent agent is not waited for: its runs end now, and it kills them when it is
+     * back.
+     */
+    public Uni<Void> takeBack(Transaction transaction, MachineRow machine, List<RunRow> runs) {
+        if (!machine.stale) {
+            return stop(transaction, runs.stream().filter(run -> run.stopCause == null).toList(), RunEnded.Cause.INTERRUPTED);
+        }
+        runs.forEach(run -> run.end(transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.INTERRUPTED).setMessage(RunEnding.INTERRUPTED), transaction.now()));
+        return transaction.update(runs);
+    }
+
     /** Ends runs whose end no agent will report. */
     public Uni<Void> lose(Transaction transaction, List<RunRow> runs, String why, Trace trace) {
         runs.forEach(run -> run.end(
@@ -94,7 +112,7 @@ public final class Runs {
     }
 
     private static boolean canTake(SeatedMachine seated, RunAssigned run) {
-        return seated.node().state == Node.State.AVAILABLE
+        return seated.node().state == Node.State.AVAILABLE && Collections.disjoint(seated.disabledIndexes(), run.getSpec().getAcceleratorIndexesList())
                 && (run.getTrusted() || !seated.machine().host().getSingleUser());
     }
 

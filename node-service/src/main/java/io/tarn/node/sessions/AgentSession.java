@@ -30,24 +30,26 @@ final class AgentSession {
     final Dispatch dispatch;
 
     private final MultiEmitter<? super ServerMessage> out;
-    private final Presence presence;
+    private final MachineReports machine;
     private final RunReports reports;
     private final Trace trace;
     private final AtomicBoolean heard = new AtomicBoolean();
     private final AtomicBoolean storingReport = new AtomicBoolean();
     private final Map<String, CompletableFuture<FilePiece>> awaitedPieces = new ConcurrentHashMap<>();
 
-    AgentSession(
+    private CompletableFuture<Void> lastStored = CompletableFuture.completedFuture(null);
+
+AgentSession(
             Presence.Arrival arrival,
             MultiEmitter<? super ServerMessage> out,
             Database database,
-            Presence presence,
+            MachineReports machine,
             RunReports reports,
             Trace trace) {
         this.id = arrival.sessionId();
         this.machineId = arrival.machineId();
         this.out = out;
-        this.presence = presence;
+        this.machine = machine;
         this.reports = reports;
         this.trace = trace;
         this.dispatch = new Dispatch(database, machineId, out::emit, out::fail);
@@ -60,10 +62,9 @@ final class AgentSession {
                 out.emit(ServerMessage.newBuilder()
                         .setHeartbeat(Heartbeat.getDefaultInstance())
                         .build());
-            case PREPARED ->
-                presence.prepared(machineId, message.getPrepared().getNodeId(), trace)
-                        .subscribe()
-                        .with(done -> {}, out::fail);
+            case PREPARED -> inTurn(machine.prepared(machineId, message.getPrepared().getNodeId(), trace));
+            case HEALTH -> inTurn(machine.health(machineId, message.getHealth(), trace));
+            case PROVISIONED -> inTurn(machine.provisioned(machineId, message.getProvisioned(), trace));
             case REPORT -> store(message.getReport());
             case FILE_PIECE ->
                 Optional.ofNullable(awaitedPieces.remove(message.getFilePiece().getTransferId()))
@@ -73,6 +74,11 @@ final class AgentSession {
                 // From a newer agent.
             }
         }
+    }
+
+    /** So that a later word on the machine is never overwritten by an earlier one. */
+    private synchronized void inTurn(Uni<Void> storing) {
+        lastStored = lastStored.thenCompose(done -> storing.onFailure().invoke(out::fail).subscribeAsCompletionStage());
     }
 
     private void store(Report report) {

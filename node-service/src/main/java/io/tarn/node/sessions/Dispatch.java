@@ -1,4 +1,5 @@
 package io.tarn.node.sessions;
+import io.tarn.node.provisioning.ProvisioningRow;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -20,6 +21,9 @@ import java.util.function.Consumer;
  */
 final class Dispatch {
     private static final int MESSAGE_BYTES = 1 << 20;
+    private static final String PREPARATIONS = """
+            select n.id, s.project from NodeRow n join SeatRow s on s.id = n.seatId where n.machineId = :machine and not n.prepared
+            union select heldFor, heldProject from MachineRow where id = :machine and heldFor is not null and not heldReady""";
 
     private final Database database;
     private final String machineId;
@@ -36,18 +40,22 @@ final class Dispatch {
         this.fail = fail;
     }
 
+    /** What the agent has to do to the machine itself. */
     void sendPreparation() {
-        database.read(session -> SeatedMachine.ofMachines(session, List.of(machineId)))
+        database.read(session -> session.createSelectionQuery(PREPARATIONS, Object[].class)
+                        .setParameter("machine", machineId)
+                        .getResultList()
+                        .invoke(rows -> rows.forEach(row -> send.accept(ServerMessage.newBuilder()
+                                .setPrepare(Prepare.newBuilder().setNodeId((String) row[0]).setProject((String) row[1]))
+                                .build())))
+                        .chain(() -> session.get(ProvisioningRow.class, machineId)))
                 .subscribe()
                 .with(
-                        seated -> seated.stream()
-                                .filter(each -> !each.node().prepared)
-                                .map(each -> Prepare.newBuilder()
-                                        .setNodeId(each.node().id)
-                                        .setProject(each.seat().project))
-                                .forEach(prepare -> send.accept(ServerMessage.newBuilder()
-                                        .setPrepare(prepare)
-                                        .build())),
+                        asked -> {
+                            if (asked != null && asked.awaitsAgent()) {
+                                send.accept(ServerMessage.newBuilder().setProvision(asked.order()).build());
+                            }
+                        },
                         fail);
     }
 

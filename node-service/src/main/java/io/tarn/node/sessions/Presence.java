@@ -1,4 +1,5 @@
 package io.tarn.node.sessions;
+import io.tarn.kit.store.Signals;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -31,9 +32,9 @@ import java.util.UUID;
 final class Presence {
     private final Database database;
     private final Nodes nodes;
-    private final Runs runs;
+    private final Runs runs; private final Signals signals;
 
-    Presence(Database database, Nodes nodes, Runs runs) {
+    Presence(Database database, Nodes nodes, Runs runs, Signals signals) { this.signals = signals;
         this.database = database;
         this.nodes = nodes;
         this.runs = runs;
@@ -61,7 +62,7 @@ final class Presence {
                     machine.instance = Identity.admit(machine.name, open, hello.getInstance(), transaction.now())
                             .orThrow();
                     machine.session = sessionId;
-                    machine.stale = false;
+                    machine.stale = false; machine.lost = false; machine.setHealth(hello.getHealth()); signals.sendAfterCommit(transaction, Inventory.CHANGED);
                     machine.lastSeenTime = transaction.now();
                     machine.announce(transaction, trace);
                     return transaction
@@ -95,16 +96,6 @@ final class Presence {
                             .filter(id -> !wanted.contains(id))
                             .toList());
         });
-    }
-
-    Uni<Void> prepared(String machineId, String nodeId, Trace trace) {
-        return database.transact(transaction -> Inventory.lock(transaction)
-                .chain(() -> SeatedMachine.ofMachines(transaction.session(), List.of(machineId)))
-                .map(seated -> seated.stream()
-                        .filter(each -> each.node().id.equals(nodeId) && !each.node().prepared)
-                        .toList())
-                .invoke(waiting -> waiting.forEach(each -> each.node().prepared = true))
-                .chain(ready -> nodes.refresh(transaction, ready, trace)));
     }
 
     /** A node keeps its state until its agent has been silent for a while, so a restart of the agent goes unnoticed. */

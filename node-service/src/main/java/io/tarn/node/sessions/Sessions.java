@@ -36,19 +36,18 @@ final class Sessions {
     private final Map<String, AgentSession> byMachine = new ConcurrentHashMap<>();
     private final Database database;
     private final Presence presence;
-    private final RunReports reports;
+    private final RunReports reports; private final MachineReports machineReports;
     private final Signals signals;
 
     Sessions(
             Database database,
             Presence presence,
-            RunReports reports,
-            Signals signals,
+            RunReports reports, MachineReports machineReports, Signals signals,
             MeterRegistry metrics,
             Vertx vertx) {
         this.database = database;
         this.presence = presence;
-        this.reports = reports;
+        this.reports = reports; this.machineReports = machineReports;
         this.signals = signals;
         metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
         vertx.setPeriodic(
@@ -77,7 +76,7 @@ final class Sessions {
 
     private void serve(
             Presence.Arrival arrival, Multi<AgentMessage> in, MultiEmitter<? super ServerMessage> out, Trace trace) {
-        AgentSession session = new AgentSession(arrival, out, database, presence, reports, trace);
+        AgentSession session = new AgentSession(arrival, out, database, machineReports, reports, trace);
         Optional.ofNullable(byMachine.put(session.machineId, session)).ifPresent(AgentSession::supersede);
         out.emit(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
@@ -122,7 +121,9 @@ final class Sessions {
         return database.read(session ->
                         session.createSelectionQuery("""
                                 select machineId from RunRow where endTime is null and (not started or stopCause is not null)
-                                union select machineId from NodeRow where not prepared""", String.class).getResultList())
+                                union select machineId from NodeRow where not prepared
+                                union select id from MachineRow where heldFor is not null and not heldReady
+                                union select machineId from ProvisioningRow where not byProgram and answerTime is null""", String.class).getResultList())
                 .invoke(machineIds -> machineIds.stream()
                         .flatMap(id -> of(id).stream())
                         .forEach(session -> {

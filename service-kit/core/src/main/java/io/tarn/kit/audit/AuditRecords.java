@@ -1,4 +1,5 @@
 package io.tarn.kit.audit;
+import io.tarn.api.v1.Operation;
 
 import static java.util.stream.Collectors.joining;
 
@@ -34,9 +35,10 @@ public final class AuditRecords {
 
     /** The first of these that a request has is its target. */
     private static final List<String> TARGETS =
-            List.of("job", "machine", "user", "webhook", "host", "name", "network", "flavor");
+            List.of("job", "operation", "machine", "user", "webhook", "host", "name", "network", "flavor");
 
     private static final Set<String> REQUEST_DETAILS = Set.of(
+            "accelerator",
             "allow_http",
             "amount",
             "approve",
@@ -45,16 +47,22 @@ public final class AuditRecords {
             "billing_mode",
             "cidr",
             "clear_operating_systems",
+            "deadline",
             "drain",
+            "driver_version",
+            "enabled",
             "event_types",
             "flavor",
             "force",
             "hourly_price",
             "job_types",
+            "max_count",
+            "max_percent",
             "monthly_price",
             "months",
             "network",
             "operating_systems",
+            "os",
             "platform_admin",
             "pool_warnings",
             "refuse_over_limit",
@@ -62,6 +70,7 @@ public final class AuditRecords {
             "resources",
             "roles",
             "seats",
+            "standby_nodes",
             "tags",
             "threshold_percents",
             "ttl");
@@ -78,7 +87,7 @@ public final class AuditRecords {
         if (reply instanceof Job job) {
             return record.setTarget(job.getId()).build();
         }
-        if (reply instanceof Upload upload) {
+        if (reply instanceof Operation operation) { record.setTarget(operation.getId()); } if (reply instanceof Upload upload) {
             return record.setTarget(upload.getId()).build();
         }
         if (reply instanceof EnrolResponse machine) {

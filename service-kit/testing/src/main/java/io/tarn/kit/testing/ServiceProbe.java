@@ -114,10 +114,17 @@ public final class ServiceProbe {
     /** Every fact of one type that has been published under a key so far, read as any Kafka client would read it. */
     @SuppressWarnings("unchecked")
     public <T extends Message> List<T> heard(String key, T type) {
-        List<T> facts = new ArrayList<>();
-        for (ConsumerRecord<String, byte[]> record : records(Topics.of(type.getDescriptorForType()), key)) {
-            if (header(record, "ce_type").equals(type.getDescriptorForType().getFullName())) {
-                facts.add((T) parse(record, type.newBuilderForType()));
+        return (List<T>) heardInOrder(key, type);
+    }
+
+    /** The same for several types that share a topic. */
+    public List<Message> heardInOrder(String key, Message... types) {
+        List<Message> facts = new ArrayList<>();
+        for (ConsumerRecord<String, byte[]> record : records(Topics.of(types[0].getDescriptorForType()), key)) {
+            for (Message type : types) {
+                if (header(record, "ce_type").equals(type.getDescriptorForType().getFullName())) {
+                    facts.add(parse(record, type.newBuilderForType()));
+                }
             }
         }
         return facts;

@@ -1,0 +1,49 @@
+package io.tarn.node.health;
+import java.util.stream.IntStream;
+import java.util.Set;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Size;
+import java.util.Optional;
+import static java.util.stream.Collectors.toSet;
+import java.util.List;
+import io.tarn.agent.v1.Host;
+import java.util.Comparator;
+import io.tarn.kit.rules.Rule;
+
+/** A machine's accelerators. */
+@Rule
+public final class Devices {
+    private Devices() {}
+
+    /** What names one for good: indexes shift when another goes missing. */
+    public static String key(Accelerator accelerator) {
+        return accelerator.getUuid().isEmpty() ? Integer.toString(accelerator.getIndex()) : accelerator.getUuid();
+    }
+
+    public static List<Accelerator> present(Host host) {
+        Size size = host.getSize();
+        return host.getAcceleratorsCount() == size.getAccelerators()
+                ? host.getAcceleratorsList()
+                : IntStream.range(0, size.getAccelerators())
+                        .mapToObj(index -> Accelerator.newBuilder().setIndex(index).setModel(size.getAcceleratorModel()).build())
+                        .toList();
+    }
+
+    /** Which of those that a machine has had are gone. One that was exchanged for another is no loss. */
+    public static List<Accelerator> missing(List<Accelerator> before, List<Accelerator> now) {
+        Set<String> there = now.stream().map(Devices::key).collect(toSet());
+        List<Accelerator> gone = before.stream().filter(each -> !there.contains(key(each))).toList();
+        int fewer = Math.max(0, before.size() - now.size());
+        return gone.stream()
+                .skip(Math.max(0, gone.size() - fewer))
+                .map(each -> each.toBuilder().setMissing(true).build())
+                .toList();
+    }
+
+    /** By UUID or index. An index means the accelerator that has it now, failing that a missing one that had it. */
+    public static Optional<Accelerator> named(List<Accelerator> all, String name) {
+        return all.stream()
+                .filter(each -> key(each).equalsIgnoreCase(name) || Integer.toString(each.getIndex()).equals(name))
+                .min(Comparator.comparing(Accelerator::getMissing));
+    }
+}

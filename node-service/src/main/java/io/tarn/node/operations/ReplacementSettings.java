@@ -1,0 +1,17 @@
+package io.tarn.node.operations;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+import io.smallrye.config.ConfigMapping;
+
+@ConfigMapping(prefix = "tarn.replace")
+interface ReplacementSettings {
+    /** Of a pool's nodes, in any 24 hours. */
+    @WithDefault("20")
+    int dailyPercent();
+
+    @WithDefault("5")
+    int concurrentPercent();
+
+    @WithDefault("24h")
+    Duration timeout();
+}

@@ -1,0 +1,71 @@
+package io.tarn.node;
+import java.net.URL;
+import io.tarn.kit.testing.TestClock;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.CompletableFuture;
+import io.tarn.kit.testing.ServiceProbe;
+import java.util.concurrent.Executors;
+import io.quarkus.test.common.http.TestHTTPResource;
+import java.util.List;
+import io.tarn.contracts.Refusal;
+import io.tarn.api.v1.Fault;
+import org.junit.jupiter.api.AfterEach;
+import io.grpc.StatusRuntimeException;
+import org.junit.jupiter.api.BeforeEach;
+import jakarta.inject.Inject;
+import io.tarn.api.v1.Reason;
+import java.util.concurrent.CountDownLatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+
+/** Gives each test a pool, and two days that it can skip before its tokens expire. */
+abstract class PoolFixture {
+    static final Fault HOT = Fault.newBuilder().setKind(Fault.Kind.DEVICE_FAULT).setAccelerator("1").setMessage("Accelerator 1 is too hot.").build();
+
+    @TestHTTPResource
+    URL url;
+
+    @Inject
+    TestClock clock;
+
+    FakePool pool;
+
+    @BeforeEach
+    void makeAPool() {
+        clock.skip(Duration.ofDays(-2));
+        pool = new FakePool(ServiceProbe.of(url), clock);
+    }
+
+    @AfterEach
+    void removeIt() {
+        try {
+            pool.close();
+        } finally {
+            clock.reset();
+        }
+    }
+
+    /** Makes the calls at the same moment. A call that was admitted has no reason. */
+    static List<Reason> race(List<Runnable> calls) {
+        ExecutorService threads = Executors.newFixedThreadPool(calls.size());
+        CountDownLatch start = new CountDownLatch(1);
+        List<CompletableFuture<Reason>> outcomes = calls.stream()
+                .map(call -> CompletableFuture.supplyAsync(() -> {
+                    Uninterruptibles.awaitUninterruptibly(start);
+                    return outcomeOf(call);
+                }, threads))
+                .toList();
+        start.countDown();
+        threads.shutdown();
+        return outcomes.stream().map(CompletableFuture::join).toList();
+    }
+
+    static Reason outcomeOf(Runnable call) {
+        try {
+            call.run();
+            return Reason.REASON_UNSPECIFIED;
+        } catch (StatusRuntimeException e) {
+            return Refusal.in(e).orElseThrow(() -> e).reason();
+        }
+    }
+}

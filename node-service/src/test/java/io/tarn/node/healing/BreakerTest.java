@@ -1,0 +1,20 @@
+package io.tarn.node.healing;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class BreakerTest {
+    private final Breaker breaker = new Breaker(30);
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, false", "1, 2, false", "2, 2, true", "2, 6, true", "2, 7, false", "3, 10, false", "4, 10, true", "30, 100, false"})
+    void itTripsOnMoreThanOneNodeAndMoreThanItsShare(int broken, int nodes, boolean tripped) {
+        assertThat(breaker.isTrippedByPool(broken, nodes)).isEqualTo(tripped);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9, 9, false", "10, 19, true", "10, 20, false"})
+    void itTripsWhenMostOfAnInstallationIsSilent(int silent, int nodes, boolean tripped) {
+        assertThat(breaker.isTrippedByInstallation(silent, nodes)).isEqualTo(tripped);
+    }
+}
