@@ -1,4 +1,5 @@
 package io.tarn.node;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.Set;
 import io.tarn.agent.v1.Prepared;
 import io.tarn.agent.v1.EnrolResponse;

@@ -1,4 +1,5 @@
 package io.tarn.node;
+import java.util.function.UnaryOperator;
 import io.tarn.kit.testing.RealServers;
 import java.util.Locale;
 import java.util.ArrayList;

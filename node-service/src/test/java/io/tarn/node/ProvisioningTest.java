@@ -1,4 +1,6 @@
 package io.tarn.node;
+import java.io.StringReader;
+import java.util.Properties;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.api.v1.NodeProgress;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;

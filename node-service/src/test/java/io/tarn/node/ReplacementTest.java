@@ -156,7 +156,7 @@ class ReplacementTest extends PoolFixture {
         assertThat(cancelled.getCancelCause()).isEqualTo("Node " + node + " was removed.");
         assertThat(List.of(pool.machine(node), pool.machine(spare.name))).map(Machine::getState, Machine::getComment).containsOnly(tuple(Machine.State.SPARE, ""));
         Operation removal = pool.awaitEnd(pool.listOperations().get(0));
-        assertThat(List.of(removal.getType(), removal.getState(), removal.getUser())).containsExactly(Operation.Type.REMOVAL, Operation.State.SUCCEEDED, "remover");
+        assertThat(removal).extracting(Operation::getType, Operation::getState, Operation::getUser).containsExactly(Operation.Type.REMOVAL, Operation.State.SUCCEEDED, "remover");
 
         pool.openSeat();
         pool.openSeat();

@@ -35,7 +35,7 @@ class RolloutTest extends PoolFixture {
         var request = pool.about(ResetNodesRequest.newBuilder()).addAllNodes(nodes).setMaxPercent(30).setOs("ubuntu 24.04");
         assertThat(reasonOf(() -> pool.operations.resetNodes(request.build()))).isEqualTo(Reason.NODE_HAS_JOBS);
         Operation trial = pool.operations.resetNodes(request.setForce(true).setValidateOnly(true).build());
-        assertThat(List.of(trial.getId(), trial.getMaxCount(), trial.getJobsList())).containsExactly("", 3, List.of(job));
+        assertThat(trial).extracting(Operation::getId, Operation::getMaxCount, Operation::getJobsList).containsExactly("", 3, List.of(job));
         assertThat(pool.listOperations()).isEmpty();
 
         Operation reset = pool.awaitEnd(pool.operations.resetNodes(request.setValidateOnly(false).build()));

@@ -11,8 +11,9 @@ public record Hearing(Instant since, Instant last) {
     /** Five missed pulses. */
     private static final Duration GAP = Duration.ofSeconds(10);
 
+    /** A clock that has been set back has made a gap too. */
     Hearing pulse(Instant now) {
-        return new Hearing(now.isAfter(last.plus(GAP)) ? now : since, now);
+        return new Hearing(Duration.between(last, now).abs().compareTo(GAP) > 0 ? now : since, now);
     }
 
     /** An agent last heard before this time has been silent for that long. Empty while the stretch is shorter. */

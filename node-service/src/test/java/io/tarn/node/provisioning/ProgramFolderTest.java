@@ -1,4 +1,5 @@
 package io.tarn.node.provisioning;
+import org.junit.jupiter.api.io.TempDir;
 import java.util.concurrent.Future;
 import static io.tarn.kit.testing.Patience.eventually;
 import java.time.Duration;
