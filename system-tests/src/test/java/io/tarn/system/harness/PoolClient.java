@@ -5,6 +5,7 @@ import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,58 @@ public record PoolClient(Rest rest, String project, String name) {
             assertThat(get("").ok().at("/nodeCounts/available").asInt()).isEqualTo(count);
         });
         return nodes().stream().map(node -> node.path("name").asText()).toList();
+    }
+
+    public JsonNode node(String node) {
+        return get("/nodes/" + node).ok();
+    }
+
+    public JsonNode awaitNode(String node, String state) {
+        return until(() -> node(node), seen -> seen.path("state").asText().equals(state));
+    }
+
+    /** Newest first. */
+    public List<JsonNode> operations() {
+        return all("/operations?", "operations");
+    }
+
+    public JsonNode awaitOperation(String id, String state) {
+        JsonNode ended = until(
+                () -> get("/operations/" + id).ok(),
+                seen -> !seen.path("state").asText().equals("RUNNING"));
+        assertThat(ended.path("state").asText()).as(ended.toString()).isEqualTo(state);
+        return ended;
+    }
+
+    /** Oldest first. */
+    public List<JsonNode> events(String cause) {
+        return all("/events?cause=" + cause + "&", "events");
+    }
+
+    private List<JsonNode> all(String query, String plural) {
+        List<JsonNode> items = new ArrayList<>();
+        String token = "";
+        do {
+            JsonNode page = get(query + "pageSize=1000&pageToken=" + token).ok();
+            items.addAll(Rest.items(page.path(plural)));
+            token = page.path("nextPageToken").asText();
+        } while (!token.isEmpty());
+        return items;
+    }
+
+    /** Returns the id of a long job once it is running on that node, which is the only one that it may use. */
+    public String occupy(String node) {
+        String job = submit(Map.of("command", List.of("sleep", "600"), "askedNodes", List.of(node)));
+        await(job, "RUNNING");
+        return job;
+    }
+
+    /** Waits until a job that was interrupted once is running again. */
+    public JsonNode awaitSecondRun(String id) {
+        return until(
+                () -> job(id),
+                job -> job.path("runs").asInt() == 2
+                        && job.path("state").asText().equals("RUNNING"));
     }
 
     public String submit(Map<String, ?> job) {
