@@ -34,7 +34,7 @@ final class PoolQueries {
                 request.getPageSize(),
                 request.getPageToken(),
                 "pools",
-                request.toBuilder().clearPageSize().clearPageToken().build());
+                request.toBuilder().clearPageSize().clearPageToken().getAllFields());
         return database.read(session -> PoolFilter.select(session, request, page))
                 .map(rows -> page.slice(rows, pool -> pool.name))
                 .map(slice -> ListPoolsResponse.newBuilder()
