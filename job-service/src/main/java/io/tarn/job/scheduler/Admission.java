@@ -33,13 +33,16 @@ public final class Admission {
     private long seatsExpectingNodes;
 
     public Admission(PoolChanged pool, List<Offer> nodes) {
-        nodes.stream().filter(node -> node.state() != Node.State.DELETING).forEach(offers::add);
+        Map<String, Flavor> flavors = pool.getFlavorsList().stream().collect(toMap(Flavor::getName, flavor -> flavor));
+        nodes.stream()
+                .filter(node -> node.state() != Node.State.DELETING)
+                .map(node -> node.mended(flavors.getOrDefault(node.flavor(), Flavor.getDefaultInstance())))
+                .forEach(offers::add);
         offers.forEach(node -> names.add(node.name()));
         seatsExpectingNodes = offers.stream()
                 .filter(node -> node.state() == Node.State.REPLACING)
                 .count();
         Map<String, Long> filled = offers.stream().collect(groupingBy(Offer::flavor, counting()));
-        Map<String, Flavor> flavors = pool.getFlavorsList().stream().collect(toMap(Flavor::getName, flavor -> flavor));
         for (PoolResource seats : pool.getPool().getResourcesList()) {
             long unfilled = seats.getCount() - filled.getOrDefault(seats.getFlavor(), 0L);
             if (unfilled > 0) {

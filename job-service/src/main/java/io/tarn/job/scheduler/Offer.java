@@ -41,6 +41,18 @@ public record Offer(
                 "", "", flavor.getName(), Node.State.CREATING, flavor.getSize(), Set.of(), false, List.of("/"));
     }
 
+    /** A broken node may have lost accelerators, which its repair or its replacement would bring back. */
+    Offer mended(Flavor nominal) {
+        if (state != Node.State.ABNORMAL && state != Node.State.REBOOTING && state != Node.State.REPLACING) {
+            return this;
+        }
+        Size whole = capacity.toBuilder()
+                .setAccelerators(
+                        Math.max(capacity.getAccelerators(), nominal.getSize().getAccelerators()))
+                .build();
+        return new Offer(nodeId, name, flavor, state, whole, disabledAccelerators, singleUser, sharedPaths);
+    }
+
     /** Whether the job may be here at all, whatever its size. */
     boolean suits(Demand demand) {
         return isAskedBy(demand) && trusts(demand) && shares(demand.workdir());

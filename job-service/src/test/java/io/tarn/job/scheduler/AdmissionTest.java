@@ -71,6 +71,16 @@ class AdmissionTest {
         assertThat(lame.check(demand(1, 3000)).orElseThrow().reason()).isEqualTo(Reason.JOB_NEVER_FITS);
     }
 
+    @ParameterizedTest
+    @CsvSource({"ABNORMAL,true", "REBOOTING,true", "REPLACING,true", "AVAILABLE,false", "PAUSED,false"})
+    void aJobMayWaitForTheAcceleratorThatABrokenNodeHasLost(Node.State state, boolean admitted) {
+        PoolChanged.Builder pool = pool(1).toBuilder();
+        pool.getFlavorsBuilder(0).setSize(Examples.size(4, 8));
+        Offer node = new Offer("id", "A", "small", state, Examples.size(4, 7), Set.of(), false, List.of());
+
+        assertThat(new Admission(pool.build(), List.of(node)).check(demand(1, 8000)).isEmpty()).isEqualTo(admitted);
+    }
+
     private static PoolChanged pool(int seats) {
         return PoolChanged.newBuilder()
                 .setPool(Pool.newBuilder()
