@@ -1,4 +1,5 @@
 package io.tarn.node;
+
 import io.tarn.kit.rules.Rule;
 
 /** Text that an agent or a program wrote. */

@@ -1,4 +1,5 @@
 package io.tarn.node;
+
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
 

@@ -22,12 +22,10 @@ public interface NodeSettings {
     @WithDefault("5m")
     Duration lostAfter();
 
-
     /** A node that has failed this many times within {@link #flapWindow} stays out of service. */
     @WithDefault("3")
     int flapCount();
 
     @WithDefault("1h")
     Duration flapWindow();
-
 }

@@ -1,5 +1,4 @@
 package io.tarn.node;
-import io.tarn.node.nodes.PolicyRow;
 
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
@@ -13,6 +12,7 @@ import io.tarn.kit.events.EventReader;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.machines.KnownFlavors;
+import io.tarn.node.nodes.PolicyRow;
 import io.tarn.node.nodes.Seats;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
@@ -47,7 +47,8 @@ final class PoolAndJobEvents implements EventReader {
         return Inventory.lock(transaction)
                 .chain(() -> KnownFlavors.record(transaction, Event.select(events, FlavorChanged.class)))
                 .chain(() -> seats.apply(transaction, Event.select(events, SeatChanged.class)))
-                .chain(() -> pools.record(transaction, events)).chain(() -> PolicyRow.forgetDeleted(transaction, Event.select(events, PoolChanged.class)))
+                .chain(() -> pools.record(transaction, events))
+                .chain(() -> PolicyRow.forgetDeleted(transaction, Event.select(events, PoolChanged.class)))
                 .chain(() -> runs.assign(transaction, Event.select(events, RunAssigned.class)))
                 .chain(() -> runs.cancel(transaction, Event.select(events, StopAsked.class)));
     }

@@ -1,32 +1,33 @@
 package io.tarn.node;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Set;
-import io.tarn.agent.v1.Prepared;
-import io.tarn.agent.v1.EnrolResponse;
-import java.util.HashSet;
-import io.tarn.kit.Secrets;
-import java.util.Queue;
-import io.tarn.agent.v1.Report;
+
 import io.grpc.Channel;
 import io.grpc.stub.StreamObserver;
-import io.tarn.agent.v1.Provisioned;
-import io.tarn.agent.v1.EnrolRequest;
-import io.tarn.agent.v1.Hello;
-import java.util.ArrayDeque;
-import io.tarn.agent.v1.ServerMessage;
-import java.util.concurrent.TimeUnit;
 import io.tarn.agent.v1.AgentMessage;
-import io.tarn.agent.v1.Provision;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
 import io.tarn.agent.v1.AgentServiceGrpc;
-import io.tarn.api.v1.Fault;
-import io.tarn.agent.v1.RunEnd;
+import io.tarn.agent.v1.EnrolRequest;
+import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.agent.v1.Health;
-import io.tarn.agent.v1.RunStart;
+import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.Host;
-import java.util.concurrent.ConcurrentHashMap;
+import io.tarn.agent.v1.Prepared;
+import io.tarn.agent.v1.Provision;
+import io.tarn.agent.v1.Provisioned;
+import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunSpec;
+import io.tarn.agent.v1.RunStart;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.api.v1.Fault;
+import io.tarn.kit.Secrets;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 
 /** A machine whose agent does as it is told, unless a test holds it back. Its runs last until they are stopped or ended. */
 final class FakeMachine {
@@ -59,14 +60,22 @@ final class FakeMachine {
 
     private EnrolResponse enrol(String joinToken, String flavor) {
         return AgentServiceGrpc.newBlockingStub(channel)
-                .enrol(EnrolRequest.newBuilder().setJoinToken(joinToken).setCredential(credential).setHost(host).setFlavor(flavor).build());
+                .enrol(EnrolRequest.newBuilder()
+                        .setJoinToken(joinToken)
+                        .setCredential(credential)
+                        .setHost(host)
+                        .setFlavor(flavor)
+                        .build());
     }
 
     /** A new system, with nothing of the old one's state. */
     void reinstall(String joinToken, String system, String driver) {
         disconnect();
         credential = Secrets.random(40);
-        host = booted().setFingerprint(Secrets.random(8)).setOperatingSystem(system).setDriverVersion(driver).build();
+        host = booted().setFingerprint(Secrets.random(8))
+                .setOperatingSystem(system)
+                .setDriverVersion(driver)
+                .build();
         enrol(joinToken, "");
         connect();
     }
@@ -90,7 +99,13 @@ final class FakeMachine {
         disconnect();
         stream = new Connection();
         stream.out = AgentServiceGrpc.newStub(channel).connect(stream);
-        say(AgentMessage.newBuilder().setHello(Hello.newBuilder().setCredential(credential).setInstance("agent").setHost(host).setHealth(health).addAllRunIds(runs)));
+        say(AgentMessage.newBuilder()
+                .setHello(Hello.newBuilder()
+                        .setCredential(credential)
+                        .setInstance("agent")
+                        .setHost(host)
+                        .setHealth(health)
+                        .addAllRunIds(runs)));
         return stream;
     }
 
@@ -112,7 +127,8 @@ final class FakeMachine {
 
     /** Always with the exit code 0. */
     synchronized void end(String run, RunEnd.Cause cause) {
-        send(Report.newBuilder().addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(0)));
+        send(Report.newBuilder()
+                .addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(0)));
     }
 
     /** Does what it has been asked and has not done yet. */
@@ -122,18 +138,27 @@ final class FakeMachine {
 
     private void perform(Provision order) {
         boolean first = done.add(order.getId());
-        Provisioned.Builder answer = Provisioned.newBuilder().setId(order.getId()).setFailure(failure);
+        Provisioned.Builder answer =
+                Provisioned.newBuilder().setId(order.getId()).setFailure(failure);
         if (first && failure.isEmpty() && order.getAction() != Provision.Action.WIPE) {
             host = switch (order.getAction()) {
-                case INSTALL_DRIVER -> host.toBuilder().setDriverVersion(order.getDriverVersion()).build();
-                case INSTALL_SYSTEM -> booted().setOperatingSystem(order.getOperatingSystem()).setDriverVersion("").build();
+                case INSTALL_DRIVER ->
+                    host.toBuilder().setDriverVersion(order.getDriverVersion()).build();
+                case INSTALL_SYSTEM ->
+                    booted().setOperatingSystem(order.getOperatingSystem())
+                            .setDriverVersion("")
+                            .build();
                 default -> booted().build();
             };
             health = rebootCures ? Health.getDefaultInstance() : health;
             runs.clear();
             open();
         }
-        say(AgentMessage.newBuilder().setProvisioned(order.getAction() == Provision.Action.WIPE ? answer.setHost(host).setHealth(health) : answer));
+        say(AgentMessage.newBuilder()
+                .setProvisioned(
+                        order.getAction() == Provision.Action.WIPE
+                                ? answer.setHost(host).setHealth(health)
+                                : answer));
     }
 
     private void send(Report.Builder report) {
@@ -161,7 +186,9 @@ final class FakeMachine {
         }
         from.settled.complete(null);
         if (message.hasPrepare() && prepares) {
-            say(AgentMessage.newBuilder().setPrepared(Prepared.newBuilder().setNodeId(message.getPrepare().getNodeId())));
+            say(AgentMessage.newBuilder()
+                    .setPrepared(
+                            Prepared.newBuilder().setNodeId(message.getPrepare().getNodeId())));
         }
         for (RunSpec run : message.getWork().getStartList()) {
             runs.add(run.getRunId());

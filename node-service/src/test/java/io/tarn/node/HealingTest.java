@@ -1,23 +1,26 @@
 package io.tarn.node;
-import java.util.Set;
-import io.tarn.kit.testing.RealServers;
+
 import static io.tarn.kit.testing.Patience.eventually;
-import java.time.Duration;
-import io.tarn.api.v1.Node;
-import io.tarn.events.v1.RunEnded;
-import io.quarkus.test.common.QuarkusTestResource;
-import java.util.List;
-import org.junit.jupiter.api.Test;
+import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.quarkus.test.junit.QuarkusTest;
-import io.tarn.api.v1.Fault;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.Host;
+import io.tarn.api.v1.Fault;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Operation;
 import io.tarn.events.v1.HealingStepped;
-import io.tarn.agent.v1.Host;
-import io.tarn.api.v1.Machine;
 import io.tarn.events.v1.NodeChanged;
-import static io.tarn.kit.testing.Patience.until;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.kit.testing.RealServers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class HealingTest extends PoolFixture {
@@ -37,7 +40,8 @@ class HealingTest extends PoolFixture {
         machine.report(HOT);
         machine.report();
 
-        eventually(() -> assertThat(pool.node(node).getFaultsList()).map(Fault::getKind).containsExactly(Fault.Kind.FLAPPING));
+        eventually(() ->
+                assertThat(pool.node(node).getFaultsList()).map(Fault::getKind).containsExactly(Fault.Kind.FLAPPING));
         clock.skip(Duration.ofHours(2));
         machine.connect();
         assertThat(pool.node(node).getState()).isEqualTo(Node.State.ABNORMAL);
@@ -50,10 +54,13 @@ class HealingTest extends PoolFixture {
     void fewerAcceleratorsThanBeforeIsAFaultUntilTheyAreBack() {
         FakeMachine machine = pool.machines.get(pool.grow(1).get(0));
         Host whole = machine.host;
-        machine.host = whole.toBuilder().setSize(whole.getSize().toBuilder().setAccelerators(1)).build();
+        machine.host = whole.toBuilder()
+                .setSize(whole.getSize().toBuilder().setAccelerators(1))
+                .build();
         machine.connect();
         machine.connect();
-        assertThat(pool.node(machine.name).getComment()).isEqualTo("It has fewer accelerators than before: 1 is missing.");
+        assertThat(pool.node(machine.name).getComment())
+                .isEqualTo("It has fewer accelerators than before: 1 is missing.");
 
         machine.host = whole;
         machine.connect();
@@ -71,7 +78,9 @@ class HealingTest extends PoolFixture {
         awaitSteps(HealingStepped.Step.ISOLATED, HealingStepped.Step.REBOOTING, HealingStepped.Step.HEALED);
         assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.INTERRUPTED);
         assertThat(pool.node(node).getState()).isEqualTo(Node.State.AVAILABLE);
-        assertThat(pool.listOperations()).map(Operation::getType, Operation::getAutomatic).containsExactly(tuple(Operation.Type.REBOOT, true));
+        assertThat(pool.listOperations())
+                .map(Operation::getType, Operation::getAutomatic)
+                .containsExactly(tuple(Operation.Type.REBOOT, true));
     }
 
     @Test
@@ -79,7 +88,10 @@ class HealingTest extends PoolFixture {
         List<String> nodes = pool.grow(4);
         pool.machines.values().forEach(machine -> machine.rebootCures = false);
         pool.heal(true, 1);
-        assertThat(pool.nodes()).filteredOn(Node::getStandby).map(Node::getName, Node::getState).containsExactly(tuple(nodes.get(3), Node.State.PAUSED));
+        assertThat(pool.nodes())
+                .filteredOn(Node::getStandby)
+                .map(Node::getName, Node::getState)
+                .containsExactly(tuple(nodes.get(3), Node.State.PAUSED));
 
         breakFor(Duration.ZERO, nodes.get(0));
         pool.awaitNode(nodes.get(3), Node.State.AVAILABLE);
@@ -88,11 +100,21 @@ class HealingTest extends PoolFixture {
         clock.skip(DELAY);
 
         assertThat(pool.awaitNode(spare.name, Node.State.PAUSED).getStandby()).isTrue();
-        awaitSteps(HealingStepped.Step.STANDBY_KEPT, HealingStepped.Step.STANDBY_RELEASED, HealingStepped.Step.ISOLATED, HealingStepped.Step.REBOOTING,
-                HealingStepped.Step.REPLACING, HealingStepped.Step.HEALED, HealingStepped.Step.STANDBY_KEPT);
+        awaitSteps(
+                HealingStepped.Step.STANDBY_KEPT,
+                HealingStepped.Step.STANDBY_RELEASED,
+                HealingStepped.Step.ISOLATED,
+                HealingStepped.Step.REBOOTING,
+                HealingStepped.Step.REPLACING,
+                HealingStepped.Step.HEALED,
+                HealingStepped.Step.STANDBY_KEPT);
 
         breakFor(DELAY, nodes.get(1));
-        eventually(() -> assertThat(pool.heard(HealingStepped.getDefaultInstance())).last().extracting(HealingStepped::getMessage).asString().contains("in any 24 hours"));
+        eventually(() -> assertThat(pool.heard(HealingStepped.getDefaultInstance()))
+                .last()
+                .extracting(HealingStepped::getMessage)
+                .asString()
+                .contains("in any 24 hours"));
         clock.skip(Duration.ofHours(24));
         eventually(() -> assertThat(pool.machine(nodes.get(1)).getState()).isEqualTo(Machine.State.QUARANTINED));
 
@@ -130,7 +152,12 @@ class HealingTest extends PoolFixture {
         assertThat(pool.node(nodes.get(0)).getJobIdsList()).containsExactly(job);
 
         pool.machines.get(nodes.get(1)).report();
-        awaitSteps(HealingStepped.Step.BREAKER_TRIPPED, HealingStepped.Step.BREAKER_RESET, HealingStepped.Step.ISOLATED, HealingStepped.Step.REBOOTING, HealingStepped.Step.HEALED);
+        awaitSteps(
+                HealingStepped.Step.BREAKER_TRIPPED,
+                HealingStepped.Step.BREAKER_RESET,
+                HealingStepped.Step.ISOLATED,
+                HealingStepped.Step.REBOOTING,
+                HealingStepped.Step.HEALED);
         assertThat(pool.isBreakerTripped()).isFalse();
     }
 
@@ -147,8 +174,11 @@ class HealingTest extends PoolFixture {
 
         pool.awaitNode(spare.name, Node.State.AVAILABLE);
         assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.INTERRUPTED);
-        assertThat(pool.listOperations()).map(Operation::getType, Operation::getState)
-                .containsExactly(tuple(Operation.Type.REPLACE, Operation.State.SUCCEEDED), tuple(Operation.Type.REBOOT, Operation.State.FAILED));
+        assertThat(pool.listOperations())
+                .map(Operation::getType, Operation::getState)
+                .containsExactly(
+                        tuple(Operation.Type.REPLACE, Operation.State.SUCCEEDED),
+                        tuple(Operation.Type.REBOOT, Operation.State.FAILED));
         assertThat(silent.runs).containsExactly(job);
         silent.connect();
         until(() -> silent.runs, Set::isEmpty);
@@ -167,8 +197,12 @@ class HealingTest extends PoolFixture {
         pool.machines.values().forEach(FakeMachine::connect);
         pool.pass(Duration.ofSeconds(70));
 
-        assertThat(pool.nodes()).map(Node::getState, Node::getJobIdsList).containsExactly(tuple(Node.State.AVAILABLE, List.of(job)), tuple(Node.State.AVAILABLE, List.of()));
-        assertThat(pool.heard(NodeChanged.getDefaultInstance())).map(NodeChanged::getState).doesNotContain(Node.State.ABNORMAL);
+        assertThat(pool.nodes())
+                .map(Node::getState, Node::getJobIdsList)
+                .containsExactly(tuple(Node.State.AVAILABLE, List.of(job)), tuple(Node.State.AVAILABLE, List.of()));
+        assertThat(pool.heard(NodeChanged.getDefaultInstance()))
+                .map(NodeChanged::getState)
+                .doesNotContain(Node.State.ABNORMAL);
         assertThat(pool.machines.get(nodes.get(0)).runs).containsExactly(job);
     }
 
@@ -179,10 +213,15 @@ class HealingTest extends PoolFixture {
     }
 
     private Operation awaitReplacement() {
-        return until(() -> pool.listOperations(Operation.State.RUNNING), running -> running.size() == 1 && running.get(0).getType() == Operation.Type.REPLACE).get(0);
+        return until(
+                        () -> pool.listOperations(Operation.State.RUNNING),
+                        running -> running.size() == 1 && running.get(0).getType() == Operation.Type.REPLACE)
+                .get(0);
     }
 
     private void awaitSteps(HealingStepped.Step... steps) {
-        eventually(() -> assertThat(pool.heard(HealingStepped.getDefaultInstance())).map(HealingStepped::getStep).containsExactly(steps));
+        eventually(() -> assertThat(pool.heard(HealingStepped.getDefaultInstance()))
+                .map(HealingStepped::getStep)
+                .containsExactly(steps));
     }
 }

@@ -1,26 +1,29 @@
 package io.tarn.node;
-import java.util.function.UnaryOperator;
-import io.tarn.kit.testing.RealServers;
-import java.util.Locale;
-import java.util.ArrayList;
+
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import io.tarn.api.v1.Node;
-import io.tarn.kit.testing.ServiceProbe;
-import io.tarn.api.v1.ListNodesRequest;
-import io.quarkus.test.common.QuarkusTestResource;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.tarn.api.v1.NodeServiceGrpc;
+
+import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
-import io.tarn.api.v1.ConditionCounts;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.api.v1.CommentNodesRequest;
-import io.tarn.api.v1.SearchNodesRequest;
+import io.tarn.api.v1.ConditionCounts;
 import io.tarn.api.v1.ListConditionCountsRequest;
-import io.tarn.kit.testing.TestServers;
+import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SearchNodesRequest;
+import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestServers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class NodeListsTest extends PoolFixture {
@@ -33,15 +36,34 @@ class NodeListsTest extends PoolFixture {
         pool.run(nodes.get(3), 2000);
         pool.awaitNode(nodes.get(0), Node.State.ABNORMAL);
 
-        assertThat(pool.nodeService.listConditionCounts(ListConditionCountsRequest.newBuilder().addProjects(pool.project).build()).getConditionCountsList())
-                .containsExactly(ConditionCounts.newBuilder().setProject(pool.project).setPool(FakePool.NAME).setAttention(1).setUnavailable(1).setInUse(1).setIdle(1).setFree(1).build());
-        assertThat(pages(request -> request.setOrderBy("cpu desc"))).containsExactly(nodes.get(4), nodes.get(2), nodes.get(3), nodes.get(0), nodes.get(1));
-        assertThat(pages(request -> request.setOrderBy("Accelerators").addState(Node.State.AVAILABLE))).containsExactly(nodes.get(2), nodes.get(3), nodes.get(4));
-        assertThat(pages(request -> request.setOrderBy("name desc").addCondition(Node.Condition.IDLE).addCondition(Node.Condition.ATTENTION))).containsExactly(nodes.get(4), nodes.get(0));
+        assertThat(pool.nodeService
+                        .listConditionCounts(ListConditionCountsRequest.newBuilder()
+                                .addProjects(pool.project)
+                                .build())
+                        .getConditionCountsList())
+                .containsExactly(ConditionCounts.newBuilder()
+                        .setProject(pool.project)
+                        .setPool(FakePool.NAME)
+                        .setAttention(1)
+                        .setUnavailable(1)
+                        .setInUse(1)
+                        .setIdle(1)
+                        .setFree(1)
+                        .build());
+        assertThat(pages(request -> request.setOrderBy("cpu desc")))
+                .containsExactly(nodes.get(4), nodes.get(2), nodes.get(3), nodes.get(0), nodes.get(1));
+        assertThat(pages(request -> request.setOrderBy("Accelerators").addState(Node.State.AVAILABLE)))
+                .containsExactly(nodes.get(2), nodes.get(3), nodes.get(4));
+        assertThat(pages(request -> request.setOrderBy("name desc")
+                        .addCondition(Node.Condition.IDLE)
+                        .addCondition(Node.Condition.ATTENTION)))
+                .containsExactly(nodes.get(4), nodes.get(0));
         assertThat(pages(request -> request)).isEqualTo(nodes);
-        assertThat(pages(request -> request.setName(nodes.get(3).substring(1).toUpperCase(Locale.ROOT)))).containsExactly(nodes.get(3));
+        assertThat(pages(request -> request.setName(nodes.get(3).substring(1).toUpperCase(Locale.ROOT))))
+                .containsExactly(nodes.get(3));
         assertThat(pages(request -> request.setName("%"))).isEmpty();
-        assertThat(reasonOf(() -> pages(request -> request.setOrderBy("price")))).isEqualTo(Reason.INVALID_ARGUMENT);
+        assertThat(reasonOf(() -> pages(request -> request.setOrderBy("price"))))
+                .isEqualTo(Reason.INVALID_ARGUMENT);
     }
 
     @Test
@@ -49,13 +71,30 @@ class NodeListsTest extends PoolFixture {
         List<String> own = pool.grow(1);
         try (FakePool other = new FakePool(ServiceProbe.of(url), clock)) {
             other.grow(1);
-            var viewer = NodeServiceGrpc.newBlockingStub(ServiceProbe.of(url).as(TestServers.shared().token(TestServers.uniqueName("viewer"), pool.project, "viewer")));
+            var viewer = NodeServiceGrpc.newBlockingStub(ServiceProbe.of(url)
+                    .as(TestServers.shared().token(TestServers.uniqueName("viewer"), pool.project, "viewer")));
 
-            assertThat(viewer.searchNodes(SearchNodesRequest.getDefaultInstance()).getNodesList()).map(Node::getName).isEqualTo(own);
-            assertThat(viewer.searchNodes(SearchNodesRequest.newBuilder().addProjects(other.project).build()).getNodesList()).isEmpty();
-            assertThat(viewer.listConditionCounts(ListConditionCountsRequest.getDefaultInstance()).getConditionCountsList()).map(ConditionCounts::getProject).containsExactly(pool.project);
-            assertThat(pool.nodeService.searchNodes(SearchNodesRequest.newBuilder().addPools(FakePool.NAME).setPageSize(1000).build()).getNodesList())
-                    .map(Node::getProject).contains(pool.project, other.project);
+            assertThat(viewer.searchNodes(SearchNodesRequest.getDefaultInstance())
+                            .getNodesList())
+                    .map(Node::getName)
+                    .isEqualTo(own);
+            assertThat(viewer.searchNodes(SearchNodesRequest.newBuilder()
+                                    .addProjects(other.project)
+                                    .build())
+                            .getNodesList())
+                    .isEmpty();
+            assertThat(viewer.listConditionCounts(ListConditionCountsRequest.getDefaultInstance())
+                            .getConditionCountsList())
+                    .map(ConditionCounts::getProject)
+                    .containsExactly(pool.project);
+            assertThat(pool.nodeService
+                            .searchNodes(SearchNodesRequest.newBuilder()
+                                    .addPools(FakePool.NAME)
+                                    .setPageSize(1000)
+                                    .build())
+                            .getNodesList())
+                    .map(Node::getProject)
+                    .contains(pool.project, other.project);
         }
     }
 
@@ -67,11 +106,13 @@ class NodeListsTest extends PoolFixture {
         pool.machines.get(node).end(first, RunEnd.Cause.EXITED);
         pool.awaitEnd(first);
         String third = pool.run(node, 2000);
-        assertThat(pool.node(node).getJobsList()).containsExactly(third + "/0", second + "/1", second + "/2", third + "/3");
+        assertThat(pool.node(node).getJobsList())
+                .containsExactly(third + "/0", second + "/1", second + "/2", third + "/3");
 
         var comment = pool.about(CommentNodesRequest.newBuilder(), node).setComment("Rack 4");
         pool.nodeService.commentNodes(comment.build());
-        pool.nodeService.commentNodes(comment.setComment("Rack 5").setValidateOnly(true).build());
+        pool.nodeService.commentNodes(
+                comment.setComment("Rack 5").setValidateOnly(true).build());
         assertThat(pool.node(node).getComment()).isEqualTo("Rack 4");
         pool.machines.get(node).report(HOT);
         assertThat(pool.awaitNode(node, Node.State.ABNORMAL).getComment()).isEqualTo(HOT.getMessage() + " Rack 4");
@@ -79,7 +120,8 @@ class NodeListsTest extends PoolFixture {
 
     private List<String> pages(UnaryOperator<ListNodesRequest.Builder> filter) {
         List<String> names = new ArrayList<>();
-        ListNodesRequest.Builder request = filter.apply(pool.about(ListNodesRequest.newBuilder()).setPageSize(2));
+        ListNodesRequest.Builder request =
+                filter.apply(pool.about(ListNodesRequest.newBuilder()).setPageSize(2));
         do {
             ListNodesResponse page = pool.nodeService.listNodes(request.build());
             page.getNodesList().forEach(node -> names.add(node.getName()));

@@ -1,26 +1,31 @@
 package io.tarn.node;
-import java.net.URL;
-import io.tarn.kit.testing.TestClock;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.CompletableFuture;
-import io.tarn.kit.testing.ServiceProbe;
-import java.util.concurrent.Executors;
-import io.quarkus.test.common.http.TestHTTPResource;
-import java.util.List;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.Fault;
-import org.junit.jupiter.api.AfterEach;
-import io.grpc.StatusRuntimeException;
-import org.junit.jupiter.api.BeforeEach;
-import jakarta.inject.Inject;
-import io.tarn.api.v1.Reason;
-import java.util.concurrent.CountDownLatch;
+
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.StatusRuntimeException;
+import io.quarkus.test.common.http.TestHTTPResource;
+import io.tarn.api.v1.Fault;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestClock;
+import jakarta.inject.Inject;
+import java.net.URL;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a pool, and two days that it can skip before its tokens expire. */
 abstract class PoolFixture {
-    static final Fault HOT = Fault.newBuilder().setKind(Fault.Kind.DEVICE_FAULT).setAccelerator("1").setMessage("Accelerator 1 is too hot.").build();
+    static final Fault HOT = Fault.newBuilder()
+            .setKind(Fault.Kind.DEVICE_FAULT)
+            .setAccelerator("1")
+            .setMessage("Accelerator 1 is too hot.")
+            .build();
 
     @TestHTTPResource
     URL url;
@@ -50,10 +55,12 @@ abstract class PoolFixture {
         ExecutorService threads = Executors.newFixedThreadPool(calls.size());
         CountDownLatch start = new CountDownLatch(1);
         List<CompletableFuture<Reason>> outcomes = calls.stream()
-                .map(call -> CompletableFuture.supplyAsync(() -> {
-                    Uninterruptibles.awaitUninterruptibly(start);
-                    return outcomeOf(call);
-                }, threads))
+                .map(call -> CompletableFuture.supplyAsync(
+                        () -> {
+                            Uninterruptibles.awaitUninterruptibly(start);
+                            return outcomeOf(call);
+                        },
+                        threads))
                 .toList();
         start.countDown();
         threads.shutdown();

@@ -1,30 +1,33 @@
 package io.tarn.node;
-import java.io.StringReader;
-import java.util.Properties;
-import io.tarn.kit.testing.RealServers;
-import io.tarn.api.v1.NodeProgress;
-import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import java.time.Duration;
-import io.tarn.agent.v1.Provision;
-import io.tarn.api.v1.Node;
-import io.tarn.kit.testing.ServiceProbe;
-import io.quarkus.test.common.QuarkusTestResource;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.quarkus.test.junit.QuarkusTest;
-import io.tarn.api.v1.ResetNodesRequest;
-import static org.assertj.core.api.Assertions.tuple;
-import java.nio.file.Path;
-import io.tarn.api.v1.Operation;
-import java.nio.file.Files;
-import io.tarn.api.v1.OperationServiceGrpc;
-import org.junit.jupiter.api.BeforeEach;
-import io.tarn.api.v1.GetOperationRequest;
-import java.io.IOException;
-import io.tarn.kit.testing.TestServers;
-import io.tarn.api.v1.Reason;
+
 import static io.tarn.kit.testing.Patience.until;
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.Provision;
+import io.tarn.api.v1.GetOperationRequest;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.api.v1.OperationServiceGrpc;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.ResetNodesRequest;
+import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
+import io.tarn.kit.testing.TestServers;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class ProvisioningTest extends PoolFixture {
@@ -42,18 +45,25 @@ class ProvisioningTest extends PoolFixture {
     void aNewSystemsAgentTakesOverItsMachineWithTheProgramsToken() throws IOException {
         String system = "Rocky 9 '$(touch x)' \"; -rf";
         pool.offer(system);
-        Operation reset = pool.operations.resetNodes(pool.about(ResetNodesRequest.newBuilder(), machine.name).setOs(system).build());
+        Operation reset = pool.operations.resetNodes(pool.about(ResetNodesRequest.newBuilder(), machine.name)
+                .setOs(system)
+                .build());
 
         assertThat(arguments()).containsExactly("install-system", machine.name, system, "550.1");
         Properties environment = new Properties();
         environment.load(new StringReader(Files.readString(folder.resolve("environment"))));
-        assertThat(environment.stringPropertyNames()).contains("TARN_MACHINE_ID").allMatch(name -> name.matches("PATH|HOME|LANG|PWD|SHLVL|_|TARN_(MACHINE_.*|FLAVOR|OPERATION|JOIN_TOKEN)"));
+        assertThat(environment.stringPropertyNames())
+                .contains("TARN_MACHINE_ID")
+                .allMatch(name ->
+                        name.matches("PATH|HOME|LANG|PWD|SHLVL|_|TARN_(MACHINE_.*|FLAVOR|OPERATION|JOIN_TOKEN)"));
         String token = environment.getProperty("TARN_JOIN_TOKEN");
         machine.reinstall(token, system, "550.1");
         exit(0);
 
-        assertThat(pool.awaitEnd(reset).getNodesList()).map(NodeProgress::getState, NodeProgress::getOutput)
-                .containsExactly(tuple(Operation.State.SUCCEEDED, "working on " + machine.name + " with [join token]\n"));
+        assertThat(pool.awaitEnd(reset).getNodesList())
+                .map(NodeProgress::getState, NodeProgress::getOutput)
+                .containsExactly(
+                        tuple(Operation.State.SUCCEEDED, "working on " + machine.name + " with [join token]\n"));
         assertThat(machine.asked).map(Provision::getAction).containsExactly(Provision.Action.WIPE);
         assertThat(pool.machine(machine.name).getId()).isEqualTo(machine.id);
         assertThat(folder.resolve("x")).doesNotExist();
@@ -84,8 +94,14 @@ class ProvisioningTest extends PoolFixture {
         Operation failed = pool.awaitEnd(upgrade);
         assertThat(failed.getFailureCause()).contains("exited with 3");
         assertThat(failed.getNodes(0).getOutput()).startsWith("working on");
-        var viewer = OperationServiceGrpc.newBlockingStub(ServiceProbe.of(url).as(TestServers.shared().token(TestServers.uniqueName("viewer"), pool.project, "viewer")));
-        assertThat(viewer.getOperation(pool.about(GetOperationRequest.newBuilder()).setOperation(failed.getId()).build()).getNodes(0).getOutput()).isEmpty();
+        var viewer = OperationServiceGrpc.newBlockingStub(ServiceProbe.of(url)
+                .as(TestServers.shared().token(TestServers.uniqueName("viewer"), pool.project, "viewer")));
+        assertThat(viewer.getOperation(pool.about(GetOperationRequest.newBuilder())
+                                .setOperation(failed.getId())
+                                .build())
+                        .getNodes(0)
+                        .getOutput())
+                .isEmpty();
     }
 
     @Test

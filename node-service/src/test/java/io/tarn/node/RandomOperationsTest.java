@@ -1,36 +1,39 @@
 package io.tarn.node;
+
 import static io.tarn.kit.testing.Patience.eventually;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import com.google.protobuf.Message;
-import io.quarkus.test.junit.QuarkusTest;
-import io.tarn.api.v1.Operation;
+import static io.tarn.kit.testing.Patience.until;
 import static java.util.stream.Collectors.toMap;
-import io.tarn.api.v1.Reason;
-import io.tarn.events.v1.NodeChanged;
-import io.tarn.kit.store.Database;
-import io.tarn.kit.testing.RealServers;
-import io.tarn.api.v1.NodeProgress;
-import java.time.Duration;
-import io.tarn.api.v1.Node;
-import io.tarn.kit.testing.ServiceProbe;
-import io.quarkus.test.common.QuarkusTestResource;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Random;
-import java.util.Map;
+
+import com.google.protobuf.Message;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.api.v1.Fault;
-import io.tarn.api.v1.ResetNodesRequest;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.tarn.api.v1.RebootNodesRequest;
-import io.tarn.events.v1.SeatEmptied;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.HashMap;
 import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RebootNodesRequest;
+import io.tarn.api.v1.ResetNodesRequest;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.SeatEmptied;
+import io.tarn.kit.store.Database;
+import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
 import jakarta.inject.Inject;
-import static io.tarn.kit.testing.Patience.until;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** {@code -Dhistories=N} runs more. */
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
@@ -55,26 +58,43 @@ class RandomOperationsTest extends PoolFixture {
         for (int step = 0; step < STEPS; step++) {
             assertThat(outcomeOf(() -> act(random))).isNotEqualTo(Reason.INTERNAL);
             List<Operation> running = until(() -> pool.listOperations(Operation.State.RUNNING), any -> true);
-            assertThat(running).flatMap(Operation::getNodesList).filteredOn(node -> node.getState() == Operation.State.RUNNING).map(NodeProgress::getNode).doesNotHaveDuplicates();
+            assertThat(running)
+                    .flatMap(Operation::getNodesList)
+                    .filteredOn(node -> node.getState() == Operation.State.RUNNING)
+                    .map(NodeProgress::getNode)
+                    .doesNotHaveDuplicates();
         }
 
         eventually(this::comeToRest);
-        assertThat(pool.machines.keySet()).map(pool::machine).allSatisfy(machine -> assertThat(machine.getComment()).doesNotContain("held"));
+        assertThat(pool.machines.keySet())
+                .map(pool::machine)
+                .allSatisfy(machine -> assertThat(machine.getComment()).doesNotContain("held"));
     }
 
     private void act(Random random) {
         List<Node> nodes = new ArrayList<>(pool.nodes());
         Collections.shuffle(nodes, random);
-        String[] some = nodes.stream().limit(1 + random.nextInt(3)).map(Node::getName).toArray(String[]::new);
+        String[] some =
+                nodes.stream().limit(1 + random.nextInt(3)).map(Node::getName).toArray(String[]::new);
         FakeMachine machine = List.copyOf(pool.machines.values()).get(random.nextInt(pool.machines.size()));
         switch (random.nextInt(19)) {
             case 0, 1 -> pool.replace(some[0]);
-            case 2 -> pool.operations.resetNodes(pool.about(ResetNodesRequest.newBuilder(), some).setForce(true).setMaxCount(2).build());
-            case 3 -> pool.operations.rebootNodes(pool.about(RebootNodesRequest.newBuilder(), some).setDrain(true).build());
+            case 2 ->
+                pool.operations.resetNodes(pool.about(ResetNodesRequest.newBuilder(), some)
+                        .setForce(true)
+                        .setMaxCount(2)
+                        .build());
+            case 3 ->
+                pool.operations.rebootNodes(pool.about(RebootNodesRequest.newBuilder(), some)
+                        .setDrain(true)
+                        .build());
             case 4 -> pool.upgrade("580." + random.nextInt(3), some);
             case 5 -> pool.drain(some);
             case 6 -> pool.resume(some);
-            case 7 -> pool.listOperations(Operation.State.RUNNING).stream().findFirst().ifPresent(pool::cancel);
+            case 7 ->
+                pool.listOperations(Operation.State.RUNNING).stream()
+                        .findFirst()
+                        .ifPresent(pool::cancel);
             case 8 -> {
                 pool.remove(nodes.get(0));
                 pool.openSeat();
@@ -94,8 +114,11 @@ class RandomOperationsTest extends PoolFixture {
 
     /** All that node-service has in memory is its agents' streams and its open transactions. */
     private void crash() {
-        database.transact(transaction -> transaction.select("select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and usename = current_user and pid <> pg_backend_pid() and xact_start is not null"))
-                .await().indefinitely();
+        database.transact(
+                        transaction -> transaction.select(
+                                "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and usename = current_user and pid <> pg_backend_pid() and xact_start is not null"))
+                .await()
+                .indefinitely();
         pool.machines.values().forEach(FakeMachine::connect);
     }
 
@@ -109,21 +132,28 @@ class RandomOperationsTest extends PoolFixture {
                 machine.connect();
             }
         }
-        pool.listOperations(Operation.State.RUNNING).stream().filter(each -> each.getType() == Operation.Type.REPLACE).forEach(pool::cancel);
+        pool.listOperations(Operation.State.RUNNING).stream()
+                .filter(each -> each.getType() == Operation.Type.REPLACE)
+                .forEach(pool::cancel);
         assertThat(pool.listOperations(Operation.State.RUNNING)).isEmpty();
 
         List<Node> nodes = pool.nodes();
         assertThat(nodes).map(Node::getOperation).containsOnly("");
         assertThat(nodes).map(Node::getState).isSubsetOf(Node.State.AVAILABLE, Node.State.PAUSED, Node.State.ABNORMAL);
-        assertThat(seatsByEvents()).isEqualTo(nodes.stream().collect(toMap(Node::getSeat, node -> List.of(node.getName(), node.getState()))));
-        assertThat(pool.machines.keySet()).filteredOn(name -> pool.machine(name).getState() == Machine.State.IN_POOL)
-                .containsExactlyInAnyOrderElementsOf(nodes.stream().map(Node::getName).toList());
+        assertThat(seatsByEvents())
+                .isEqualTo(nodes.stream()
+                        .collect(toMap(Node::getSeat, node -> List.of(node.getName(), node.getState()))));
+        assertThat(pool.machines.keySet())
+                .filteredOn(name -> pool.machine(name).getState() == Machine.State.IN_POOL)
+                .containsExactlyInAnyOrderElementsOf(
+                        nodes.stream().map(Node::getName).toList());
     }
 
     /** Replays what the other services were told, and fails if a machine was ever in two seats. */
     private Map<String, List<Object>> seatsByEvents() {
         Map<String, List<Object>> seats = new HashMap<>();
-        for (Message event : ServiceProbe.of(url).heardInOrder(pool.id, NodeChanged.getDefaultInstance(), SeatEmptied.getDefaultInstance())) {
+        for (Message event : ServiceProbe.of(url)
+                .heardInOrder(pool.id, NodeChanged.getDefaultInstance(), SeatEmptied.getDefaultInstance())) {
             if (event instanceof NodeChanged node) {
                 seats.put(node.getSeatId(), List.of(node.getName(), node.getState()));
             } else {

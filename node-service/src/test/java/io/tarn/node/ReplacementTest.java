@@ -1,28 +1,30 @@
 package io.tarn.node;
+
 import static io.tarn.kit.testing.Patience.eventually;
-import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import java.util.stream.IntStream;
-import io.quarkus.test.junit.QuarkusTest;
-import static org.assertj.core.api.Assertions.tuple;
-import io.tarn.api.v1.Operation;
-import io.tarn.api.v1.ChangeMachineFlavorRequest;
-import io.tarn.api.v1.Reason;
-import io.tarn.kit.testing.RealServers;
-import io.tarn.api.v1.NodeProgress;
-import java.time.Duration;
-import io.tarn.api.v1.Node;
-import io.quarkus.test.common.QuarkusTestResource;
-import io.tarn.events.v1.RunEnded;
-import java.util.function.Function;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.tarn.api.v1.RetireMachineRequest;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.tarn.agent.v1.RunEnd;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.tarn.api.v1.Machine;
 import static io.tarn.kit.testing.Patience.until;
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.RunEnd;
+import io.tarn.api.v1.ChangeMachineFlavorRequest;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RetireMachineRequest;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.kit.testing.RealServers;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class ReplacementTest extends PoolFixture {
@@ -52,7 +54,10 @@ class ReplacementTest extends PoolFixture {
     }
 
     private List<Reason> raceToReplace() {
-        return race(pool.nodes().stream().limit(12).<Runnable>map(node -> () -> pool.replace(node.getName())).toList());
+        return race(pool.nodes().stream()
+                .limit(12)
+                .<Runnable>map(node -> () -> pool.replace(node.getName()))
+                .toList());
     }
 
     @Test
@@ -64,7 +69,8 @@ class ReplacementTest extends PoolFixture {
         for (int round = 0; round < 6; round++) {
             List<Reason> outcomes = race(List.of(() -> pool.replace(nodes.get(0)), () -> pool.reset(nodes.get(1))));
 
-            assertThat(outcomes).isIn(List.of(ADMITTED, Reason.REPLACE_IN_PROGRESS), List.of(Reason.RESET_IN_PROGRESS, ADMITTED));
+            assertThat(outcomes)
+                    .isIn(List.of(ADMITTED, Reason.REPLACE_IN_PROGRESS), List.of(Reason.RESET_IN_PROGRESS, ADMITTED));
             pool.cancel(pool.listOperations(Operation.State.RUNNING).get(0));
             eventually(() -> {
                 reset.carryOn();
@@ -86,7 +92,9 @@ class ReplacementTest extends PoolFixture {
         Operation failed = pool.awaitEnd(replacement);
         assertThat(failed.getState()).isEqualTo(Operation.State.FAILED);
         assertThat(failed.getFailureCause()).contains(node, "No spare machine");
-        assertThat(pool.nodes()).map(Node::getName, Node::getState, Node::getJobIdsList).containsExactly(tuple(node, Node.State.AVAILABLE, List.of(job)));
+        assertThat(pool.nodes())
+                .map(Node::getName, Node::getState, Node::getJobIdsList)
+                .containsExactly(tuple(node, Node.State.AVAILABLE, List.of(job)));
         assertThat(pool.replace(node).getState()).isEqualTo(Operation.State.RUNNING);
     }
 
@@ -102,8 +110,12 @@ class ReplacementTest extends PoolFixture {
         pool.awaitNode(old.getName(), Node.State.DRAINING);
         pool.machines.get(old.getName()).end(job, RunEnd.Cause.EXITED);
 
-        assertThat(pool.awaitEnd(replacement).getNodesList()).map(NodeProgress::getState, NodeProgress::getNewNode).containsExactly(tuple(Operation.State.SUCCEEDED, spare.name));
-        assertThat(pool.nodes()).map(Node::getName, Node::getSeat, Node::getState).containsExactly(tuple(spare.name, old.getSeat(), Node.State.AVAILABLE));
+        assertThat(pool.awaitEnd(replacement).getNodesList())
+                .map(NodeProgress::getState, NodeProgress::getNewNode)
+                .containsExactly(tuple(Operation.State.SUCCEEDED, spare.name));
+        assertThat(pool.nodes())
+                .map(Node::getName, Node::getSeat, Node::getState)
+                .containsExactly(tuple(spare.name, old.getSeat(), Node.State.AVAILABLE));
         assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.EXITED);
         assertThat(pool.machine(old.getName()).getState()).isEqualTo(Machine.State.QUARANTINED);
         assertThat(pool.giveBack(old.getName()).getState()).isEqualTo(Machine.State.SPARE);
@@ -154,9 +166,13 @@ class ReplacementTest extends PoolFixture {
         Operation cancelled = pool.awaitEnd(replacement);
         assertThat(cancelled.getState()).isEqualTo(Operation.State.CANCELLED);
         assertThat(cancelled.getCancelCause()).isEqualTo("Node " + node + " was removed.");
-        assertThat(List.of(pool.machine(node), pool.machine(spare.name))).map(Machine::getState, Machine::getComment).containsOnly(tuple(Machine.State.SPARE, ""));
+        assertThat(List.of(pool.machine(node), pool.machine(spare.name)))
+                .map(Machine::getState, Machine::getComment)
+                .containsOnly(tuple(Machine.State.SPARE, ""));
         Operation removal = pool.awaitEnd(pool.listOperations().get(0));
-        assertThat(removal).extracting(Operation::getType, Operation::getState, Operation::getUser).containsExactly(Operation.Type.REMOVAL, Operation.State.SUCCEEDED, "remover");
+        assertThat(removal)
+                .extracting(Operation::getType, Operation::getState, Operation::getUser)
+                .containsExactly(Operation.Type.REMOVAL, Operation.State.SUCCEEDED, "remover");
 
         pool.openSeat();
         pool.openSeat();
@@ -181,16 +197,34 @@ class ReplacementTest extends PoolFixture {
     void aMachineInAPoolIsNeitherRetiredNorGivenAnotherFlavor() {
         String node = pool.grow(1).get(0);
         String spare = pool.addMachine().name;
-        Function<String, Machine> retire = name -> pool.machineService.retireMachine(RetireMachineRequest.newBuilder().setMachine(name).setComment("Sold.").build());
-        Function<String, Machine> change = name -> pool.machineService.changeMachineFlavor(ChangeMachineFlavorRequest.newBuilder().setMachine(name).setFlavor(pool.flavor + "-b").build());
-        assertThat(List.of(reasonOf(() -> retire.apply(node)), reasonOf(() -> change.apply(node)), reasonOf(() -> pool.giveBack(spare)))).containsOnly(Reason.WRONG_MACHINE_STATE);
+        assertThat(List.of(
+                        reasonOf(() -> retire(node)),
+                        reasonOf(() -> changeFlavor(node)),
+                        reasonOf(() -> pool.giveBack(spare))))
+                .containsOnly(Reason.WRONG_MACHINE_STATE);
 
-        assertThat(retire.apply(spare).getComment()).isEqualTo("Sold.");
+        assertThat(retire(spare).getComment()).isEqualTo("Sold.");
         Operation replacement = pool.replace(node);
         assertThat(replacement.getNodes(0).getStep()).isEqualTo(NodeProgress.Step.WAITING_FOR_SPARE);
 
         pool.giveBack(spare);
         assertThat(pool.awaitEnd(replacement).getState()).isEqualTo(Operation.State.SUCCEEDED);
-        assertThat(List.of(change.apply(node))).map(Machine::getState, Machine::getFlavor).containsExactly(tuple(Machine.State.QUARANTINED, pool.flavor + "-b"));
+        assertThat(List.of(changeFlavor(node)))
+                .map(Machine::getState, Machine::getFlavor)
+                .containsExactly(tuple(Machine.State.QUARANTINED, pool.flavor + "-b"));
+    }
+
+    private Machine retire(String name) {
+        return pool.machineService.retireMachine(RetireMachineRequest.newBuilder()
+                .setMachine(name)
+                .setComment("Sold.")
+                .build());
+    }
+
+    private Machine changeFlavor(String name) {
+        return pool.machineService.changeMachineFlavor(ChangeMachineFlavorRequest.newBuilder()
+                .setMachine(name)
+                .setFlavor(pool.flavor + "-b")
+                .build());
     }
 }

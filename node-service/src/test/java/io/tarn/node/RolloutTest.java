@@ -1,29 +1,32 @@
 package io.tarn.node;
-import java.util.Set;
+
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
-import io.tarn.events.v1.OperationChanged;
-import java.util.HashSet;
-import io.quarkus.test.junit.QuarkusTest;
-import static org.assertj.core.api.Assertions.tuple;
-import io.tarn.api.v1.Operation;
-import com.google.protobuf.util.Durations;
-import io.tarn.api.v1.Reason;
-import io.tarn.events.v1.NodeChanged;
-import io.tarn.kit.testing.RealServers;
-import io.tarn.api.v1.NodeProgress;
-import java.time.Duration;
-import io.tarn.api.v1.DrainNodesRequest;
-import io.tarn.api.v1.Node;
-import io.tarn.api.v1.EnableAcceleratorRequest;
-import io.quarkus.test.common.QuarkusTestResource;
-import io.tarn.events.v1.RunEnded;
-import io.tarn.api.v1.DisableAcceleratorRequest;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.protobuf.util.Durations;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.agent.v1.RunEnd;
+import io.tarn.api.v1.DisableAcceleratorRequest;
+import io.tarn.api.v1.DrainNodesRequest;
+import io.tarn.api.v1.EnableAcceleratorRequest;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.ResetNodesRequest;
+import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.OperationChanged;
+import io.tarn.events.v1.RunEnded;
+import io.tarn.kit.testing.RealServers;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class RolloutTest extends PoolFixture {
@@ -32,18 +35,29 @@ class RolloutTest extends PoolFixture {
         List<String> nodes = pool.grow(10);
         pool.offer("Ubuntu 24.04");
         String job = pool.run(nodes.get(4), 1000);
-        var request = pool.about(ResetNodesRequest.newBuilder()).addAllNodes(nodes).setMaxPercent(30).setOs("ubuntu 24.04");
+        var request = pool.about(ResetNodesRequest.newBuilder())
+                .addAllNodes(nodes)
+                .setMaxPercent(30)
+                .setOs("ubuntu 24.04");
         assertThat(reasonOf(() -> pool.operations.resetNodes(request.build()))).isEqualTo(Reason.NODE_HAS_JOBS);
-        Operation trial = pool.operations.resetNodes(request.setForce(true).setValidateOnly(true).build());
-        assertThat(trial).extracting(Operation::getId, Operation::getMaxCount, Operation::getJobsList).containsExactly("", 3, List.of(job));
+        Operation trial = pool.operations.resetNodes(
+                request.setForce(true).setValidateOnly(true).build());
+        assertThat(trial)
+                .extracting(Operation::getId, Operation::getMaxCount, Operation::getJobsList)
+                .containsExactly("", 3, List.of(job));
         assertThat(pool.listOperations()).isEmpty();
 
-        Operation reset = pool.awaitEnd(pool.operations.resetNodes(request.setValidateOnly(false).build()));
+        Operation reset = pool.awaitEnd(
+                pool.operations.resetNodes(request.setValidateOnly(false).build()));
 
         assertThat(reset.getState()).isEqualTo(Operation.State.SUCCEEDED);
         assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.INTERRUPTED);
-        assertThat(pool.nodes()).map(Node::getState, Node::getOperatingSystem, Node::getDriverVersion).containsOnly(tuple(Node.State.AVAILABLE, "Ubuntu 24.04", "550.1"));
-        eventually(() -> assertThat(pool.heard(OperationChanged.getDefaultInstance())).map(OperationChanged::getState).endsWith(Operation.State.SUCCEEDED));
+        assertThat(pool.nodes())
+                .map(Node::getState, Node::getOperatingSystem, Node::getDriverVersion)
+                .containsOnly(tuple(Node.State.AVAILABLE, "Ubuntu 24.04", "550.1"));
+        eventually(() -> assertThat(pool.heard(OperationChanged.getDefaultInstance()))
+                .map(OperationChanged::getState)
+                .endsWith(Operation.State.SUCCEEDED));
         Set<String> out = new HashSet<>();
         int most = 0;
         for (NodeChanged event : pool.heard(NodeChanged.getDefaultInstance())) {
@@ -64,7 +78,9 @@ class RolloutTest extends PoolFixture {
         Operation upgrade = pool.awaitEnd(pool.upgrade("580.2"));
 
         assertThat(upgrade.getFailureCause()).isEqualTo("Node " + nodes.get(1) + ": No such driver.");
-        assertThat(upgrade.getNodesList()).map(NodeProgress::getState).containsExactly(Operation.State.SUCCEEDED, Operation.State.FAILED, Operation.State.CANCELLED);
+        assertThat(upgrade.getNodesList())
+                .map(NodeProgress::getState)
+                .containsExactly(Operation.State.SUCCEEDED, Operation.State.FAILED, Operation.State.CANCELLED);
         assertThat(pool.nodes()).map(Node::getDriverVersion).containsExactly("580.2", "550.1", "550.1");
     }
 
@@ -98,7 +114,9 @@ class RolloutTest extends PoolFixture {
 
         Operation cancelled = pool.awaitEnd(reset);
         assertThat(cancelled.getState()).isEqualTo(Operation.State.CANCELLED);
-        assertThat(cancelled.getNodesList()).map(NodeProgress::getState).containsExactly(Operation.State.SUCCEEDED, Operation.State.CANCELLED);
+        assertThat(cancelled.getNodesList())
+                .map(NodeProgress::getState)
+                .containsExactly(Operation.State.SUCCEEDED, Operation.State.CANCELLED);
         assertThat(pool.machines.get(nodes.get(1)).asked).isEmpty();
     }
 
@@ -107,8 +125,14 @@ class RolloutTest extends PoolFixture {
         List<String> nodes = pool.grow(3);
         String late = pool.run(nodes.get(1), 1000);
         String spared = pool.run(nodes.get(2), 1000);
-        Operation drain = pool.operations.drainNodes(pool.about(DrainNodesRequest.newBuilder()).addAllNodes(nodes).setDeadline(Durations.fromHours(1)).setComment("New fans").build());
-        assertThat(pool.nodes()).map(Node::getState).containsExactly(Node.State.PAUSED, Node.State.DRAINING, Node.State.DRAINING);
+        Operation drain = pool.operations.drainNodes(pool.about(DrainNodesRequest.newBuilder())
+                .addAllNodes(nodes)
+                .setDeadline(Durations.fromHours(1))
+                .setComment("New fans")
+                .build());
+        assertThat(pool.nodes())
+                .map(Node::getState)
+                .containsExactly(Node.State.PAUSED, Node.State.DRAINING, Node.State.DRAINING);
         assertThat(pool.awaitEnd(pool.assign(nodes.get(0), 1000))).isEqualTo(RunEnded.Cause.REFUSED);
         assertThat(reasonOf(() -> pool.reset(nodes.get(0)))).isEqualTo(Reason.NODE_NOT_AVAILABLE);
 
@@ -117,8 +141,12 @@ class RolloutTest extends PoolFixture {
 
         assertThat(pool.awaitEnd(drain).getState()).isEqualTo(Operation.State.SUCCEEDED);
         assertThat(pool.awaitEnd(late)).isEqualTo(RunEnded.Cause.INTERRUPTED);
-        assertThat(pool.nodes()).map(Node::getState, Node::getComment, Node::getJobIdsList).containsExactly(
-                tuple(Node.State.PAUSED, "New fans", List.of()), tuple(Node.State.PAUSED, "New fans", List.of()), tuple(Node.State.AVAILABLE, "", List.of(spared)));
+        assertThat(pool.nodes())
+                .map(Node::getState, Node::getComment, Node::getJobIdsList)
+                .containsExactly(
+                        tuple(Node.State.PAUSED, "New fans", List.of()),
+                        tuple(Node.State.PAUSED, "New fans", List.of()),
+                        tuple(Node.State.AVAILABLE, "", List.of(spared)));
         assertThat(reasonOf(() -> pool.cancel(drain))).isEqualTo(Reason.OPERATION_NOT_CANCELLABLE);
     }
 
@@ -130,14 +158,27 @@ class RolloutTest extends PoolFixture {
         pool.machines.get(node).report(HOT);
         pool.awaitNode(node, Node.State.ABNORMAL);
 
-        pool.awaitEnd(pool.operations.disableAccelerator(pool.about(DisableAcceleratorRequest.newBuilder(), node).setAccelerator("1").setForce(true).build()));
+        pool.awaitEnd(pool.operations.disableAccelerator(pool.about(DisableAcceleratorRequest.newBuilder(), node)
+                .setAccelerator("1")
+                .setForce(true)
+                .build()));
 
         assertThat(pool.awaitEnd(onBad)).isEqualTo(RunEnded.Cause.INTERRUPTED);
         assertThat(pool.awaitEnd(pool.assign(node, 1000, 1))).isEqualTo(RunEnded.Cause.REFUSED);
-        assertThat(pool.nodes()).map(Node::getState, Node::getJobIdsList, each -> each.getAcceleratorMillis().getTotal()).containsExactly(tuple(Node.State.AVAILABLE, List.of(onGood), 1000));
-        assertThat(pool.heard(NodeChanged.getDefaultInstance())).last().extracting(NodeChanged::getDisabledAcceleratorsList).isEqualTo(List.of(1));
+        assertThat(pool.nodes())
+                .map(
+                        Node::getState,
+                        Node::getJobIdsList,
+                        each -> each.getAcceleratorMillis().getTotal())
+                .containsExactly(tuple(Node.State.AVAILABLE, List.of(onGood), 1000));
+        assertThat(pool.heard(NodeChanged.getDefaultInstance()))
+                .last()
+                .extracting(NodeChanged::getDisabledAcceleratorsList)
+                .isEqualTo(List.of(1));
 
-        pool.operations.enableAccelerator(pool.about(EnableAcceleratorRequest.newBuilder(), node).setAccelerator("1").build());
+        pool.operations.enableAccelerator(pool.about(EnableAcceleratorRequest.newBuilder(), node)
+                .setAccelerator("1")
+                .build());
         assertThat(pool.node(node).getState()).isEqualTo(Node.State.ABNORMAL);
     }
 }

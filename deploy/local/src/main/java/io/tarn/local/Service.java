@@ -62,7 +62,10 @@ record Service(String name, Path application, Servers servers) implements Progra
             environment.put("TARN_DATABASE_URL", database.url());
             environment.put("TARN_DATABASE_USER", database.user());
             environment.put("TARN_DATABASE_PASSWORD", database.password());
-            environment.put("TARN_INSTANCE", "local"); environment.putIfAbsent("TARN_PROVISIONER_FOLDER", servers.home().data("provisioner").toString());
+            environment.put("TARN_INSTANCE", "local");
+            environment.putIfAbsent(
+                    "TARN_PROVISIONER_FOLDER",
+                    servers.home().data("provisioner").toString());
             environment.putAll(servers.kafkaEnvironment());
         }
         return environment;

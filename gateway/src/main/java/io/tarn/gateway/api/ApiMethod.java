@@ -63,6 +63,11 @@ public record ApiMethod(
         return descriptor.getInputType().findFieldByName(field) != null;
     }
 
+    /** Whether it is about one pool. A `pool` that is not in its route is only a filter. */
+    public boolean namesPool() {
+        return takes("pool") && (!http.hasGet() || http.getGet().contains("{pool}"));
+    }
+
     /** Whether it is a stream that a caller can take up again where it broke off. */
     public boolean resumes() {
         return serverStreams() && takes("cursor");

@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.ListAuditRecordsRequest;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Headers;
@@ -133,10 +132,6 @@ public final class Pipeline {
     private Uni<Message> answer(ApiMethod method, Admitted admitted) {
         if (method.owner() == Owner.GATEWAY) {
             return ownMethods.answer(admitted.call(), admitted.request());
-        }
-        // Its `pool` is a filter, which may be empty or name a pool that is long gone.
-        if (admitted.request() instanceof ListAuditRecordsRequest) {
-            return services.call(method, admitted.headers(), admitted.request(), Services.DEADLINE);
         }
         Uni<Message> reply = SeatClosing.answers(method)
                 ? seatClosing.call(admitted.headers(), admitted.request())

@@ -52,7 +52,7 @@ public final class PoolVersions {
 
     /** Fails with NOT_FOUND if pool-service knows no such pool and the method needs one. The caller's role must have been checked. */
     public Uni<CallHeaders> addTo(CallHeaders headers, ApiMethod method, Message request) {
-        if (method.owner() == Owner.POOL_SERVICE || !method.takes("pool")) {
+        if (method.owner() == Owner.POOL_SERVICE || !method.namesPool()) {
             return Uni.createFrom().item(headers);
         }
         return withPool(headers, named(request))

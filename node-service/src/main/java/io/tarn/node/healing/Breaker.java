@@ -1,4 +1,5 @@
 package io.tarn.node.healing;
+
 import io.tarn.kit.rules.Rule;
 
 /** When many nodes fail together the cause is likely the network or the control plane, and healing would only do harm. */

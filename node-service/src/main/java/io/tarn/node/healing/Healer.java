@@ -1,30 +1,37 @@
 package io.tarn.node.healing;
-import java.util.function.Predicate;
-import io.tarn.node.health.Faults;
-import io.tarn.node.runs.RunRow;
-import io.tarn.node.nodes.PolicyRow;
-import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Operation;
-import io.tarn.node.operations.Operations;
-import io.tarn.node.runs.Runs;
-import java.util.List;
-import io.tarn.node.operations.Rollouts;
 import io.tarn.events.v1.HealingStepped;
+import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
+import io.tarn.node.health.Faults;
 import io.tarn.node.nodes.NodeRow;
-import io.smallrye.mutiny.Uni;
-import java.time.Duration;
-import io.tarn.node.operations.Order;
+import io.tarn.node.nodes.PolicyRow;
 import io.tarn.node.nodes.SeatedMachine;
 import io.tarn.node.operations.OperationRow;
+import io.tarn.node.operations.Operations;
+import io.tarn.node.operations.Order;
+import io.tarn.node.operations.Rollouts;
+import io.tarn.node.runs.RunRow;
+import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One pass of a pool's self-healing. What it has done is on the nodes' rows, so the next pass goes on from there. */
 @Singleton
 public final class Healer {
-    private static final String SILENT = "select count(*) filter (where stale), count(*) from machine where state = 'IN_POOL'";
+    private static final String SILENT =
+            "select count(*) filter (where stale), count(*) from machine where state = 'IN_POOL'";
 
     private final Operations operations;
     private final Rollouts rollouts;
@@ -50,15 +57,32 @@ public final class Healer {
                         : Ward.load(transaction.session(), policy)
                                 .call(ward -> standbys.balance(transaction, ward, trace))
                                 .call(ward -> setBreaker(transaction, ward, trace))
-                                .chain(ward -> Transaction.each(ward.watched(), each -> treat(transaction, each, policy, trace))));
+                                .chain(ward -> Transaction.each(
+                                        needingALook(ward), each -> treat(transaction, each, policy, trace))));
+    }
+
+    /** What bars one replacement bars the next, so of the nodes that wait only the one that has waited longest is tried. */
+    private static List<SeatedMachine> needingALook(Ward ward) {
+        Map<Boolean, List<SeatedMachine>> waiting = ward.watched().stream()
+                .collect(Collectors.partitioningBy(each -> Ward.isBroken(each)
+                        && each.node().healing == Ladder.Rung.BARRED
+                        && each.node().operationId == null));
+        return Stream.concat(
+                        requireNonNull(waiting.get(true)).stream().limit(1),
+                        requireNonNull(waiting.get(false)).stream())
+                .toList();
     }
 
     /** For a policy that has been turned off. */
     Uni<?> standDown(Transaction transaction, PolicyRow policy, Trace trace) {
         return Ward.load(transaction.session(), policy)
                 .chain(ward -> standbys.balance(transaction, ward, trace))
-                .chain(() -> cancelReplacements(transaction, policy.poolId, operation -> true, "Self-healing was turned off."))
-                .chain(() -> transaction.execute("update node set healing = $1 where pool_id = $2 and healing <> $1", Ladder.Rung.UNTRIED.name(), policy.poolId));
+                .chain(() -> cancelReplacements(
+                        transaction, policy.poolId, operation -> true, "Self-healing was turned off."))
+                .chain(() -> transaction.execute(
+                        "update node set healing = $1 where pool_id = $2 and healing <> $1",
+                        Ladder.Rung.UNTRIED.name(),
+                        policy.poolId));
     }
 
     private Uni<Void> setBreaker(Transaction transaction, Ward ward, Trace trace) {
@@ -68,11 +92,24 @@ public final class Healer {
                 return Uni.createFrom().voidItem();
             }
             policy.breakerTripped = reason.isPresent();
-            HealingLog.raise(transaction, policy.poolId, HealingStepped.newBuilder()
-                    .setStep(policy.breakerTripped ? HealingStepped.Step.BREAKER_TRIPPED : HealingStepped.Step.BREAKER_RESET)
-                    .setMessage(reason.map(why -> "Self-healing has stopped, as " + why + ". Look for a common cause, such as the network.")
-                            .orElse("Self-healing goes on, as few enough nodes are broken.")), trace);
-            return policy.save(transaction).chain(() -> cancelReplacements(transaction, policy.poolId, operation -> policy.breakerTripped, "The breaker stopped self-healing."));
+            HealingLog.raise(
+                    transaction,
+                    policy.poolId,
+                    HealingStepped.newBuilder()
+                            .setStep(
+                                    policy.breakerTripped
+                                            ? HealingStepped.Step.BREAKER_TRIPPED
+                                            : HealingStepped.Step.BREAKER_RESET)
+                            .setMessage(reason.map(why -> "Self-healing has stopped, as " + why
+                                            + ". Look for a common cause, such as the network.")
+                                    .orElse("Self-healing goes on, as few enough nodes are broken.")),
+                    trace);
+            return policy.save(transaction)
+                    .chain(() -> cancelReplacements(
+                            transaction,
+                            policy.poolId,
+                            operation -> policy.breakerTripped,
+                            "The breaker stopped self-healing."));
         });
     }
 
@@ -82,14 +119,23 @@ public final class Healer {
         }
         return ward.broken() == 0
                 ? Uni.createFrom().item(Optional.empty())
-                : transaction.select(SILENT).map(rows -> Optional.of("most of the installation's nodes are silent")
-                        .filter(why -> breaker.isTrippedByInstallation((Long) rows.get(0)[0], (Long) rows.get(0)[1])));
+                : transaction
+                        .select(SILENT)
+                        .map(rows -> Optional.of("most of the installation's nodes are silent")
+                                .filter(why ->
+                                        breaker.isTrippedByInstallation((Long) rows.get(0)[0], (Long) rows.get(0)[1])));
     }
 
     private Uni<?> treat(Transaction transaction, SeatedMachine patient, PolicyRow policy, Trace trace) {
         NodeRow node = patient.node();
         boolean lasting = node.faultTime != null && !transaction.now().isBefore(node.faultTime.plus(delay));
-        Ladder.Facts facts = new Ladder.Facts(node.healing, Ward.isBroken(patient), lasting, node.flapping, node.operationId != null, policy.breakerTripped);
+        Ladder.Facts facts = new Ladder.Facts(
+                node.healing,
+                Ward.isBroken(patient),
+                lasting,
+                node.flapping,
+                node.operationId != null,
+                policy.breakerTripped);
         return switch (Ladder.next(facts)) {
             case NONE -> Uni.createFrom().voidItem();
             case ISOLATE -> isolate(transaction, patient, trace);
@@ -101,8 +147,13 @@ public final class Healer {
 
     private Uni<?> isolate(Transaction transaction, SeatedMachine patient, Trace trace) {
         return RunRow.unfinishedOn(transaction.session(), List.of(patient.machine().id))
-                .invoke(running -> HealingLog.tell(transaction, patient.node(), HealingStepped.Step.ISOLATED,
-                        "gets no jobs, and the %d that it ran are requeued. %s".formatted(running.size(), Faults.describe(patient.faults())), trace))
+                .invoke(running -> HealingLog.tell(
+                        transaction,
+                        patient.node(),
+                        HealingStepped.Step.ISOLATED,
+                        "gets no jobs, and the %d that it ran are requeued. %s"
+                                .formatted(running.size(), Faults.describe(patient.faults())),
+                        trace))
                 .chain(running -> runs.takeBack(transaction, patient.machine(), running))
                 .chain(() -> climb(transaction, patient.node(), Ladder.Rung.TRIED));
     }
@@ -111,7 +162,12 @@ public final class Healer {
     private Uni<?> reboot(Transaction transaction, NodeRow node, Trace trace) {
         return begin(transaction, Operation.Type.REBOOT, node, trace).invoke(decision -> {
             if (decision instanceof Decision.Accepted<Operation> begun) {
-                HealingLog.tell(transaction, node, HealingStepped.Step.REBOOTING, "is being rebooted, in operation " + begun.plan().getId() + ".", trace);
+                HealingLog.tell(
+                        transaction,
+                        node,
+                        HealingStepped.Step.REBOOTING,
+                        "is being rebooted, in operation " + begun.plan().getId() + ".",
+                        trace);
             }
         });
     }
@@ -120,13 +176,25 @@ public final class Healer {
         NodeRow node = patient.node();
         return begin(transaction, Operation.Type.REPLACE, node, trace).chain(decision -> {
             if (!(decision instanceof Decision.Refused<Operation> refused)) {
-                HealingLog.tell(transaction, node, HealingStepped.Step.REPLACING, "is still broken, and is being replaced, in operation " + decision.orThrow().getId() + ".", trace);
+                HealingLog.tell(
+                        transaction,
+                        node,
+                        HealingStepped.Step.REPLACING,
+                        "is still broken, and is being replaced, in operation "
+                                + decision.orThrow().getId() + ".",
+                        trace);
                 return climb(transaction, node, Ladder.Rung.TRIED);
             }
             if (node.healing == Ladder.Rung.BARRED) {
                 return Uni.createFrom().voidItem();
             }
-            HealingLog.tell(transaction, node, HealingStepped.Step.WAITING, "will be replaced once that is allowed. " + refused.refusal().getMessage(), trace);
+            HealingLog.tell(
+                    transaction,
+                    node,
+                    HealingStepped.Step.WAITING,
+                    "will be replaced once that is allowed. "
+                            + refused.refusal().getMessage(),
+                    trace);
             return climb(transaction, node, Ladder.Rung.BARRED);
         });
     }
@@ -136,22 +204,35 @@ public final class Healer {
         if (Ward.isWorking(patient)) {
             HealingLog.tell(transaction, node, HealingStepped.Step.HEALED, "is well again.", trace);
         }
-        return cancelReplacements(transaction, node.poolId, operation -> operation.id.equals(node.operationId), "Node " + node.name + " no longer needs it.")
+        return cancelReplacements(
+                        transaction,
+                        node.poolId,
+                        operation -> operation.id.equals(node.operationId),
+                        "Node " + node.name + " no longer needs it.")
                 .chain(() -> climb(transaction, node, Ladder.Rung.UNTRIED));
     }
 
     private Uni<Decision<Operation>> begin(Transaction transaction, Operation.Type type, NodeRow node, Trace trace) {
-        return operations.begin(transaction, node.poolId, Order.automatic(type, node.name), new Operations.Origin("", trace, false));
+        return operations.begin(
+                transaction, node.poolId, Order.automatic(type, node.name), new Operations.Origin("", trace, false));
     }
 
-    private Uni<Void> cancelReplacements(Transaction transaction, String poolId, Predicate<OperationRow> which, String cause) {
-        return OperationRow.runningIn(transaction.session(), poolId).chain(running -> Transaction.each(
-                running.stream().filter(each -> each.type == Operation.Type.REPLACE && each.asked().getAutomatic() && which.test(each)).toList(),
-                operation -> rollouts.cancel(transaction, operation, cause)));
+    private Uni<Void> cancelReplacements(
+            Transaction transaction, String poolId, Predicate<OperationRow> which, String cause) {
+        return OperationRow.runningIn(transaction.session(), poolId)
+                .chain(running -> Transaction.each(
+                        running.stream()
+                                .filter(each -> each.type == Operation.Type.REPLACE
+                                        && each.asked().getAutomatic()
+                                        && which.test(each))
+                                .toList(),
+                        operation -> rollouts.cancel(transaction, operation, cause)));
     }
 
     /** Writes the one column, as an operation may have changed the node's row since it was read. */
     private static Uni<Void> climb(Transaction transaction, NodeRow node, Ladder.Rung rung) {
-        return transaction.execute("update node set healing = $1 where id = $2", rung.name(), node.id).replaceWithVoid();
+        return transaction
+                .execute("update node set healing = $1 where id = $2", rung.name(), node.id)
+                .replaceWithVoid();
     }
 }

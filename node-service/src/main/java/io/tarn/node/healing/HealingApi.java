@@ -1,9 +1,10 @@
 package io.tarn.node.healing;
+
+import io.grpc.BindableService;
+import io.grpc.ServerServiceDefinition;
 import io.quarkus.grpc.GrpcService;
 import io.tarn.api.v1.HealingServiceGrpc;
 import io.tarn.kit.api.Endpoints;
-import io.grpc.BindableService;
-import io.grpc.ServerServiceDefinition;
 
 @GrpcService
 final class HealingApi implements BindableService {
@@ -12,11 +13,15 @@ final class HealingApi implements BindableService {
 
     HealingApi(Endpoints endpoints, HealingPolicies policies) {
         this.endpoints = endpoints;
-this.policies = policies;
+        this.policies = policies;
     }
 
     @Override
     public ServerServiceDefinition bindService() {
-        return endpoints.of(HealingServiceGrpc.getServiceDescriptor()).unary(HealingServiceGrpc.getGetHealingMethod(), policies::get).unary(HealingServiceGrpc.getUpdateHealingMethod(), policies::update).build();
+        return endpoints
+                .of(HealingServiceGrpc.getServiceDescriptor())
+                .unary(HealingServiceGrpc.getGetHealingMethod(), policies::get)
+                .unary(HealingServiceGrpc.getUpdateHealingMethod(), policies::update)
+                .build();
     }
 }

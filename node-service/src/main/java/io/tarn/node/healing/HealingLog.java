@@ -1,8 +1,9 @@
 package io.tarn.node.healing;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
-import io.tarn.node.nodes.NodeRow;
+
 import io.tarn.events.v1.HealingStepped;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Transaction;
+import io.tarn.node.nodes.NodeRow;
 
 /** Tells of each step that self-healing takes. */
 public final class HealingLog {
@@ -13,7 +14,14 @@ public final class HealingLog {
     }
 
     static void tell(Transaction transaction, NodeRow node, HealingStepped.Step step, String what, Trace trace) {
-        raise(transaction, node.poolId, HealingStepped.newBuilder().setStep(step).setNode(node.name).setMessage("Node " + node.name + " " + what), trace);
+        raise(
+                transaction,
+                node.poolId,
+                HealingStepped.newBuilder()
+                        .setStep(step)
+                        .setNode(node.name)
+                        .setMessage("Node " + node.name + " " + what),
+                trace);
     }
 
     static void raise(Transaction transaction, String poolId, HealingStepped.Builder step, Trace trace) {

@@ -1,7 +1,8 @@
 package io.tarn.node.healing;
+
+import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
-import io.smallrye.config.ConfigMapping;
 
 @ConfigMapping(prefix = "tarn.healing")
 interface HealingSettings {

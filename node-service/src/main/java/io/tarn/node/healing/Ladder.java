@@ -1,4 +1,5 @@
 package io.tarn.node.healing;
+
 import io.tarn.kit.rules.Rule;
 
 /** What self-healing does next about one node: requeue its jobs, reboot it, and failing that replace it. */

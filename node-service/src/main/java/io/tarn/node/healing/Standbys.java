@@ -1,15 +1,16 @@
 package io.tarn.node.healing;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
-import java.util.Map;
+
 import io.smallrye.mutiny.Uni;
-import java.util.TreeMap;
-import io.tarn.node.nodes.SeatedMachine;
-import io.tarn.node.nodes.Nodes;
-import java.util.ArrayList;
-import jakarta.inject.Singleton;
-import java.util.List;
 import io.tarn.events.v1.HealingStepped;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Transaction;
+import io.tarn.node.nodes.Nodes;
+import io.tarn.node.nodes.SeatedMachine;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Keeps some of each flavor's nodes aside, and lets one in for each node that is broken. */
 @Singleton
@@ -31,24 +32,39 @@ final class Standbys {
 
     Uni<Void> balance(Transaction transaction, Ward ward, Trace trace) {
         int standbyNodes = ward.policy().healing ? ward.policy().standbyNodes : 0;
-        List<SeatedMachine> released = new ArrayList<>(ward.watched().stream().filter(each -> each.node().standby && !Ward.isWorking(each)).toList());
+        List<SeatedMachine> released = new ArrayList<>(ward.watched().stream()
+                .filter(each -> each.node().standby && !Ward.isWorking(each))
+                .toList());
         released.forEach(each -> each.node().standby = false);
         Map<String, Integer> lacking = new TreeMap<>();
         ward.nodesByFlavor().forEach((flavor, count) -> {
-            List<SeatedMachine> ofFlavor = ward.watched().stream().filter(each -> each.seat().flavor.equals(flavor)).toList();
-            List<SeatedMachine> kept = ofFlavor.stream().filter(each -> each.node().standby).toList();
-            long wanted = wanted(standbyNodes, count, ofFlavor.stream().filter(Ward::isBroken).count());
+            List<SeatedMachine> ofFlavor = ward.watched().stream()
+                    .filter(each -> each.seat().flavor.equals(flavor))
+                    .toList();
+            List<SeatedMachine> kept =
+                    ofFlavor.stream().filter(each -> each.node().standby).toList();
+            long wanted = wanted(
+                    standbyNodes,
+                    count,
+                    ofFlavor.stream().filter(Ward::isBroken).count());
             kept.stream().skip(wanted).forEach(each -> {
                 each.node().standby = false;
                 released.add(each);
-                HealingLog.tell(transaction, each.node(), HealingStepped.Step.STANDBY_RELEASED, "no longer stands by, and takes jobs.", trace);
+                HealingLog.tell(
+                        transaction,
+                        each.node(),
+                        HealingStepped.Step.STANDBY_RELEASED,
+                        "no longer stands by, and takes jobs.",
+                        trace);
             });
             if (wanted > kept.size()) {
                 lacking.put(flavor, (int) wanted - kept.size());
             }
         });
         return nodes.refresh(transaction, released, trace)
-                .chain(() -> Transaction.each(lacking.entrySet(), lack -> keep(transaction, ward.policy().poolId, lack.getKey(), lack.getValue(), trace)));
+                .chain(() -> Transaction.each(
+                        lacking.entrySet(),
+                        lack -> keep(transaction, ward.policy().poolId, lack.getKey(), lack.getValue(), trace)));
     }
 
     private Uni<Void> keep(Transaction transaction, String poolId, String flavor, int count, Trace trace) {
@@ -59,7 +75,12 @@ final class Standbys {
                 .getResultList()
                 .invoke(chosen -> chosen.forEach(each -> {
                     each.node().standby = true;
-                    HealingLog.tell(transaction, each.node(), HealingStepped.Step.STANDBY_KEPT, "now stands by, and takes no new job.", trace);
+                    HealingLog.tell(
+                            transaction,
+                            each.node(),
+                            HealingStepped.Step.STANDBY_KEPT,
+                            "now stands by, and takes no new job.",
+                            trace);
                 }))
                 .chain(chosen -> nodes.refresh(transaction, chosen, trace));
     }

@@ -1,11 +1,13 @@
 package io.tarn.node.healing;
-import java.util.Map;
-import org.hibernate.reactive.mutiny.Mutiny;
+
+import static java.util.stream.Collectors.toMap;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.node.nodes.PolicyRow;
-import static java.util.stream.Collectors.toMap;
 import io.tarn.node.nodes.SeatedMachine;
 import java.util.List;
+import java.util.Map;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /**
  * A pool as self-healing sees it. Nodes that are leaving, frozen or drained are not in its care.
@@ -19,13 +21,17 @@ record Ward(PolicyRow policy, List<SeatedMachine> watched, Map<String, Long> nod
             where n.poolId = :pool and not (s.closing or s.frozen or n.paused) group by s.flavor""";
 
     static Uni<Ward> load(Mutiny.StatelessSession session, PolicyRow policy) {
-        return SeatedMachine.where(session, "n.poolId = :pool and (n.faultTime is not null or n.standby or n.healing <> UNTRIED) order by n.faultTime, n.name")
+        return SeatedMachine.where(
+                        session,
+                        "n.poolId = :pool and (n.faultTime is not null or n.standby or n.healing <> UNTRIED) order by n.faultTime, n.name")
                 .setParameter("pool", policy.poolId)
                 .getResultList()
                 .chain(watched -> session.createSelectionQuery(COUNTS, Object[].class)
                         .setParameter("pool", policy.poolId)
                         .getResultList()
-                        .map(rows -> new Ward(policy, watched, rows.stream().collect(toMap(row -> (String) row[0], row -> (Long) row[1])))));
+                        .map(rows ->
+                                new Ward(policy, watched, rows.stream().collect(toMap(row -> (String) row[0], row ->
+                                        (Long) row[1])))));
     }
 
     static boolean isBroken(SeatedMachine each) {

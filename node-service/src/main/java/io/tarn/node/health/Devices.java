@@ -1,14 +1,16 @@
 package io.tarn.node.health;
-import java.util.stream.IntStream;
-import java.util.Set;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.Size;
-import java.util.Optional;
-import static java.util.stream.Collectors.toSet;
-import java.util.List;
-import io.tarn.agent.v1.Host;
-import java.util.Comparator;
 import io.tarn.kit.rules.Rule;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** A machine's accelerators. */
 @Rule
@@ -25,14 +27,18 @@ public final class Devices {
         return host.getAcceleratorsCount() == size.getAccelerators()
                 ? host.getAcceleratorsList()
                 : IntStream.range(0, size.getAccelerators())
-                        .mapToObj(index -> Accelerator.newBuilder().setIndex(index).setModel(size.getAcceleratorModel()).build())
+                        .mapToObj(index -> Accelerator.newBuilder()
+                                .setIndex(index)
+                                .setModel(size.getAcceleratorModel())
+                                .build())
                         .toList();
     }
 
     /** Which of those that a machine has had are gone. One that was exchanged for another is no loss. */
     public static List<Accelerator> missing(List<Accelerator> before, List<Accelerator> now) {
         Set<String> there = now.stream().map(Devices::key).collect(toSet());
-        List<Accelerator> gone = before.stream().filter(each -> !there.contains(key(each))).toList();
+        List<Accelerator> gone =
+                before.stream().filter(each -> !there.contains(key(each))).toList();
         int fewer = Math.max(0, before.size() - now.size());
         return gone.stream()
                 .skip(Math.max(0, gone.size() - fewer))
@@ -43,7 +49,8 @@ public final class Devices {
     /** By UUID or index. An index means the accelerator that has it now, failing that a missing one that had it. */
     public static Optional<Accelerator> named(List<Accelerator> all, String name) {
         return all.stream()
-                .filter(each -> key(each).equalsIgnoreCase(name) || Integer.toString(each.getIndex()).equals(name))
+                .filter(each -> key(each).equalsIgnoreCase(name)
+                        || Integer.toString(each.getIndex()).equals(name))
                 .min(Comparator.comparing(Accelerator::getMissing));
     }
 }

@@ -1,13 +1,15 @@
 package io.tarn.node.health;
-import io.tarn.api.v1.Fault;
-import io.tarn.api.v1.Accelerator;
+
+import static java.util.stream.Collectors.joining;
+
 import io.tarn.agent.v1.Health;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Fault;
+import io.tarn.kit.rules.Rule;
 import io.tarn.node.AgentText;
 import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.util.List;
-import io.tarn.kit.rules.Rule;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
 
 /** What is wrong with a machine, and with a node. */
 @Rule
@@ -30,12 +32,17 @@ public final class Faults {
     public static List<Fault> ofMachine(boolean stale, boolean lost, List<Accelerator> missing, Health reported) {
         List<Fault> faults = new ArrayList<>();
         if (lost) {
-            faults.add(fault(Fault.Kind.AGENT_LOST, "Its agent has been silent for so long that its jobs count as lost.").build());
+            faults.add(
+                    fault(Fault.Kind.AGENT_LOST, "Its agent has been silent for so long that its jobs count as lost.")
+                            .build());
         } else if (stale) {
-            faults.add(fault(Fault.Kind.AGENT_STALE, "Its agent has gone silent.").build());
+            faults.add(
+                    fault(Fault.Kind.AGENT_STALE, "Its agent has gone silent.").build());
         }
         for (Accelerator gone : missing) {
-            faults.add(fault(Fault.Kind.DEVICE_MISSING, "It has fewer accelerators than before: " + Devices.key(gone) + " is missing.")
+            faults.add(fault(
+                            Fault.Kind.DEVICE_MISSING,
+                            "It has fewer accelerators than before: " + Devices.key(gone) + " is missing.")
                     .setAccelerator(Devices.key(gone))
                     .build());
         }
@@ -48,8 +55,12 @@ public final class Faults {
 
     /** A node is not blamed for an accelerator that is out of service. */
     public static List<Fault> ofNode(List<Fault> ofMachine, List<String> disabledAccelerators, boolean flapping) {
-        Stream<Fault> present = ofMachine.stream().filter(fault -> !disabledAccelerators.contains(fault.getAccelerator()));
-        Fault held = fault(Fault.Kind.FLAPPING, "It keeps failing, so it stays out of service until it is resumed or replaced.").build();
+        Stream<Fault> present =
+                ofMachine.stream().filter(fault -> !disabledAccelerators.contains(fault.getAccelerator()));
+        Fault held = fault(
+                        Fault.Kind.FLAPPING,
+                        "It keeps failing, so it stays out of service until it is resumed or replaced.")
+                .build();
         return (flapping ? Stream.concat(present, Stream.of(held)) : present).toList();
     }
 

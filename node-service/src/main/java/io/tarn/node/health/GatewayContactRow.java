@@ -1,11 +1,11 @@
 package io.tarn.node.health;
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.smallrye.mutiny.Uni;
 
+import io.smallrye.mutiny.Uni;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 @Entity
 @Table(name = "gateway_contact")
@@ -25,9 +25,7 @@ public class GatewayContactRow {
         this.lastTime = hearing.last();
     }
 
-
     public static Uni<Hearing> hearing(Mutiny.StatelessSession session) {
         return session.get(GatewayContactRow.class, ONLY).map(row -> new Hearing(row.sinceTime, row.lastTime));
     }
-
 }

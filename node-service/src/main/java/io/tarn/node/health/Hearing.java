@@ -21,10 +21,8 @@ public record Hearing(Instant since, Instant last) {
         return Optional.of(last.minus(silence)).filter(start -> !start.isBefore(since));
     }
 
-
     /** Whether something that has been awaited since a time could have been heard for this long. */
     public boolean hasWaited(Instant start, Duration patience) {
         return silentBefore(patience).filter(start::isBefore).isPresent();
     }
-
 }

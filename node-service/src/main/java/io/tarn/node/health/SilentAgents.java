@@ -1,6 +1,4 @@
 package io.tarn.node.health;
-import java.util.function.Consumer;
-import java.util.List;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.internal.v1.PulseRequest;
@@ -18,6 +16,8 @@ import io.tarn.node.runs.RunRow;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** On each pulse of the gateway, acts on the agents that have been silent for too long. */
 @Singleton
@@ -68,7 +68,8 @@ final class SilentAgents {
     }
 
     /** Returns the ids of the machines that it has marked. */
-    private Uni<List<String>> mark(Transaction transaction, String which, Instant silentBefore, Trace trace, Consumer<MachineRow> mark) {
+    private Uni<List<String>> mark(
+            Transaction transaction, String which, Instant silentBefore, Trace trace, Consumer<MachineRow> mark) {
         return transaction
                 .session()
                 .createSelectionQuery("from MachineRow where " + which + " and lastSeenTime < :time", MachineRow.class)

@@ -1,11 +1,9 @@
 package io.tarn.node.machines;
-import java.util.List;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.agent.v1.Host;
-import io.tarn.api.v1.ApproveMachineRequest;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.JoinToken;
 import io.tarn.api.v1.Machine;
@@ -21,9 +19,9 @@ import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Idempotency;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
-import io.tarn.node.nodes.Nodes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /** How machines get into the inventory. */
@@ -35,12 +33,11 @@ public final class Enrolment {
 
     private final Database database;
     private final Idempotency idempotency;
-    
 
     Enrolment(Database database, Idempotency idempotency, Chores chores) {
         this.database = database;
         this.idempotency = idempotency;
-        
+
         chores.forget("join_token", "expire_time", Duration.ZERO);
     }
 
@@ -74,7 +71,9 @@ public final class Enrolment {
                         .onItem()
                         .ifNull()
                         .switchTo(() -> redeem(transaction, request.getJoinToken())
-                                .chain(token -> token.machineId == null ? add(transaction, call.trace(), token, request) : takeOver(transaction, token.machineId, request))))
+                                .chain(token -> token.machineId == null
+                                        ? add(transaction, call.trace(), token, request)
+                                        : takeOver(transaction, token.machineId, request))))
                 .map(machine -> EnrolResponse.newBuilder()
                         .setMachineId(machine.id)
                         .setMachineName(machine.name)
@@ -109,10 +108,14 @@ public final class Enrolment {
 
     /** A new system has neither the old one's credential nor its fingerprint. */
     private static Uni<MachineRow> takeOver(Transaction transaction, String machineId, EnrolRequest request) {
-        return transaction.session().get(MachineRow.class, machineId)
+        return transaction
+                .session()
+                .get(MachineRow.class, machineId)
                 .invoke(machine -> {
                     machine.credentialDigest = Secrets.digest(request.getCredential());
-                    machine.setHost(request.getHost().toBuilder().setSimulated(machine.host().getSimulated()).build());
+                    machine.setHost(request.getHost().toBuilder()
+                            .setSimulated(machine.host().getSimulated())
+                            .build());
                     machine.session = null;
                 })
                 .call(machine -> transaction.session().update(machine))

@@ -1,5 +1,4 @@
 package io.tarn.node.machines;
-import java.util.stream.Stream;
 
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Reason;
@@ -10,6 +9,7 @@ import io.tarn.kit.rules.Sizes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether an agent that holds a machine's credential is that machine. */
 @Rule
@@ -28,8 +28,10 @@ public final class Identity {
         if (host.getSerializedSize() > LARGEST_DESCRIPTION) {
             throw Refusal.overLimit("bytes in a host's description", LARGEST_DESCRIPTION);
         }
-        if (Stream.of(host.getOperatingSystem(), host.getDriverVersion(), host.getBootId()).anyMatch(text -> text.indexOf(0) >= 0)
-                || host.getAcceleratorsList().stream().anyMatch(each -> each.getUuid().indexOf(0) >= 0)) {
+        if (Stream.of(host.getOperatingSystem(), host.getDriverVersion(), host.getBootId())
+                        .anyMatch(text -> text.indexOf(0) >= 0)
+                || host.getAcceleratorsList().stream()
+                        .anyMatch(each -> each.getUuid().indexOf(0) >= 0)) {
             throw Refusal.invalid("host", "must not contain a NUL character.");
         }
         if (host.getFingerprint().isEmpty()) {

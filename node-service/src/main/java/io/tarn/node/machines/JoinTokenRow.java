@@ -1,17 +1,17 @@
 package io.tarn.node.machines;
-import org.jspecify.annotations.Nullable;
-import io.smallrye.mutiny.Uni;
-import java.time.Duration;
-import java.util.Collection;
-import io.tarn.kit.store.Transaction;
 
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.JoinToken;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.rules.Times;
+import io.tarn.kit.store.Transaction;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "join_token")
@@ -26,7 +26,8 @@ public class JoinTokenRow {
     Instant expireTime;
 
     /** Set if it is for this one machine, whose system is being installed. */
-    @Nullable String machineId;
+    @Nullable
+    String machineId;
 
     JoinTokenRow() {}
 
@@ -36,7 +37,6 @@ public class JoinTokenRow {
         this.flavor = token.getFlavor();
         this.expireTime = Times.fromProto(token.getExpireTime());
     }
-
 
     static String newSecret() {
         return "tarn-join-" + Secrets.random(40);
@@ -50,13 +50,16 @@ public class JoinTokenRow {
     /** Makes a token with which a new agent can take over the machine, once. */
     public static Uni<String> issueFor(Transaction transaction, String machineId, Duration life) {
         String secret = newSecret();
-        JoinTokenRow row = new JoinTokenRow(JoinToken.newBuilder().setToken(secret).setExpireTime(Times.toProto(transaction.now().plus(life))).build());
+        JoinTokenRow row = new JoinTokenRow(JoinToken.newBuilder()
+                .setToken(secret)
+                .setExpireTime(Times.toProto(transaction.now().plus(life)))
+                .build());
         row.machineId = machineId;
         return transaction.session().insert(row).replaceWith(secret);
     }
 
     public static Uni<Integer> revokeFor(Transaction transaction, Collection<String> machineIds) {
-        return transaction.execute("delete from join_token where machine_id = any ($1)", (Object) machineIds.toArray(String[]::new));
+        return transaction.execute(
+                "delete from join_token where machine_id = any ($1)", (Object) machineIds.toArray(String[]::new));
     }
-
 }

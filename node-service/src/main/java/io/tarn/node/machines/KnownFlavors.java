@@ -1,6 +1,5 @@
 package io.tarn.node.machines;
-import java.util.Map;
-import org.hibernate.reactive.mutiny.Mutiny;
+
 import static java.util.stream.Collectors.toMap;
 
 import io.smallrye.mutiny.Uni;
@@ -10,6 +9,8 @@ import io.tarn.events.v1.FlavorChanged;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.store.Transaction;
 import java.util.List;
+import java.util.Map;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** This service's copy of the flavors. */
 public final class KnownFlavors {
@@ -44,12 +45,10 @@ public final class KnownFlavors {
                         : transaction.session().update(row));
     }
 
-
     /** What each flavor lists, by its name. */
     public static Uni<Map<String, List<String>>> operatingSystems(Mutiny.StatelessSession session) {
         return session.createSelectionQuery("from FlavorRow", FlavorRow.class)
                 .getResultList()
                 .map(rows -> rows.stream().collect(toMap(row -> row.name, row -> List.of(row.operatingSystems))));
     }
-
 }

@@ -10,9 +10,11 @@ import io.tarn.kit.api.Endpoints;
 final class MachineApi implements BindableService {
     private final Endpoints endpoints;
     private final Enrolment enrolment;
-    private final MachineQueries queries; private final MachineCommands commands;
+    private final MachineQueries queries;
+    private final MachineCommands commands;
 
-    MachineApi(Endpoints endpoints, Enrolment enrolment, MachineQueries queries, MachineCommands commands) { this.commands = commands;
+    MachineApi(Endpoints endpoints, Enrolment enrolment, MachineQueries queries, MachineCommands commands) {
+        this.commands = commands;
         this.endpoints = endpoints;
         this.enrolment = enrolment;
         this.queries = queries;
@@ -23,7 +25,10 @@ final class MachineApi implements BindableService {
         return endpoints
                 .of(MachineServiceGrpc.getServiceDescriptor())
                 .unary(MachineServiceGrpc.getCreateJoinTokenMethod(), enrolment::createJoinToken)
-                .unary(MachineServiceGrpc.getApproveMachineMethod(), commands::approve).unary(MachineServiceGrpc.getReturnMachineMethod(), commands::giveBack).unary(MachineServiceGrpc.getRetireMachineMethod(), commands::retire).unary(MachineServiceGrpc.getChangeMachineFlavorMethod(), commands::changeFlavor)
+                .unary(MachineServiceGrpc.getApproveMachineMethod(), commands::approve)
+                .unary(MachineServiceGrpc.getReturnMachineMethod(), commands::giveBack)
+                .unary(MachineServiceGrpc.getRetireMachineMethod(), commands::retire)
+                .unary(MachineServiceGrpc.getChangeMachineFlavorMethod(), commands::changeFlavor)
                 .unary(MachineServiceGrpc.getGetMachineMethod(), queries::get)
                 .unary(MachineServiceGrpc.getListMachinesMethod(), queries::list)
                 .build();

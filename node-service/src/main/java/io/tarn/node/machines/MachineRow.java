@@ -1,14 +1,10 @@
 package io.tarn.node.machines;
-import io.tarn.api.v1.Fault;
-import io.tarn.node.health.Faults;
-import io.tarn.api.v1.Accelerator;
-import io.tarn.node.health.Devices;
-import io.tarn.agent.v1.Health;
-import java.util.stream.Stream;
-import java.util.List;
 
 import io.smallrye.mutiny.Uni;
+import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Machine;
 import io.tarn.events.v1.MachineChanged;
 import io.tarn.kit.Secrets;
@@ -16,13 +12,17 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Blobs;
 import io.tarn.kit.store.Transaction;
+import io.tarn.node.health.Devices;
+import io.tarn.node.health.Faults;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ public class MachineRow {
     public @Nullable String session;
     public @Nullable String instance;
     public boolean stale;
-public boolean lost;
+    public boolean lost;
     Instant createTime;
     public Instant lastSeenTime;
 
@@ -81,7 +81,10 @@ public boolean lost;
     }
 
     public void setHost(Host measured) {
-        missing = Host.newBuilder().addAllAccelerators(Devices.missing(accelerators(), Devices.present(measured))).build().toByteArray();
+        missing = Host.newBuilder()
+                .addAllAccelerators(Devices.missing(accelerators(), Devices.present(measured)))
+                .build()
+                .toByteArray();
         host = measured.toByteArray();
     }
 
@@ -91,7 +94,8 @@ public boolean lost;
 
     /** Those that it has, and then those that have gone. */
     public List<Accelerator> accelerators() {
-        return Stream.concat(Devices.present(host()).stream(), missing().stream()).toList();
+        return Stream.concat(Devices.present(host()).stream(), missing().stream())
+                .toList();
     }
 
     void forgetMissingAccelerators() {
@@ -129,7 +133,12 @@ public boolean lost;
                 .setOperatingSystem(measured.getOperatingSystem())
                 .addAllSharedPaths(measured.getSharedPathsList())
                 .setCreateTime(Times.toProto(createTime))
-                .setLastSeenTime(Times.toProto(lastSeenTime)).addAllAddresses(measured.getAddressesList()).setDriverVersion(measured.getDriverVersion()).addAllAccelerators(accelerators()).addAllFaults(faults()).setComment(comment)
+                .setLastSeenTime(Times.toProto(lastSeenTime))
+                .addAllAddresses(measured.getAddressesList())
+                .setDriverVersion(measured.getDriverVersion())
+                .addAllAccelerators(accelerators())
+                .addAllFaults(faults())
+                .setComment(comment)
                 .build();
     }
 

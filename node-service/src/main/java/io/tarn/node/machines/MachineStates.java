@@ -1,9 +1,10 @@
 package io.tarn.node.machines;
-import io.tarn.contracts.Refusal;
+
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.Reason;
-import io.tarn.kit.rules.Rule;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Rule;
 
 /** The state that a platform-admin's command gives a machine. */
 @Rule
@@ -19,7 +20,11 @@ final class MachineStates {
     static Decision<Machine.State> returned(String machine, Machine.State state) {
         return state == Machine.State.QUARANTINED || state == Machine.State.RETIRED
                 ? Decision.accept(Machine.State.SPARE)
-                : refuse(Reason.WRONG_MACHINE_STATE, machine, state, ". Only a QUARANTINED or RETIRED machine can be returned.");
+                : refuse(
+                        Reason.WRONG_MACHINE_STATE,
+                        machine,
+                        state,
+                        ". Only a QUARANTINED or RETIRED machine can be returned.");
     }
 
     static Decision<Machine.State> retired(String machine, Machine.State state) {
@@ -33,6 +38,7 @@ final class MachineStates {
     }
 
     private static Decision<Machine.State> refuse(Reason reason, String machine, Machine.State state, String rest) {
-        return Decision.refuse(new Refusal(reason, "Machine " + Refusal.quote(machine) + " is " + state + rest).with("state", state));
+        return Decision.refuse(
+                new Refusal(reason, "Machine " + Refusal.quote(machine) + " is " + state + rest).with("state", state));
     }
 }

@@ -1,12 +1,13 @@
 package io.tarn.node.machines;
+
+import io.smallrye.mutiny.Uni;
 import io.tarn.kit.Cidr;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
-import io.smallrye.mutiny.Uni;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Comparator;
 
 /** The machines of one flavor that could fill a seat now: spare, connected, well, and wanted by nothing else. */
 public final class Spares {
@@ -24,7 +25,9 @@ public final class Spares {
         return session.createSelectionQuery(FREE, MachineRow.class)
                 .setParameter("flavor", flavor)
                 .getResultList()
-                .map(rows -> new Spares(rows.stream().filter(machine -> machine.faults().isEmpty()).toList()));
+                .map(rows -> new Spares(rows.stream()
+                        .filter(machine -> machine.faults().isEmpty())
+                        .toList()));
     }
 
     /** An empty CIDR, here and below, is that of a pool on no network, which takes any machine. */

@@ -1,12 +1,14 @@
 package io.tarn.node.nodes;
-import io.tarn.api.v1.Node;
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
-import java.util.Map;
+
 import io.tarn.api.v1.ConditionCounts;
-import java.util.List;
+import io.tarn.api.v1.Node;
 import io.tarn.kit.rules.Rule;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 
 /** How many of each pool's nodes are in each condition. */
 @Rule

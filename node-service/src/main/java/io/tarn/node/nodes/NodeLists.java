@@ -1,30 +1,32 @@
 package io.tarn.node.nodes;
-import java.util.Set;
-import io.tarn.api.v1.ListConditionCountsResponse;
+
 import static java.util.Objects.requireNonNull;
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.tarn.kit.pools.KnownPools;
-import io.tarn.kit.api.Call;
-import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.ListConditionCountsRequest;
+import io.tarn.api.v1.ListConditionCountsResponse;
+import io.tarn.api.v1.ListNodesRequest;
+import io.tarn.api.v1.ListNodesResponse;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.SearchNodesRequest;
-import io.tarn.api.v1.ListConditionCountsRequest;
-import java.util.List;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.access.Access;
+import io.tarn.kit.access.Caller;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.pools.KnownPools;
+import io.tarn.kit.store.Database;
+import jakarta.inject.Singleton;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.tarn.kit.store.Database;
-import java.util.EnumSet;
-import io.smallrye.mutiny.Uni;
-import io.tarn.kit.access.Caller;
-import io.tarn.api.v1.Node;
-import static java.util.stream.Collectors.toMap;
-import io.tarn.api.v1.ListNodesResponse;
-import io.tarn.api.v1.ListNodesRequest;
-import io.tarn.kit.api.Page;
-import io.tarn.kit.access.Access;
-import jakarta.inject.Singleton;
-import static java.util.stream.Collectors.joining;
+import java.util.Set;
+import java.util.TreeMap;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** Lists and counts of nodes, in one pool or in all that a caller can see. */
 @Singleton
@@ -52,7 +54,8 @@ final class NodeLists {
                 .setName(request.getName())
                 .setOrderBy(request.getOrderBy())
                 .build();
-        return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> page(search, Map.of("n.poolId", List.of(poolId))));
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .chain(poolId -> page(search, Map.of("n.poolId", List.of(poolId))));
     }
 
     Uni<ListNodesResponse> search(Call call, SearchNodesRequest request) {
@@ -60,12 +63,23 @@ final class NodeLists {
     }
 
     Uni<ListConditionCountsResponse> count(Call call, ListConditionCountsRequest request) {
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "conditions", request.getProjectsList(), request.getPoolsList());
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "conditions",
+                request.getProjectsList(),
+                request.getPoolsList());
         Map<String, List<?>> among = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
-        return database.snapshot(session -> select(session, among, "", "").getResultList().chain(all -> views.outline(session, all)))
-                .map(nodes -> ConditionTally.byPool(nodes).stream().filter(counts -> ConditionTally.placeOf(counts).compareTo(page.afterText()) > 0).toList())
+        return database.snapshot(session ->
+                        select(session, among, "", "").getResultList().chain(all -> views.outline(session, all)))
+                .map(nodes -> ConditionTally.byPool(nodes).stream()
+                        .filter(counts -> ConditionTally.placeOf(counts).compareTo(page.afterText()) > 0)
+                        .toList())
                 .map(counts -> page.slice(counts, ConditionTally::placeOf))
-                .map(slice -> ListConditionCountsResponse.newBuilder().addAllConditionCounts(slice.items()).setNextPageToken(slice.nextPageToken()).build());
+                .map(slice -> ListConditionCountsResponse.newBuilder()
+                        .addAllConditionCounts(slice.items())
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
     }
 
     /** The values that fields must be among. */
@@ -75,9 +89,12 @@ final class NodeLists {
         }
         Map<String, List<?>> among = new TreeMap<>();
         if (!projects.isEmpty() || !caller.isPlatformAdmin()) {
-            among.put("s.project", (projects.isEmpty() ? caller.projectRoles().keySet() : projects).stream()
-                    .filter(project -> Access.allows(caller, Permission.PROJECT_READ, project))
-                    .toList());
+            among.put(
+                    "s.project",
+                    (projects.isEmpty() ? caller.projectRoles().keySet() : projects)
+                            .stream()
+                                    .filter(project -> Access.allows(caller, Permission.PROJECT_READ, project))
+                                    .toList());
         }
         if (!poolNames.isEmpty()) {
             among.put("s.pool", poolNames);
@@ -88,33 +105,54 @@ final class NodeLists {
     /** Conditions and amounts follow from runs, so a list that goes by them looks at every node. One by name does not. */
     private Uni<ListNodesResponse> page(SearchNodesRequest request, Map<String, List<?>> scope) {
         NodeOrder order = NodeOrder.parse(request.getOrderBy());
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "nodes", request.toBuilder().clearPageSize().clearPageToken().build());
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "nodes",
+                request.toBuilder().clearPageSize().clearPageToken().build());
         Map<String, List<?>> among = new TreeMap<>(scope);
         if (request.getStateCount() > 0) {
             among.put("n.state", List.copyOf(EnumSet.copyOf(request.getStateList())));
         }
         boolean byName = request.getConditionCount() == 0 && order.equals(new NodeOrder(NodeOrder.Key.NAME, false));
         return database.snapshot(session -> (byName
-                                ? select(session, among, request.getName(), page.afterText()).setMaxResults(page.fetchSize()).getResultList()
-                                : select(session, among, request.getName(), "").getResultList().chain(all -> firstOf(session, all, request, order, page)))
+                                ? select(session, among, request.getName(), page.afterText())
+                                        .setMaxResults(page.fetchSize())
+                                        .getResultList()
+                                : select(session, among, request.getName(), "")
+                                        .getResultList()
+                                        .chain(all -> firstOf(session, all, request, order, page)))
                         .chain(chosen -> views.describe(session, chosen)))
                 .map(nodes -> page.slice(nodes, order::placeOf, Node::getSerializedSize))
-                .map(slice -> ListNodesResponse.newBuilder().addAllNodes(slice.items()).setNextPageToken(slice.nextPageToken()).build());
+                .map(slice -> ListNodesResponse.newBuilder()
+                        .addAllNodes(slice.items())
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
     }
 
-    private Uni<List<SeatedMachine>> firstOf(Mutiny.StatelessSession session, List<SeatedMachine> all, SearchNodesRequest request, NodeOrder order, Page page) {
+    private Uni<List<SeatedMachine>> firstOf(
+            Mutiny.StatelessSession session,
+            List<SeatedMachine> all,
+            SearchNodesRequest request,
+            NodeOrder order,
+            Page page) {
         Map<String, SeatedMachine> byName = all.stream().collect(toMap(each -> each.node().name, each -> each));
         Set<Node.Condition> wanted = Set.copyOf(request.getConditionList());
-        return views.outline(session, all).map(nodes -> order.sortAfter(page.afterText(), nodes).stream()
-                .filter(node -> wanted.isEmpty() || wanted.contains(node.getCondition()))
-                .limit(page.fetchSize())
-                .map(node -> requireNonNull(byName.get(node.getName())))
-                .toList());
+        return views.outline(session, all)
+                .map(nodes -> order.sortAfter(page.afterText(), nodes).stream()
+                        .filter(node -> wanted.isEmpty() || wanted.contains(node.getCondition()))
+                        .limit(page.fetchSize())
+                        .map(node -> requireNonNull(byName.get(node.getName())))
+                        .toList());
     }
 
-    private static Mutiny.SelectionQuery<SeatedMachine> select(Mutiny.StatelessSession session, Map<String, List<?>> among, String partOfName, String afterName) {
-        String clauses = among.keySet().stream().map(field -> field + " in :" + parameter(field) + " and ").collect(joining());
-        Mutiny.SelectionQuery<SeatedMachine> query = SeatedMachine.where(session, clauses + "locate(:part, n.name) > 0 and n.name > :after order by n.name")
+    private static Mutiny.SelectionQuery<SeatedMachine> select(
+            Mutiny.StatelessSession session, Map<String, List<?>> among, String partOfName, String afterName) {
+        String clauses = among.keySet().stream()
+                .map(field -> field + " in :" + parameter(field) + " and ")
+                .collect(joining());
+        Mutiny.SelectionQuery<SeatedMachine> query = SeatedMachine.where(
+                        session, clauses + "locate(:part, n.name) > 0 and n.name > :after order by n.name")
                 .setParameter("part", partOfName.toLowerCase(Locale.ROOT))
                 .setParameter("after", afterName);
         among.forEach((field, values) -> query.setParameter(parameter(field), values));

@@ -1,10 +1,10 @@
 package io.tarn.node.nodes;
-import io.tarn.node.runs.CpuSlots;
 
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeOrBuilder;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.rules.Rule;
+import io.tarn.node.runs.CpuSlots;
 import io.tarn.node.runs.Holding;
 import java.util.List;
 
@@ -22,7 +22,8 @@ final class NodeLoad {
     }
 
     /** A node's state, condition, amounts and jobs. */
-    static Node.Builder describe(Node.State state, Size physical, Size capacity, List<Integer> disabled, List<Holding> holdings) {
+    static Node.Builder describe(
+            Node.State state, Size physical, Size capacity, List<Integer> disabled, List<Holding> holdings) {
         boolean exclusive = holdings.stream().anyMatch(Holding::exclusive);
         boolean open = state == Node.State.AVAILABLE && !exclusive;
         long memoryUsed = holdings.stream().mapToLong(Holding::memoryBytes).sum();
@@ -39,16 +40,22 @@ final class NodeLoad {
                         .setTotal(capacity.getMemoryBytes())
                         .setUsed(memoryUsed)
                         .setAvailable(open ? Math.max(0, capacity.getMemoryBytes() - memoryUsed) : 0))
-                .addAllJobs(CpuSlots.list(holdings)).addAllJobIds(holdings.stream().map(Holding::jobId).toList());
+                .addAllJobs(CpuSlots.list(holdings))
+                .addAllJobIds(holdings.stream().map(Holding::jobId).toList());
         return node.setCondition(condition(node));
     }
 
     /** A run that is finishing on an accelerator which is out of service takes nothing from the others. */
-    private static Node.Millis accelerators(boolean open, int physical, List<Integer> disabled, List<Holding> holdings) {
+    private static Node.Millis accelerators(
+            boolean open, int physical, List<Integer> disabled, List<Holding> holdings) {
         int total = (physical - disabled.size()) * 1000;
         int used = holdings.stream().mapToInt(Holding::acceleratorMillis).sum();
-        int usedOfDisabled = holdings.stream().mapToInt(holding -> holding.millisOf(disabled)).sum();
-        return millis(open, physical * 1000, total, used - usedOfDisabled).toBuilder().setUsed(used).build();
+        int usedOfDisabled = holdings.stream()
+                .mapToInt(holding -> holding.millisOf(disabled))
+                .sum();
+        return millis(open, physical * 1000, total, used - usedOfDisabled).toBuilder()
+                .setUsed(used)
+                .build();
     }
 
     private static Node.Millis millis(boolean open, int physical, int total, int used) {

@@ -1,13 +1,14 @@
 package io.tarn.node.nodes;
-import io.tarn.contracts.Refusal;
-import java.util.Locale;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
+
 import io.tarn.api.v1.Node;
-import java.util.regex.Matcher;
-import java.util.List;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The order of a list of nodes. Those that tie go by name, which no two share. */
 @Rule
@@ -22,9 +23,13 @@ record NodeOrder(Key key, boolean descending) {
     }
 
     static NodeOrder parse(String orderBy) {
-        Matcher words = FORM.matcher(orderBy.isBlank() ? "name" : orderBy.strip().toLowerCase(Locale.ROOT));
+        Matcher words =
+                FORM.matcher(orderBy.isBlank() ? "name" : orderBy.strip().toLowerCase(Locale.ROOT));
         if (!words.matches()) {
-            throw Refusal.invalid("orderBy", "must be name, cpu, memory or accelerators, which ' desc' may follow, not " + Refusal.quote(orderBy) + ".");
+            throw Refusal.invalid(
+                    "orderBy",
+                    "must be name, cpu, memory or accelerators, which ' desc' may follow, not " + Refusal.quote(orderBy)
+                            + ".");
         }
         return new NodeOrder(Key.valueOf(words.group(1).toUpperCase(Locale.ROOT)), "desc".equals(words.group(2)));
     }
@@ -41,7 +46,8 @@ record NodeOrder(Key key, boolean descending) {
 
     /** In order, from after a place; from the start if that is empty. */
     List<Node> sortAfter(String place, List<Node> nodes) {
-        TreeMap<String, Node> sorted = new TreeMap<>(key == Key.NAME && descending ? Comparator.<String>reverseOrder() : Comparator.<String>naturalOrder());
+        TreeMap<String, Node> sorted = new TreeMap<>(
+                key == Key.NAME && descending ? Comparator.<String>reverseOrder() : Comparator.<String>naturalOrder());
         nodes.forEach(node -> sorted.put(placeOf(node), node));
         return List.copyOf((place.isEmpty() ? sorted : sorted.tailMap(place, false)).values());
     }

@@ -1,12 +1,7 @@
 package io.tarn.node.nodes;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import io.smallrye.mutiny.Uni;
-import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.GetNodeRequest;
-import io.tarn.api.v1.ListNodesRequest;
-import io.tarn.api.v1.ListNodesResponse;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Seat;
 import io.tarn.contracts.Refusal;
@@ -14,18 +9,12 @@ import io.tarn.internal.v1.BusyNode;
 import io.tarn.internal.v1.BusyNodes;
 import io.tarn.internal.v1.ListBusyNodesRequest;
 import io.tarn.kit.api.Call;
-import io.tarn.kit.api.Page;
 import io.tarn.kit.pools.KnownPools;
-import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Database;
-import io.tarn.node.runs.Holding;
-import io.tarn.node.runs.RunRow;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
@@ -96,6 +85,4 @@ public final class NodeQueries {
                             .build();
                 });
     }
-
-    
 }

@@ -1,11 +1,8 @@
 package io.tarn.node.nodes;
-import io.tarn.node.healing.Ladder;
-import io.tarn.node.health.Flapping;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.List;
 
 import io.tarn.api.v1.Node;
+import io.tarn.node.healing.Ladder;
+import io.tarn.node.health.Flapping;
 import io.tarn.node.machines.MachineRow;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -13,7 +10,10 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "node")
@@ -69,17 +69,18 @@ public class NodeRow {
         this.createTime = now;
     }
 
-
     public void setInService(String accelerator, boolean inService) {
         Stream<String> others = Stream.of(disabledAccelerators).filter(key -> !key.equals(accelerator));
-        disabledAccelerators = (inService ? others : Stream.concat(others, Stream.of(accelerator))).toArray(String[]::new);
+        disabledAccelerators =
+                (inService ? others : Stream.concat(others, Stream.of(accelerator))).toArray(String[]::new);
     }
 
     void noteFaults(boolean faulty, Flapping rule, Instant now) {
         if (!faulty) {
             faultTime = null;
         } else if (faultTime == null) {
-            List<Instant> starts = rule.after(Stream.of(faultStarts).map(Instant::ofEpochMilli).toList(), now);
+            List<Instant> starts =
+                    rule.after(Stream.of(faultStarts).map(Instant::ofEpochMilli).toList(), now);
             faultTime = now;
             faultStarts = starts.stream().map(Instant::toEpochMilli).toArray(Long[]::new);
             flapping |= rule.isShownBy(starts);
@@ -90,5 +91,4 @@ public class NodeRow {
         flapping = false;
         faultStarts = new Long[0];
     }
-
 }

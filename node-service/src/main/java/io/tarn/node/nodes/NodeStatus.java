@@ -1,15 +1,24 @@
 package io.tarn.node.nodes;
+
 import io.tarn.api.v1.Fault;
-import io.tarn.node.health.Faults;
 import io.tarn.api.v1.Node;
-import java.util.List;
 import io.tarn.kit.rules.Rule;
+import io.tarn.node.health.Faults;
+import java.util.List;
 
 /** A node's state, and why it is in it. */
 @Rule
 record NodeStatus(Node.State state, String reason) {
     /** With the meanings that {@link NodeRow} gives them. */
-    record Facts(boolean seatClosing, boolean seatFrozen, Node.State activity, String doing, List<Fault> faults, boolean prepared, boolean paused, boolean standby) {
+    record Facts(
+            boolean seatClosing,
+            boolean seatFrozen,
+            Node.State activity,
+            String doing,
+            List<Fault> faults,
+            boolean prepared,
+            boolean paused,
+            boolean standby) {
         /** An operation has taken its machine down, so that silence and the like are to be expected. */
         boolean isOut() {
             return activity != Node.State.STATE_UNSPECIFIED && activity != Node.State.DRAINING;
@@ -36,10 +45,12 @@ record NodeStatus(Node.State state, String reason) {
             return new NodeStatus(Node.State.DRAINING, node.doing());
         }
         if (node.paused()) {
-            return new NodeStatus(Node.State.PAUSED, both("It was drained, and takes no job until it is resumed.", node.doing()));
+            return new NodeStatus(
+                    Node.State.PAUSED, both("It was drained, and takes no job until it is resumed.", node.doing()));
         }
         return node.standby()
-                ? new NodeStatus(Node.State.PAUSED, both("It stands by to take over from a node that fails.", node.doing()))
+                ? new NodeStatus(
+                        Node.State.PAUSED, both("It stands by to take over from a node that fails.", node.doing()))
                 : new NodeStatus(Node.State.AVAILABLE, node.doing());
     }
 

@@ -1,18 +1,19 @@
 package io.tarn.node.nodes;
-import java.util.Map;
-import io.tarn.kit.rules.Times;
-import io.tarn.node.runs.RunRow;
-import org.hibernate.reactive.mutiny.Mutiny;
+
 import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.Node;
-import io.tarn.node.provisioning.Provisionings;
-import java.util.Optional;
-import io.tarn.node.runs.Holding;
-import io.tarn.node.provisioning.Provisioner;
-import jakarta.inject.Singleton;
-import io.tarn.node.machines.KnownFlavors;
-import java.util.List;
 import io.tarn.agent.v1.Host;
+import io.tarn.api.v1.Node;
+import io.tarn.kit.rules.Times;
+import io.tarn.node.machines.KnownFlavors;
+import io.tarn.node.provisioning.Provisioner;
+import io.tarn.node.provisioning.Provisionings;
+import io.tarn.node.runs.Holding;
+import io.tarn.node.runs.RunRow;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** Nodes as callers see them. */
 @Singleton
@@ -26,24 +27,38 @@ final class NodeViews {
     }
 
     Uni<List<Node>> describe(Mutiny.StatelessSession session, List<SeatedMachine> page) {
-        return KnownFlavors.operatingSystems(session).chain(systems -> holdings(session, page)
-                .map(holdings -> page.stream()
-                        .map(seated -> describe(seated, load(seated, holdings), systems.getOrDefault(seated.seat().flavor, List.of())))
-                        .toList()));
+        return KnownFlavors.operatingSystems(session)
+                .chain(systems -> holdings(session, page)
+                        .map(holdings -> page.stream()
+                                .map(seated -> describe(
+                                        seated,
+                                        load(seated, holdings),
+                                        systems.getOrDefault(seated.seat().flavor, List.of())))
+                                .toList()));
     }
 
     /** With only what lists are filtered, sorted and counted by. */
     Uni<List<Node>> outline(Mutiny.StatelessSession session, List<SeatedMachine> all) {
-        return holdings(session, all).map(holdings -> all.stream().map(seated -> load(seated, holdings).build()).toList());
+        return holdings(session, all)
+                .map(holdings -> all.stream()
+                        .map(seated -> load(seated, holdings).build())
+                        .toList());
     }
 
-    private static Uni<Map<String, List<Holding>>> holdings(Mutiny.StatelessSession session, List<SeatedMachine> seated) {
-        return RunRow.holdingsOn(session, seated.stream().map(each -> each.machine().id).toList());
+    private static Uni<Map<String, List<Holding>>> holdings(
+            Mutiny.StatelessSession session, List<SeatedMachine> seated) {
+        return RunRow.holdingsOn(
+                session, seated.stream().map(each -> each.machine().id).toList());
     }
 
     private Node.Builder load(SeatedMachine seated, Map<String, List<Holding>> holdings) {
         Host host = seated.machine().host();
-        return NodeLoad.describe(seated.node().state, host.getSize(), nodes.capacity(host), seated.disabledIndexes(), holdings.getOrDefault(seated.machine().id, List.of()))
+        return NodeLoad.describe(
+                        seated.node().state,
+                        host.getSize(),
+                        nodes.capacity(host),
+                        seated.disabledIndexes(),
+                        holdings.getOrDefault(seated.machine().id, List.of()))
                 .setName(seated.node().name)
                 .setProject(seated.seat().project)
                 .setPool(seated.seat().pool);

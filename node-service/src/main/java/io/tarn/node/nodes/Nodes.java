@@ -1,6 +1,4 @@
 package io.tarn.node.nodes;
-import io.tarn.node.health.Faults;
-import io.tarn.node.health.Flapping;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -16,9 +14,10 @@ import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
 import io.tarn.node.NodeSettings;
+import io.tarn.node.health.Faults;
+import io.tarn.node.health.Flapping;
 import io.tarn.node.machines.MachineRow;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -27,11 +26,13 @@ import java.util.Set;
 @Singleton
 public final class Nodes {
     private final NodeSettings settings;
-    private final Signals signals; private final Flapping flapping;
+    private final Signals signals;
+    private final Flapping flapping;
 
     Nodes(NodeSettings settings, Signals signals) {
         this.settings = settings;
-        this.signals = signals; this.flapping = new Flapping(settings.flapCount(), settings.flapWindow());
+        this.signals = signals;
+        this.flapping = new Flapping(settings.flapCount(), settings.flapWindow());
     }
 
     /** Signalled when the machine's agent has to prepare it, or has other work to do on it. */
@@ -41,19 +42,24 @@ public final class Nodes {
 
     /** Gives spare machines to the seats that have waited longest, frozen ones last. */
     public Uni<Void> fillSeats(Transaction transaction, Set<String> flavors, Trace trace) {
-        return Transaction.each(flavors, flavor -> Vacancies.match(transaction.session(), flavor, transaction.now())
-                .chain(matched -> seat(transaction, matched, trace)));
+        return Transaction.each(
+                flavors,
+                flavor -> Vacancies.match(transaction.session(), flavor, transaction.now())
+                        .chain(matched -> seat(transaction, matched, trace)));
     }
 
     private Uni<Void> seat(Transaction transaction, List<SeatedMachine> matched, Trace trace) {
         for (SeatedMachine each : matched) {
-            transaction.raise(each.seat().poolId, enter(transaction, each, trace).build(), trace);
+            transaction.raise(
+                    each.seat().poolId, enter(transaction, each, trace).build(), trace);
             signals.sendAfterCommit(transaction, seated(each.machine().id));
         }
         return transaction
                 .insert(matched.stream().map(SeatedMachine::node).toList())
-                .chain(() -> transaction.update(matched.stream().map(SeatedMachine::seat).toList()))
-                .chain(() -> transaction.update(matched.stream().map(SeatedMachine::machine).toList()));
+                .chain(() -> transaction.update(
+                        matched.stream().map(SeatedMachine::seat).toList()))
+                .chain(() -> transaction.update(
+                        matched.stream().map(SeatedMachine::machine).toList()));
     }
 
     private NodeChanged.Builder enter(Transaction transaction, SeatedMachine seated, Trace trace) {
@@ -68,11 +74,20 @@ public final class Nodes {
     public Uni<Void> swap(Transaction transaction, SeatedMachine old, MachineRow spare, Trace trace) {
         SeatedMachine next = new SeatedMachine(new NodeRow(old.seat(), spare, transaction.now()), spare, old.seat());
         next.node().prepared = true;
-        String why = "It was replaced in pool %s of project %s. %s".formatted(old.seat().pool, old.seat().project, Faults.describe(old.faults()));
+        String why = "It was replaced in pool %s of project %s. %s"
+                .formatted(old.seat().pool, old.seat().project, Faults.describe(old.faults()));
         old.machine().become(Machine.State.QUARANTINED, why.strip());
         old.machine().announce(transaction, trace);
-        transaction.raise(old.seat().poolId, enter(transaction, next, trace).setReplacedNodeId(old.node().id).setReplacedNode(old.node().name).build(), trace);
-        return transaction.session().delete(old.node())
+        transaction.raise(
+                old.seat().poolId,
+                enter(transaction, next, trace)
+                        .setReplacedNodeId(old.node().id)
+                        .setReplacedNode(old.node().name)
+                        .build(),
+                trace);
+        return transaction
+                .session()
+                .delete(old.node())
                 .chain(() -> transaction.session().insert(next.node()))
                 .chain(() -> transaction.update(List.of(old.machine(), spare)));
     }
@@ -152,10 +167,10 @@ public final class Nodes {
                 .setState(node.state)
                 .setOldState(before)
                 .setComment(seated.status().comment(node.comment))
-                .setOutOfOrder(!seated.faults().isEmpty() || !node.prepared).addAllDisabledAccelerators(seated.disabledIndexes())
+                .setOutOfOrder(!seated.faults().isEmpty() || !node.prepared)
+                .addAllDisabledAccelerators(seated.disabledIndexes())
                 .setCapacity(capacity(host))
                 .setSingleUser(host.getSingleUser())
-                .addAllSharedPaths(host.getSharedPathsList())
-                ;
+                .addAllSharedPaths(host.getSharedPathsList());
     }
 }

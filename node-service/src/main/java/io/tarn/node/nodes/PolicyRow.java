@@ -1,14 +1,15 @@
 package io.tarn.node.nodes;
-import io.tarn.kit.events.Event;
-import io.tarn.api.v1.Pool;
-import jakarta.persistence.Table;
-import org.hibernate.reactive.mutiny.Mutiny;
+
 import io.smallrye.mutiny.Uni;
-import jakarta.persistence.Id;
-import java.util.List;
+import io.tarn.api.v1.Pool;
 import io.tarn.events.v1.PoolChanged;
-import jakarta.persistence.Entity;
+import io.tarn.kit.events.Event;
 import io.tarn.kit.store.Transaction;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.util.List;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** What holds for all of a pool's nodes. */
 @Entity
@@ -37,12 +38,19 @@ public class PolicyRow {
 
     public static Uni<Void> forgetDeleted(Transaction transaction, List<Event<PoolChanged>> events) {
         return Transaction.each(
-                events.stream().map(event -> event.payload().getPool()).filter(pool -> pool.getState() == Pool.State.DELETED).toList(),
+                events.stream()
+                        .map(event -> event.payload().getPool())
+                        .filter(pool -> pool.getState() == Pool.State.DELETED)
+                        .toList(),
                 pool -> transaction.execute("delete from pool_policy where pool_id = $1", pool.getId()));
     }
 
     public Uni<Void> save(Transaction transaction) {
-        return transaction.session().get(PolicyRow.class, poolId)
-                .chain(stored -> stored == null ? transaction.session().insert(this) : transaction.session().update(this));
+        return transaction
+                .session()
+                .get(PolicyRow.class, poolId)
+                .chain(stored -> stored == null
+                        ? transaction.session().insert(this)
+                        : transaction.session().update(this));
     }
 }

@@ -24,9 +24,8 @@ public class SeatRow {
     public String pool;
     public String flavor;
 
-/** Empty if its pool is on no network. */
-public String cidr;
-
+    /** Empty if its pool is on no network. */
+    public String cidr;
 
     @Enumerated(EnumType.STRING)
     Billing.Mode billingMode;
@@ -52,7 +51,8 @@ public String cidr;
         this.pool = opened.getPool();
         this.flavor = opened.getSeat().getFlavor();
         this.billingMode = opened.getSeat().getBillingMode();
-        this.openTime = time; this.cidr = opened.getCidr();
+        this.openTime = time;
+        this.cidr = opened.getCidr();
     }
 
     void follow(Seat seat) {

@@ -1,24 +1,25 @@
 package io.tarn.node.nodes;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.Fault;
-import io.tarn.node.health.Faults;
-import io.tarn.node.health.Devices;
-import io.tarn.api.v1.Accelerator;
+
 import static java.util.stream.Collectors.toMap;
-import java.util.Optional;
 
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Machine;
+import io.tarn.contracts.Refusal;
+import io.tarn.node.health.Devices;
+import io.tarn.node.health.Faults;
 import io.tarn.node.machines.MachineRow;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 /** A node's three rows. */
 public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
     private static final int LARGEST_BATCH = 1_000;
 
-public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession session, Collection<String> ids) {
+    public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession session, Collection<String> ids) {
         return among(session, "n.machineId", ids);
     }
 
@@ -60,7 +61,8 @@ public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession sessio
                 .map(found -> found.stream().collect(toMap(each -> each.node.name, each -> each)))
                 .map(byName -> names.stream()
                         .distinct()
-                        .map(name -> Optional.ofNullable(byName.get(name)).orElseThrow(() -> Refusal.notFound("node", name)))
+                        .map(name ->
+                                Optional.ofNullable(byName.get(name)).orElseThrow(() -> Refusal.notFound("node", name)))
                         .toList());
     }
 
@@ -69,7 +71,9 @@ public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession sessio
         return where(session, "n.poolId = :pool and not s.closing and not s.frozen order by n.name")
                 .setParameter("pool", poolId)
                 .getResultList()
-                .map(all -> all.stream().filter(each -> !each.accelerators().isEmpty()).toList());
+                .map(all -> all.stream()
+                        .filter(each -> !each.accelerators().isEmpty())
+                        .toList());
     }
 
     public List<Fault> faults() {
@@ -79,7 +83,9 @@ public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession sessio
     public List<Accelerator> accelerators() {
         List<String> disabled = List.of(node.disabledAccelerators);
         return machine.accelerators().stream()
-                .map(each -> each.toBuilder().setDisabled(disabled.contains(Devices.key(each))).build())
+                .map(each -> each.toBuilder()
+                        .setDisabled(disabled.contains(Devices.key(each)))
+                        .build())
                 .toList();
     }
 
@@ -87,11 +93,22 @@ public static Uni<List<SeatedMachine>> ofMachines(Mutiny.StatelessSession sessio
     public List<Integer> disabledIndexes() {
         return node.disabledAccelerators.length == 0
                 ? List.of()
-                : accelerators().stream().filter(each -> each.getDisabled() && !each.getMissing()).map(Accelerator::getIndex).toList();
+                : accelerators().stream()
+                        .filter(each -> each.getDisabled() && !each.getMissing())
+                        .map(Accelerator::getIndex)
+                        .toList();
     }
 
     NodeStatus.Facts facts() {
-        return new NodeStatus.Facts(seat.closing, seat.frozen, node.activity, node.doing, faults(), node.prepared, node.paused, node.standby);
+        return new NodeStatus.Facts(
+                seat.closing,
+                seat.frozen,
+                node.activity,
+                node.doing,
+                faults(),
+                node.prepared,
+                node.paused,
+                node.standby);
     }
 
     NodeStatus status() {

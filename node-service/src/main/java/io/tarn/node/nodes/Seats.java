@@ -1,5 +1,4 @@
 package io.tarn.node.nodes;
-import io.tarn.node.operations.Removals;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +9,7 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
+import io.tarn.node.operations.Removals;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -25,9 +25,11 @@ import java.util.function.Predicate;
 @Singleton
 public final class Seats {
     private final Nodes nodes;
-    private final Runs runs; private final Removals removals;
+    private final Runs runs;
+    private final Removals removals;
 
-    Seats(Nodes nodes, Runs runs, Removals removals) { this.removals = removals;
+    Seats(Nodes nodes, Runs runs, Removals removals) {
+        this.removals = removals;
         this.nodes = nodes;
         this.runs = runs;
     }
@@ -53,7 +55,8 @@ public final class Seats {
         Map<String, SeatRow> byId = new HashMap<>();
         known.forEach(seat -> byId.put(seat.id, seat));
         List<SeatRow> opened = new ArrayList<>();
-        Set<String> interrupted = new HashSet<>(); List<Event<SeatChanged>> leaving = new ArrayList<>();
+        Set<String> interrupted = new HashSet<>();
+        List<Event<SeatChanged>> leaving = new ArrayList<>();
         for (Event<SeatChanged> event : events) {
             Seat told = event.payload().getSeat();
             if (told.getState() == Seat.State.WAITING && !byId.containsKey(told.getId())) {
@@ -79,7 +82,8 @@ public final class Seats {
         return transaction
                 .insert(opened)
                 .chain(() -> transaction.update(known))
-                .chain(() -> transaction.delete(dropped)).chain(() -> removals.record(transaction, leaving))
+                .chain(() -> transaction.delete(dropped))
+                .chain(() -> removals.record(transaction, leaving))
                 .chain(() -> SeatedMachine.ofSeats(
                         transaction.session(),
                         known.stream().map(seat -> seat.id).toList()))

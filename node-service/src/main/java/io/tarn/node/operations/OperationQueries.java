@@ -1,24 +1,26 @@
 package io.tarn.node.operations;
-import io.tarn.contracts.Refusal;
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.tarn.kit.pools.KnownPools;
-import io.tarn.kit.api.Call;
-import io.tarn.kit.store.Database;
-import java.util.EnumSet;
-import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.Permission;
-import io.tarn.api.v1.GetOperationRequest;
+
 import static java.util.stream.Collectors.groupingBy;
-import java.util.Optional;
-import io.tarn.api.v1.Operation;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.GetOperationRequest;
 import io.tarn.api.v1.ListOperationsRequest;
-import io.tarn.kit.api.Page;
-import io.tarn.kit.access.Access;
-import jakarta.inject.Singleton;
-import io.tarn.node.provisioning.TaskOutput;
 import io.tarn.api.v1.ListOperationsResponse;
-import java.util.List;
+import io.tarn.api.v1.Operation;
+import io.tarn.api.v1.Permission;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.access.Access;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.api.Page;
+import io.tarn.kit.pools.KnownPools;
+import io.tarn.kit.store.Database;
+import io.tarn.node.provisioning.TaskOutput;
+import jakarta.inject.Singleton;
 import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
 final class OperationQueries {
@@ -41,13 +43,25 @@ final class OperationQueries {
     }
 
     Uni<ListOperationsResponse> list(Call call, ListOperationsRequest request) {
-        Page page = Page.of(request.getPageSize(), request.getPageToken(), "operations", request.toBuilder().clearPageSize().clearPageToken().build());
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "operations",
+                request.toBuilder().clearPageSize().clearPageToken().build());
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.snapshot(session -> session.createSelectionQuery(LISTED, OperationRow.class)
                         .setParameter("pool", poolId)
                         .setParameter("before", page.afterNumber(Long.MAX_VALUE))
-                        .setParameter("types", request.getTypeCount() == 0 ? EnumSet.allOf(Operation.Type.class) : EnumSet.copyOf(request.getTypeList()))
-                        .setParameter("states", request.getStateCount() == 0 ? EnumSet.allOf(Operation.State.class) : EnumSet.copyOf(request.getStateList()))
+                        .setParameter(
+                                "types",
+                                request.getTypeCount() == 0
+                                        ? EnumSet.allOf(Operation.Type.class)
+                                        : EnumSet.copyOf(request.getTypeList()))
+                        .setParameter(
+                                "states",
+                                request.getStateCount() == 0
+                                        ? EnumSet.allOf(Operation.State.class)
+                                        : EnumSet.copyOf(request.getStateList()))
                         .setParameter("node", request.getNode())
                         .setMaxResults(page.fetchSize())
                         .getResultList()
@@ -55,7 +69,9 @@ final class OperationQueries {
                         .chain(slice -> TaskRow.of(session, slice.map(row -> row.id))
                                 .map(tasks -> tasks.stream().collect(groupingBy(task -> task.operationId)))
                                 .map(tasks -> ListOperationsResponse.newBuilder()
-                                        .addAllOperations(slice.map(row -> row.toProto(tasks.getOrDefault(row.id, List.of())).build()))
+                                        .addAllOperations(
+                                                slice.map(row -> row.toProto(tasks.getOrDefault(row.id, List.of()))
+                                                        .build()))
                                         .setNextPageToken(slice.nextPageToken())
                                         .build()))));
     }
@@ -67,15 +83,19 @@ final class OperationQueries {
                         .chain(row -> TaskRow.of(session, List.of(row.id))
                                 .chain(tasks -> mayReadOutput
                                         ? withOutput(session, row.toProto(tasks), tasks, request.getNode())
-                                        : Uni.createFrom().item(row.toProto(tasks).build())))));
+                                        : Uni.createFrom()
+                                                .item(row.toProto(tasks).build())))));
     }
 
     static Uni<OperationRow> find(Mutiny.StatelessSession session, String poolId, String id) {
         return session.get(OperationRow.class, id)
-                .map(row -> Optional.ofNullable(row).filter(found -> found.poolId.equals(poolId)).orElseThrow(() -> Refusal.notFound("operation", id)));
+                .map(row -> Optional.ofNullable(row)
+                        .filter(found -> found.poolId.equals(poolId))
+                        .orElseThrow(() -> Refusal.notFound("operation", id)));
     }
 
-    private static Uni<Operation> withOutput(Mutiny.StatelessSession session, Operation.Builder operation, List<TaskRow> tasks, String node) {
+    private static Uni<Operation> withOutput(
+            Mutiny.StatelessSession session, Operation.Builder operation, List<TaskRow> tasks, String node) {
         List<TaskRow> chosen = tasks.stream()
                 .filter(task -> node.isEmpty() || task.node.equals(node))
                 .sorted(Comparator.comparing(task -> task.state != Operation.State.FAILED))
@@ -84,9 +104,11 @@ final class OperationQueries {
         if (chosen.isEmpty()) {
             throw Refusal.notFound("node", node);
         }
-        return TaskOutput.of(session, chosen.stream().map(task -> task.id).toList()).map(outputs -> {
-            chosen.forEach(task -> operation.getNodesBuilder(task.turn).setOutput(outputs.getOrDefault(task.id, "")));
-            return operation.build();
-        });
+        return TaskOutput.of(session, chosen.stream().map(task -> task.id).toList())
+                .map(outputs -> {
+                    chosen.forEach(
+                            task -> operation.getNodesBuilder(task.turn).setOutput(outputs.getOrDefault(task.id, "")));
+                    return operation.build();
+                });
     }
 }

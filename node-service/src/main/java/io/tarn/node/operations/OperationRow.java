@@ -1,23 +1,24 @@
 package io.tarn.node.operations;
-import io.tarn.kit.Secrets;
-import jakarta.persistence.Table;
-import jakarta.persistence.EnumType;
-import io.tarn.kit.store.Blobs;
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.tarn.api.v1.Operation;
-import java.util.List;
-import io.tarn.api.v1.NodeProgress;
-import io.tarn.events.v1.OperationChanged;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
-import java.util.Locale;
-import java.time.Instant;
-import jakarta.persistence.Enumerated;
-import io.tarn.kit.rules.Times;
-import org.jspecify.annotations.Nullable;
+
 import io.smallrye.mutiny.Uni;
-import jakarta.persistence.Id;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.events.v1.OperationChanged;
+import io.tarn.kit.Secrets;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.rules.Times;
+import io.tarn.kit.store.Blobs;
+import io.tarn.kit.store.Transaction;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.hibernate.reactive.mutiny.Mutiny;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @Table(name = "operation")
@@ -46,7 +47,9 @@ public class OperationRow {
     String failureCause = "";
     String cancelCause = "";
     String trace;
-    @Nullable Instant endTime;
+
+    @Nullable
+    Instant endTime;
 
     OperationRow() {}
 
@@ -61,7 +64,9 @@ public class OperationRow {
     }
 
     public static Uni<List<OperationRow>> runningIn(Mutiny.StatelessSession session, String poolId) {
-        return session.createSelectionQuery("from OperationRow where poolId = :pool and state = RUNNING order by number", OperationRow.class)
+        return session.createSelectionQuery(
+                        "from OperationRow where poolId = :pool and state = RUNNING order by number",
+                        OperationRow.class)
                 .setParameter("pool", poolId)
                 .getResultList();
     }
@@ -87,7 +92,9 @@ public class OperationRow {
         }
         if (finished == size) {
             boolean cancelled = succeeded == 0 || (halted && succeeded < size);
-            state = !failureCause.isEmpty() ? Operation.State.FAILED : cancelled ? Operation.State.CANCELLED : Operation.State.SUCCEEDED;
+            state = !failureCause.isEmpty()
+                    ? Operation.State.FAILED
+                    : cancelled ? Operation.State.CANCELLED : Operation.State.SUCCEEDED;
             endTime = now;
         }
     }
@@ -103,15 +110,32 @@ public class OperationRow {
     }
 
     void announce(Transaction transaction, Operation.State before) {
-        transaction.raise(poolId, changed(before).setMessage(Wording.ofOperation(toProto(List.of()).build(), size)).build(), new Trace(trace));
+        transaction.raise(
+                poolId,
+                changed(before)
+                        .setMessage(Wording.ofOperation(toProto(List.of()).build(), size))
+                        .build(),
+                new Trace(trace));
     }
 
     void announce(Transaction transaction, TaskRow task) {
         NodeProgress progress = task.toProto();
-        transaction.raise(poolId, changed(state).setProgress(progress).setMessage(Wording.ofNode(type, progress)).build(), new Trace(trace));
+        transaction.raise(
+                poolId,
+                changed(state)
+                        .setProgress(progress)
+                        .setMessage(Wording.ofNode(type, progress))
+                        .build(),
+                new Trace(trace));
     }
 
     private OperationChanged.Builder changed(Operation.State before) {
-        return OperationChanged.newBuilder().setPoolId(poolId).setOperationId(id).setType(type).setState(state).setOldState(before).setUser(asked().getUser());
+        return OperationChanged.newBuilder()
+                .setPoolId(poolId)
+                .setOperationId(id)
+                .setType(type)
+                .setState(state)
+                .setOldState(before)
+                .setUser(asked().getUser());
     }
 }

@@ -1,21 +1,22 @@
 package io.tarn.node.operations;
-import io.tarn.api.v1.ResetNodesRequest;
-import io.tarn.contracts.Refusal;
+
+import io.tarn.api.v1.DisableAcceleratorRequest;
+import io.tarn.api.v1.DrainNodesRequest;
 import io.tarn.api.v1.EnableAcceleratorRequest;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.RebootNodesRequest;
+import io.tarn.api.v1.ReplaceNodesRequest;
+import io.tarn.api.v1.ResetNodesRequest;
+import io.tarn.api.v1.ResumeNodesRequest;
+import io.tarn.api.v1.UpgradeDriverRequest;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Rule;
 import io.tarn.kit.rules.Times;
 import io.tarn.node.Comments;
-import io.tarn.api.v1.DisableAcceleratorRequest;
-import io.tarn.api.v1.ReplaceNodesRequest;
-import java.util.regex.Pattern;
 import java.time.Duration;
-import java.util.Optional;
-import io.tarn.api.v1.Operation;
-import io.tarn.api.v1.DrainNodesRequest;
-import io.tarn.api.v1.UpgradeDriverRequest;
-import io.tarn.api.v1.ResumeNodesRequest;
 import java.util.List;
-import io.tarn.kit.rules.Rule;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What a caller asks for, whichever request it came in.
@@ -24,7 +25,8 @@ import io.tarn.kit.rules.Rule;
  * @param waits whether jobs on the nodes are no reason to refuse
  */
 @Rule
-public record Order(Operation asked, List<String> nodes, boolean waits, Pace pace, Optional<Duration> deadline, String comment) {
+public record Order(
+        Operation asked, List<String> nodes, boolean waits, Pace pace, Optional<Duration> deadline, String comment) {
     private static final Duration LONGEST_DEADLINE = Duration.ofDays(365);
     private static final Pattern DRIVER_VERSION = Pattern.compile("[0-9A-Za-z][0-9A-Za-z._+~-]{0,63}");
 
@@ -65,7 +67,9 @@ public record Order(Operation asked, List<String> nodes, boolean waits, Pace pac
 
     static Order of(ResetNodesRequest request) {
         return new Order(
-                draft(Operation.Type.RESET, request.getDrain(), request.getForce()).setOs(request.getOs().strip()).build(),
+                draft(Operation.Type.RESET, request.getDrain(), request.getForce())
+                        .setOs(request.getOs().strip())
+                        .build(),
                 request.getNodesList(),
                 request.getDrain() || request.getForce(),
                 Pace.of(request.hasMaxCount(), request.getMaxCount(), request.hasMaxPercent(), request.getMaxPercent()),
@@ -74,15 +78,27 @@ public record Order(Operation asked, List<String> nodes, boolean waits, Pace pac
     }
 
     static Order of(RebootNodesRequest request) {
-        return new Order(draft(Operation.Type.REBOOT, request.getDrain(), request.getForce()).build(), request.getNodesList(), request.getDrain() || request.getForce(), Pace.ALL, Optional.empty(), "");
+        return new Order(
+                draft(Operation.Type.REBOOT, request.getDrain(), request.getForce())
+                        .build(),
+                request.getNodesList(),
+                request.getDrain() || request.getForce(),
+                Pace.ALL,
+                Optional.empty(),
+                "");
     }
 
     static Order of(UpgradeDriverRequest request) {
         if (!DRIVER_VERSION.matcher(request.getDriverVersion()).matches()) {
-            throw Refusal.invalid("driverVersion", "must be a version as the agent reports it, such as 580.95.05; " + Refusal.quote(request.getDriverVersion()) + " is not.");
+            throw Refusal.invalid(
+                    "driverVersion",
+                    "must be a version as the agent reports it, such as 580.95.05; "
+                            + Refusal.quote(request.getDriverVersion()) + " is not.");
         }
         return new Order(
-                draft(Operation.Type.DRIVER_UPGRADE, false, request.getForce()).setDriverVersion(request.getDriverVersion()).build(),
+                draft(Operation.Type.DRIVER_UPGRADE, false, request.getForce())
+                        .setDriverVersion(request.getDriverVersion())
+                        .build(),
                 request.getNodesList(),
                 true,
                 Pace.of(request.hasMaxCount(), request.getMaxCount(), request.hasMaxPercent(), request.getMaxPercent()),
@@ -99,7 +115,9 @@ public record Order(Operation asked, List<String> nodes, boolean waits, Pace pac
                 request.getNodesList(),
                 true,
                 Pace.ALL,
-                request.hasDeadline() ? Optional.of(Times.checked("deadline", request.getDeadline(), LONGEST_DEADLINE)) : Optional.empty(),
+                request.hasDeadline()
+                        ? Optional.of(Times.checked("deadline", request.getDeadline(), LONGEST_DEADLINE))
+                        : Optional.empty(),
                 Comments.checked(request.getComment()));
     }
 
@@ -108,11 +126,16 @@ public record Order(Operation asked, List<String> nodes, boolean waits, Pace pac
     }
 
     static Order of(DisableAcceleratorRequest request) {
-        return atOnce(draft(Operation.Type.DISABLE_ACCELERATOR, false, request.getForce()).setAccelerator(request.getAccelerator()), request.getNodesList());
+        return atOnce(
+                draft(Operation.Type.DISABLE_ACCELERATOR, false, request.getForce())
+                        .setAccelerator(request.getAccelerator()),
+                request.getNodesList());
     }
 
     static Order of(EnableAcceleratorRequest request) {
-        return atOnce(draft(Operation.Type.ENABLE_ACCELERATOR, false, false).setAccelerator(request.getAccelerator()), request.getNodesList());
+        return atOnce(
+                draft(Operation.Type.ENABLE_ACCELERATOR, false, false).setAccelerator(request.getAccelerator()),
+                request.getNodesList());
     }
 
     private static Order atOnce(Operation.Builder asked, List<String> nodes) {

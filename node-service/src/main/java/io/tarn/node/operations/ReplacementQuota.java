@@ -1,9 +1,10 @@
 package io.tarn.node.operations;
-import io.tarn.contracts.Refusal;
+
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Rule;
 import java.time.Duration;
 import java.util.Optional;
-import io.tarn.kit.rules.Rule;
 
 /** How many of a pool's nodes may be replaced in any 24 hours, and at once: shares rounded down, but at least 1. */
 @Rule
@@ -26,16 +27,33 @@ record ReplacementQuota(int dailyPercent, int concurrentPercent) {
         int daily = daily(use.nodes());
         int concurrent = concurrent(use.nodes());
         if (use.doneToday() + asked <= daily && use.running() + asked > concurrent) {
-            return Optional.of(refusal(Reason.REPLACE_CONCURRENT_LIMIT, "at once", concurrent, use.running(), asked, use, "Ask for fewer, or wait for one to end."));
+            return Optional.of(refusal(
+                    Reason.REPLACE_CONCURRENT_LIMIT,
+                    "at once",
+                    concurrent,
+                    use.running(),
+                    asked,
+                    use,
+                    "Ask for fewer, or wait for one to end."));
         }
         int used = use.doneToday() + use.running();
         return used + asked > daily
-                ? Optional.of(refusal(Reason.REPLACE_DAILY_LIMIT, "in any 24 hours", daily, used, asked, use, "Ask for fewer, or try again later."))
+                ? Optional.of(refusal(
+                        Reason.REPLACE_DAILY_LIMIT,
+                        "in any 24 hours",
+                        daily,
+                        used,
+                        asked,
+                        use,
+                        "Ask for fewer, or try again later."))
                 : Optional.empty();
     }
 
     private static Refusal refusal(Reason reason, String when, int limit, int used, int asked, Use use, String advice) {
-        return new Refusal(reason, "Of this pool's %d nodes, %d may be replaced %s, and this would make it %d. %s".formatted(use.nodes(), limit, when, used + asked, advice))
+        return new Refusal(
+                        reason,
+                        "Of this pool's %d nodes, %d may be replaced %s, and this would make it %d. %s"
+                                .formatted(use.nodes(), limit, when, used + asked, advice))
                 .with("limit", limit)
                 .with("used", used)
                 .with("asked", asked);

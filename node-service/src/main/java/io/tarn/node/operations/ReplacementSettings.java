@@ -1,7 +1,8 @@
 package io.tarn.node.operations;
+
+import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
-import io.smallrye.config.ConfigMapping;
 
 @ConfigMapping(prefix = "tarn.replace")
 interface ReplacementSettings {

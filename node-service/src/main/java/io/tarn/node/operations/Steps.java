@@ -1,20 +1,22 @@
 package io.tarn.node.operations;
-import java.util.Optional;
-import io.tarn.api.v1.Operation;
-import io.tarn.agent.v1.Provision;
-import io.tarn.node.provisioning.Verdict;
-import io.tarn.api.v1.NodeProgress;
-import io.tarn.api.v1.Node;
-import io.tarn.kit.rules.Rule;
-import static io.tarn.api.v1.NodeProgress.Step.WIPING;
-import static io.tarn.api.v1.NodeProgress.Step.REBOOTING;
+
+import static io.tarn.api.v1.NodeProgress.Step.DONE;
 import static io.tarn.api.v1.NodeProgress.Step.INSTALLING_DRIVER;
 import static io.tarn.api.v1.NodeProgress.Step.INSTALLING_SYSTEM;
+import static io.tarn.api.v1.NodeProgress.Step.REBOOTING;
 import static io.tarn.api.v1.NodeProgress.Step.SWAPPING;
 import static io.tarn.api.v1.NodeProgress.Step.WAITING_FOR_JOBS;
 import static io.tarn.api.v1.NodeProgress.Step.WAITING_FOR_SPARE;
 import static io.tarn.api.v1.NodeProgress.Step.WAITING_FOR_TURN;
-import static io.tarn.api.v1.NodeProgress.Step.DONE;
+import static io.tarn.api.v1.NodeProgress.Step.WIPING;
+
+import io.tarn.agent.v1.Provision;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.kit.rules.Rule;
+import io.tarn.node.provisioning.Verdict;
+import java.util.Optional;
 
 /** The state machine of one node in an operation. */
 @Rule
@@ -40,8 +42,21 @@ final class Steps {
      * @param faults described; empty if it has none
      * @param verdict on the work that this step began on the machine
      */
-    record Situation(Operation.Type type, NodeProgress.Step step, boolean withdrawn, boolean halted, boolean turn, boolean force, boolean overdue,
-            int jobs, boolean silent, String faults, Spare spare, boolean installsSystem, boolean needsDriver, Verdict verdict) {}
+    record Situation(
+            Operation.Type type,
+            NodeProgress.Step step,
+            boolean withdrawn,
+            boolean halted,
+            boolean turn,
+            boolean force,
+            boolean overdue,
+            int jobs,
+            boolean silent,
+            String faults,
+            Spare spare,
+            boolean installsSystem,
+            boolean needsDriver,
+            Verdict verdict) {}
 
     sealed interface Move {
         Move WAIT = new Wait(false);
@@ -59,14 +74,18 @@ final class Steps {
 
     static Move next(Situation node) {
         if (node.type() == Operation.Type.REMOVAL) {
-            return node.withdrawn() ? new Move.Go(DONE) : node.step() == WAITING_FOR_TURN ? new Move.Go(WAITING_FOR_JOBS) : Move.WAIT;
+            return node.withdrawn()
+                    ? new Move.Go(DONE)
+                    : node.step() == WAITING_FOR_TURN ? new Move.Go(WAITING_FOR_JOBS) : Move.WAIT;
         }
         if (node.withdrawn()) {
             return Move.CANCEL;
         }
         // A machine that has been touched is seen through, whatever has become of the rest of the operation.
         if (actionOf(node.step()).isPresent()) {
-            return node.verdict() instanceof Verdict.Failed failed ? new Move.Fail(failed.cause()) : node.verdict() instanceof Verdict.Done ? afterWork(node) : Move.WAIT;
+            return node.verdict() instanceof Verdict.Failed failed
+                    ? new Move.Fail(failed.cause())
+                    : node.verdict() instanceof Verdict.Done ? afterWork(node) : Move.WAIT;
         }
         if (node.halted()) {
             return Move.CANCEL;
@@ -91,10 +110,12 @@ final class Steps {
     /** The state that a step puts its node in; unspecified where it leaves it in service. */
     static Node.State stateAt(Operation.Type type, NodeProgress.Step step) {
         return switch (step) {
-            case WAITING_FOR_JOBS -> type == Operation.Type.DISABLE_ACCELERATOR ? Node.State.STATE_UNSPECIFIED : Node.State.DRAINING;
+            case WAITING_FOR_JOBS ->
+                type == Operation.Type.DISABLE_ACCELERATOR ? Node.State.STATE_UNSPECIFIED : Node.State.DRAINING;
             case SWAPPING -> Node.State.REPLACING;
             case REBOOTING -> Node.State.REBOOTING;
-            case INSTALLING_SYSTEM, INSTALLING_DRIVER, WIPING -> type == Operation.Type.RESET ? Node.State.RESETTING : Node.State.UPGRADING;
+            case INSTALLING_SYSTEM, INSTALLING_DRIVER, WIPING ->
+                type == Operation.Type.RESET ? Node.State.RESETTING : Node.State.UPGRADING;
             default -> Node.State.STATE_UNSPECIFIED;
         };
     }
@@ -121,12 +142,13 @@ final class Steps {
         if (isRollout(node.type()) && node.silent()) {
             return new Move.Fail("Its agent went silent before its turn came.");
         }
-        return new Move.Go(switch (node.type()) {
-            case RESET -> node.installsSystem() ? INSTALLING_SYSTEM : afterSystem(node);
-            case DRIVER_UPGRADE -> INSTALLING_DRIVER;
-            case REBOOT -> REBOOTING;
-            default -> DONE;
-        });
+        return new Move.Go(
+                switch (node.type()) {
+                    case RESET -> node.installsSystem() ? INSTALLING_SYSTEM : afterSystem(node);
+                    case DRIVER_UPGRADE -> INSTALLING_DRIVER;
+                    case REBOOT -> REBOOTING;
+                    default -> DONE;
+                });
     }
 
     private static NodeProgress.Step afterSystem(Situation node) {
@@ -137,17 +159,21 @@ final class Steps {
         if (node.type() == Operation.Type.RESET && node.step() != WIPING) {
             return new Move.Go(node.step() == INSTALLING_SYSTEM ? afterSystem(node) : WIPING);
         }
-        return isRollout(node.type()) && !node.faults().isEmpty() ? new Move.Fail("It came back with a fault. " + node.faults()) : new Move.Go(DONE);
+        return isRollout(node.type()) && !node.faults().isEmpty()
+                ? new Move.Fail("It came back with a fault. " + node.faults())
+                : new Move.Go(DONE);
     }
 
     private static Move replacing(Situation node) {
-        
+
         if (node.overdue()) {
-            return new Move.Fail(switch (node.step()) {
-                case WAITING_FOR_JOBS -> "Its jobs did not end in time. Replace it with force to interrupt them.";
-                case SWAPPING -> "The spare machine's agent did not prepare it in time.";
-                default -> "No spare machine of its flavor came in time.";
-            });
+            return new Move.Fail(
+                    switch (node.step()) {
+                        case WAITING_FOR_JOBS ->
+                            "Its jobs did not end in time. Replace it with force to interrupt them.";
+                        case SWAPPING -> "The spare machine's agent did not prepare it in time.";
+                        default -> "No spare machine of its flavor came in time.";
+                    });
         }
         if (node.step() == WAITING_FOR_TURN || node.step() == WAITING_FOR_SPARE) {
             NodeProgress.Step next = node.spare() == Spare.FREE ? WAITING_FOR_JOBS : WAITING_FOR_SPARE;

@@ -1,27 +1,29 @@
 package io.tarn.node.operations;
-import io.tarn.node.machines.Spares;
+
 import static java.util.Objects.requireNonNull;
-import io.tarn.node.health.Faults;
-import io.tarn.node.runs.RunRow;
-import io.tarn.api.v1.Accelerator;
-import io.tarn.node.machines.MachineRow;
-import io.tarn.api.v1.Machine;
-import java.util.Optional;
-import io.tarn.api.v1.Operation;
-import io.tarn.node.nodes.SeatRow;
-import io.tarn.agent.v1.Provision;
-import java.util.List;
-import io.tarn.node.provisioning.Verdict;
-import io.tarn.api.v1.NodeProgress;
-import io.tarn.api.v1.Fault;
-import io.tarn.node.nodes.NodeRow;
-import io.tarn.node.health.Devices;
-import io.tarn.kit.rules.Times;
-import io.tarn.node.provisioning.ProvisioningRow;
-import io.tarn.api.v1.Node;
-import io.tarn.node.provisioning.Provisionings;
-import io.tarn.node.nodes.SeatedMachine;
+
 import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Provision;
+import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.Fault;
+import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
+import io.tarn.kit.rules.Times;
+import io.tarn.node.health.Devices;
+import io.tarn.node.health.Faults;
+import io.tarn.node.machines.MachineRow;
+import io.tarn.node.machines.Spares;
+import io.tarn.node.nodes.NodeRow;
+import io.tarn.node.nodes.SeatRow;
+import io.tarn.node.nodes.SeatedMachine;
+import io.tarn.node.provisioning.ProvisioningRow;
+import io.tarn.node.provisioning.Provisionings;
+import io.tarn.node.provisioning.Verdict;
+import io.tarn.node.runs.RunRow;
+import java.util.List;
+import java.util.Optional;
 
 /** Carries out, in memory, the moves that {@link Steps} chooses for one node. */
 final class Task {
@@ -72,14 +74,22 @@ final class Task {
                 site.operation.halted,
                 row.turn < site.operation.finished + site.operation.maxCount,
                 site.asked.getForce(),
-                site.asked.hasDeadlineTime() && !site.transaction.now().isBefore(Times.fromProto(site.asked.getDeadlineTime())),
+                site.asked.hasDeadlineTime()
+                        && !site.transaction.now().isBefore(Times.fromProto(site.asked.getDeadlineTime())),
                 runsInTheWay().size(),
                 seated.filter(node -> node.machine().stale).isPresent(),
-                seated.map(node -> Faults.describe(node.faults().stream().filter(fault -> fault.getKind() != Fault.Kind.FLAPPING).toList())).orElse(""),
+                seated.map(node -> Faults.describe(node.faults().stream()
+                                .filter(fault -> fault.getKind() != Fault.Kind.FLAPPING)
+                                .toList()))
+                        .orElse(""),
                 spare(),
-                host.filter(each -> provisionings.provisioner().can(Provision.Action.INSTALL_SYSTEM, each)).isPresent(),
-                host.filter(each -> !row.driverVersion.isEmpty() && !row.driverVersion.equals(each.getDriverVersion())).isPresent(),
-                work().map(each -> provisionings.judge(each, seated.orElseThrow().machine(), site.hearing)).orElse(Verdict.PENDING));
+                host.filter(each -> provisionings.provisioner().can(Provision.Action.INSTALL_SYSTEM, each))
+                        .isPresent(),
+                host.filter(each -> !row.driverVersion.isEmpty() && !row.driverVersion.equals(each.getDriverVersion()))
+                        .isPresent(),
+                work().map(each ->
+                                provisionings.judge(each, seated.orElseThrow().machine(), site.hearing))
+                        .orElse(Verdict.PENDING));
     }
 
     private List<RunRow> runsInTheWay() {
@@ -88,7 +98,9 @@ final class Task {
             return all;
         }
         Optional<Accelerator> meant = Devices.named(seated.orElseThrow().accelerators(), row.accelerator);
-        return all.stream().filter(run -> meant.filter(run.holding()::mayUse).isPresent()).toList();
+        return all.stream()
+                .filter(run -> meant.filter(run.holding()::mayUse).isPresent())
+                .toList();
     }
 
     private Optional<ProvisioningRow> work() {
@@ -99,10 +111,13 @@ final class Task {
     private Steps.Spare spare() {
         MachineRow held = site.heldSpares.get(row.id);
         if (held != null) {
-            return !held.faults().isEmpty() ? Steps.Spare.NONE : held.heldReady ? Steps.Spare.PREPARED : Steps.Spare.HELD;
+            return !held.faults().isEmpty()
+                    ? Steps.Spare.NONE
+                    : held.heldReady ? Steps.Spare.PREPARED : Steps.Spare.HELD;
         }
         boolean free = seated.map(SeatedMachine::seat)
-                .filter(seat -> site.freeSpares.containsKey(seat.flavor) && freeSpares(seat).countOn(seat.cidr) > 0)
+                .filter(seat -> site.freeSpares.containsKey(seat.flavor)
+                        && freeSpares(seat).countOn(seat.cidr) > 0)
                 .isPresent();
         return free ? Steps.Spare.FREE : Steps.Spare.NONE;
     }
@@ -202,7 +217,8 @@ final class Task {
         if (action == Provision.Action.INSTALL_SYSTEM || action == Provision.Action.INSTALL_DRIVER) {
             order.setDriverVersion(row.driverVersion);
         }
-        site.newWork.add(new ProvisioningRow(seated.orElseThrow().machine(), order.build(), row.operationId, row.id, site.transaction.now()));
+        site.newWork.add(new ProvisioningRow(
+                seated.orElseThrow().machine(), order.build(), row.operationId, row.id, site.transaction.now()));
     }
 
     private void endWork() {

@@ -1,19 +1,20 @@
 package io.tarn.node.operations;
-import java.time.Instant;
-import jakarta.persistence.Table;
-import java.util.UUID;
-import jakarta.persistence.EnumType;
-import io.tarn.node.nodes.NodeRow;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.NodeProgress;
+import io.tarn.api.v1.Operation;
 import io.tarn.kit.rules.Times;
+import io.tarn.node.nodes.NodeRow;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
-import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.Operation;
-import jakarta.persistence.Id;
-import java.util.List;
-import jakarta.persistence.Entity;
-import io.tarn.api.v1.NodeProgress;
 
 /** One node's part in an operation. The database allows a node one that is running. */
 @Entity
@@ -37,12 +38,15 @@ class TaskRow {
     NodeProgress.Step step = NodeProgress.Step.WAITING_FOR_TURN;
 
     Instant stepTime;
-    @Nullable Instant endTime;
+
+    @Nullable
+    Instant endTime;
+
     String failureCause = "";
     String operatingSystem;
     String driverVersion;
     String accelerator;
-    
+
     String newNode = "";
 
     TaskRow() {}
@@ -60,11 +64,19 @@ class TaskRow {
     }
 
     static Uni<List<TaskRow>> of(Mutiny.StatelessSession session, List<String> operationIds) {
-        return session.createSelectionQuery("from TaskRow where operationId in :ids order by turn", TaskRow.class).setParameter("ids", operationIds).getResultList();
+        return session.createSelectionQuery("from TaskRow where operationId in :ids order by turn", TaskRow.class)
+                .setParameter("ids", operationIds)
+                .getResultList();
     }
 
     NodeProgress toProto() {
-        NodeProgress.Builder progress = NodeProgress.newBuilder().setNode(node).setState(state).setStep(step).setStepTime(Times.toProto(stepTime)).setFailureCause(failureCause).setNewNode(newNode);
+        NodeProgress.Builder progress = NodeProgress.newBuilder()
+                .setNode(node)
+                .setState(state)
+                .setStep(step)
+                .setStepTime(Times.toProto(stepTime))
+                .setFailureCause(failureCause)
+                .setNewNode(newNode);
         return (endTime == null ? progress : progress.setEndTime(Times.toProto(endTime))).build();
     }
 }

@@ -1,8 +1,9 @@
 package io.tarn.node.operations;
-import java.util.Locale;
+
+import io.tarn.api.v1.NodeProgress;
 import io.tarn.api.v1.Operation;
 import io.tarn.kit.rules.Rule;
-import io.tarn.api.v1.NodeProgress;
+import java.util.Locale;
 
 /** What operations say of themselves. */
 @Rule
@@ -34,14 +35,18 @@ final class Wording {
     }
 
     static String ofOperation(Operation operation, int nodes) {
-        String by = operation.getAutomatic() ? " by self-healing" : operation.getUser().isEmpty() ? "" : " by " + operation.getUser();
+        String by = operation.getAutomatic()
+                ? " by self-healing"
+                : operation.getUser().isEmpty() ? "" : " by " + operation.getUser();
         String what = switch (operation.getState()) {
             case RUNNING -> "was begun" + by + ".";
             case FAILED -> "failed. " + operation.getFailureCause();
             case CANCELLED -> "was cancelled. " + operation.getCancelCause();
             default -> "succeeded.";
         };
-        return "The %s of %d %s %s".formatted(noun(operation.getType()), nodes, nodes == 1 ? "node" : "nodes", what).strip();
+        return "The %s of %d %s %s"
+                .formatted(noun(operation.getType()), nodes, nodes == 1 ? "node" : "nodes", what)
+                .strip();
     }
 
     private static String step(NodeProgress.Step step) {

@@ -1,32 +1,35 @@
 package io.tarn.node.operations;
-import java.util.Set;
-import io.tarn.node.machines.Spares;
+
 import static java.util.Objects.requireNonNull;
-import io.tarn.node.runs.RunRow;
-import org.hibernate.reactive.mutiny.Mutiny;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Operation;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Transaction;
+import io.tarn.node.health.GatewayContactRow;
 import io.tarn.node.health.Hearing;
 import io.tarn.node.machines.MachineRow;
-import io.tarn.api.v1.Operation;
-import java.util.HashMap;
-import java.util.List;
-import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
-import java.time.Instant;
-import java.util.Map;
-import io.tarn.node.health.GatewayContactRow;
-import io.tarn.node.provisioning.ProvisioningRow;
-import io.smallrye.mutiny.Uni;
-import java.util.LinkedHashSet;
-import static java.util.stream.Collectors.groupingBy;
+import io.tarn.node.machines.Spares;
 import io.tarn.node.nodes.SeatedMachine;
+import io.tarn.node.provisioning.ProvisioningRow;
+import io.tarn.node.runs.RunRow;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import static java.util.stream.Collectors.toSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** The rows that one operation's next moves depend on, and the changes that those moves make to them. */
 final class Worksite {
     /** Those that are under way, and those that could begin if all of them ended. */
-    private static final String IN_PLAY = "from TaskRow where operationId = :id and state = RUNNING and turn < :limit order by turn";
+    private static final String IN_PLAY =
+            "from TaskRow where operationId = :id and state = RUNNING and turn < :limit order by turn";
 
     final Transaction transaction;
     final OperationRow operation;
@@ -72,11 +75,13 @@ final class Worksite {
                 .setParameter("limit", operation.halted ? operation.size : operation.finished + 2 * operation.maxCount)
                 .getResultList()
                 .invoke(site.tasks::addAll)
-                .chain(() -> SeatedMachine.ofNodes(session, site.tasks.stream().map(task -> task.nodeId).toList()))
+                .chain(() -> SeatedMachine.ofNodes(
+                        session, site.tasks.stream().map(task -> task.nodeId).toList()))
                 .invoke(found -> found.forEach(each -> site.nodes.put(each.node().id, each)))
                 .chain(() -> RunRow.unfinishedOn(session, site.machineIds()))
                 .invoke(found -> site.runs.putAll(found.stream().collect(groupingBy(run -> run.machineId))))
-                .chain(() -> operation.type == Operation.Type.REPLACE ? site.loadSpares(session) : site.loadWork(session))
+                .chain(() ->
+                        operation.type == Operation.Type.REPLACE ? site.loadSpares(session) : site.loadWork(session))
                 .replaceWith(site);
     }
 

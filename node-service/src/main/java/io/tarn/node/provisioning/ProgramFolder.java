@@ -1,17 +1,19 @@
 package io.tarn.node.provisioning;
-import java.io.File;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.Resources;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -39,9 +41,15 @@ final class ProgramFolder {
 
     /** Replicas with the same id share the folder, and so its locks. */
     synchronized String id() throws IOException {
-        Path file = Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))).resolve("id");
+        Path file = Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                .resolve("id");
         if (!Files.exists(file)) {
-            Files.move(Files.writeString(Files.createTempFile(folder, "id", ""), UUID.randomUUID().toString()), file);
+            Files.move(
+                    Files.writeString(
+                            Files.createTempFile(folder, "id", ""),
+                            UUID.randomUUID().toString()),
+                    file);
         }
         return Files.readString(file);
     }
@@ -54,7 +62,15 @@ final class ProgramFolder {
         Files.write(Path.of(attempt + ".due"), new byte[0]);
 
         String keeper = Resources.toString(Resources.getResource("provisioning/keeper.sh"), UTF_8);
-        List<String> words = new ArrayList<>(List.of("setsid", "/bin/sh", "-c", keeper, "keeper", machine.resolve("lock").toString(), attempt, Long.toString(Math.max(1, timeout.toSeconds()))));
+        List<String> words = new ArrayList<>(List.of(
+                "setsid",
+                "/bin/sh",
+                "-c",
+                keeper,
+                "keeper",
+                machine.resolve("lock").toString(),
+                attempt,
+                Long.toString(Math.max(1, timeout.toSeconds()))));
         words.addAll(invocation.command());
         File output = new File(attempt + ".output");
         ProcessBuilder builder = new ProcessBuilder(words)
@@ -68,9 +84,13 @@ final class ProgramFolder {
 
         Path status = Path.of(attempt + ".status");
         if (Files.exists(status)) {
-            return Optional.of(new Result(failure(Integer.parseInt(Files.readString(status).strip())), tail(output)));
+            return Optional.of(
+                    new Result(failure(Integer.parseInt(Files.readString(status).strip())), tail(output)));
         }
-        return keepersStatus > 128 ? Optional.empty() : Optional.of(new Result("The provisioning program could not be run. Its output says why.", tail(output)));
+        return keepersStatus > 128
+                ? Optional.empty()
+                : Optional.of(
+                        new Result("The provisioning program could not be run. Its output says why.", tail(output)));
     }
 
     /** By name, so that an attempt stops being due before its status goes. */
@@ -96,7 +116,11 @@ final class ProgramFolder {
 
     private static String tail(File output) throws IOException {
         long skipped = Math.max(0, output.length() - OUTPUT_KEPT);
-        String text = com.google.common.io.Files.asByteSource(output).slice(skipped, OUTPUT_KEPT).asCharSource(UTF_8).read().replace("\0", "");
+        String text = com.google.common.io.Files.asByteSource(output)
+                .slice(skipped, OUTPUT_KEPT)
+                .asCharSource(UTF_8)
+                .read()
+                .replace("\0", "");
         // The word that was cut goes whole, as half a secret could no longer be recognised.
         return skipped == 0 ? text : "[earlier output left out]\n" + text.replaceFirst("^\\S*\\s?", "");
     }

@@ -1,26 +1,28 @@
 package io.tarn.node.provisioning;
+
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.net.InetAddresses;
-import java.util.Set;
-import io.tarn.node.machines.MachineRow;
-import org.jboss.logging.Logger;
-import java.nio.file.Path;
-import java.util.Optional;
+import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Provision;
-import java.util.HashMap;
-import java.util.List;
+import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import io.tarn.kit.store.Database;
-import io.smallrye.mutiny.Uni;
-import java.io.IOException;
-import io.tarn.node.machines.JoinTokenRow;
-import java.util.regex.Pattern;
-import java.time.Duration;
 import io.tarn.node.Inventory;
+import io.tarn.node.machines.JoinTokenRow;
+import io.tarn.node.machines.MachineRow;
 import jakarta.inject.Singleton;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
 
 /** Runs the programs that rows ask for, and stores how they ended. */
 @Singleton
@@ -48,7 +50,10 @@ public final class Programs {
 
     /** Completes once they have been handed to threads of their own. */
     public Uni<Void> startDue() {
-        return database.read(session -> session.createSelectionQuery("from ProvisioningRow where byProgram and answerTime is null order by startTime", ProvisioningRow.class).getResultList())
+        return database.read(session -> session.createSelectionQuery(
+                                "from ProvisioningRow where byProgram and answerTime is null order by startTime",
+                                ProvisioningRow.class)
+                        .getResultList())
                 .invoke(due -> due.forEach(work -> {
                     if (attended.size() < settings.concurrency() && attended.add(work.id)) {
                         Thread thread = new Thread(() -> attend(work), "provisioner");
@@ -61,7 +66,10 @@ public final class Programs {
 
     private void attend(ProvisioningRow work) {
         try {
-            run(work).ifPresent(result -> database.transact(transaction -> store(transaction, work, result)).await().indefinitely());
+            run(work)
+                    .ifPresent(result -> database.transact(transaction -> store(transaction, work, result))
+                            .await()
+                            .indefinitely());
         } catch (InterruptedException | RuntimeException e) {
             LOG.warn("A provisioning program's end could not be stored, and will be looked for again", e);
         } finally {
@@ -72,30 +80,41 @@ public final class Programs {
     private Optional<ProgramFolder.Result> run(ProvisioningRow work) throws InterruptedException {
         try {
             String runner = folder.id();
-            Optional<ProgramFolder.Invocation> claimed = database.transact(transaction -> claim(transaction, work, runner)).await().indefinitely();
+            Optional<ProgramFolder.Invocation> claimed = database.transact(
+                            transaction -> claim(transaction, work, runner))
+                    .await()
+                    .indefinitely();
             return claimed.isEmpty() ? Optional.empty() : folder.run(claimed.get());
         } catch (IOException e) {
-            return Optional.of(new ProgramFolder.Result("The provisioning program could not be run. Its output says why.", e.toString()));
+            return Optional.of(new ProgramFolder.Result(
+                    "The provisioning program could not be run. Its output says why.", e.toString()));
         }
     }
 
     /** A lock file means nothing on another host, so a program that was started there is given all the time it could take. */
-    private Uni<Optional<ProgramFolder.Invocation>> claim(Transaction transaction, ProvisioningRow seen, String runner) {
+    private Uni<Optional<ProgramFolder.Invocation>> claim(
+            Transaction transaction, ProvisioningRow seen, String runner) {
         Duration longest = settings.timeout().plus(MARGIN);
         return unanswered(transaction, seen).chain(found -> {
             ProvisioningRow work = found.orElse(null);
-            if (work == null || (work.claimTime != null && !runner.equals(work.runner) && transaction.now().isBefore(work.claimTime.plus(longest.multipliedBy(2))))) {
+            if (work == null
+                    || (work.claimTime != null
+                            && !runner.equals(work.runner)
+                            && transaction.now().isBefore(work.claimTime.plus(longest.multipliedBy(2))))) {
                 return Uni.createFrom().item(Optional.empty());
             }
             work.runner = runner;
             work.claimTime = transaction.now();
-            return transaction.session().get(MachineRow.class, work.machineId)
+            return transaction
+                    .session()
+                    .get(MachineRow.class, work.machineId)
                     .chain(machine -> invocation(transaction, work, machine))
                     .call(() -> transaction.session().update(work));
         });
     }
 
-    private Uni<Optional<ProgramFolder.Invocation>> invocation(Transaction transaction, ProvisioningRow work, MachineRow machine) {
+    private Uni<Optional<ProgramFolder.Invocation>> invocation(
+            Transaction transaction, ProvisioningRow work, MachineRow machine) {
         Optional<List<String>> command = provisioner.command(work.order(), machine.name);
         if (command.isEmpty()) {
             work.answer("No provisioning program is configured for this.", transaction.now());
@@ -104,22 +123,37 @@ public final class Programs {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.keySet().removeIf(PASSED_ON.asMatchPredicate().negate());
         environment.put("TARN_MACHINE_ID", machine.id);
-        environment.put("TARN_MACHINE_ADDRESSES", machine.host().getAddressesList().stream().filter(InetAddresses::isInetAddress).collect(joining(" ")));
+        environment.put(
+                "TARN_MACHINE_ADDRESSES",
+                machine.host().getAddressesList().stream()
+                        .filter(InetAddresses::isInetAddress)
+                        .collect(joining(" ")));
         environment.put("TARN_FLAVOR", machine.flavor);
         environment.put("TARN_OPERATION", work.operationId);
         Uni<?> withToken = work.action == Provision.Action.INSTALL_SYSTEM
-                ? JoinTokenRow.issueFor(transaction, machine.id, settings.timeout().plus(settings.returnTimeout()).multipliedBy(2))
+                ? JoinTokenRow.issueFor(
+                                transaction,
+                                machine.id,
+                                settings.timeout()
+                                        .plus(settings.returnTimeout())
+                                        .multipliedBy(2))
                         .invoke(token -> environment.put("TARN_JOIN_TOKEN", token))
                 : Uni.createFrom().voidItem();
-        return withToken.map(issued -> Optional.of(new ProgramFolder.Invocation(machine.id, work.id, command.get(), environment)));
+        return withToken.map(
+                issued -> Optional.of(new ProgramFolder.Invocation(machine.id, work.id, command.get(), environment)));
     }
 
     private Uni<Void> store(Transaction transaction, ProvisioningRow seen, ProgramFolder.Result result) {
         signals.sendAfterCommit(transaction, Inventory.CHANGED);
-        return unanswered(transaction, seen).chain(found -> Transaction.each(found.stream().toList(), work -> {
-            work.answer(result.failure(), transaction.now());
-            return transaction.session().update(work).chain(() -> TaskOutput.append(transaction, work.taskId, JoinTokenRow.redact(result.output())));
-        }));
+        return unanswered(transaction, seen)
+                .chain(found -> Transaction.each(found.stream().toList(), work -> {
+                    work.answer(result.failure(), transaction.now());
+                    return transaction
+                            .session()
+                            .update(work)
+                            .chain(() ->
+                                    TaskOutput.append(transaction, work.taskId, JoinTokenRow.redact(result.output())));
+                }));
     }
 
     private static Uni<Optional<ProvisioningRow>> unanswered(Transaction transaction, ProvisioningRow seen) {

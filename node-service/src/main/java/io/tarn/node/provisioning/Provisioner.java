@@ -1,13 +1,14 @@
 package io.tarn.node.provisioning;
+
+import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Provision;
+import io.tarn.kit.rules.Rule;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import io.tarn.agent.v1.Provision;
 import java.util.stream.Stream;
-import java.util.List;
-import io.tarn.agent.v1.Host;
-import io.tarn.kit.rules.Rule;
-import java.util.Comparator;
 
 /**
  * What this installation can do to a machine. A simulated one does everything to itself, and no program is run for it.
@@ -27,16 +28,22 @@ public record Provisioner(Map<Provision.Action, String> programs) {
                 .max(Comparator.comparingInt(String::length))
                 .orElse(host.getOperatingSystem());
         return can(Provision.Action.INSTALL_SYSTEM, host)
-                ? Stream.concat(Stream.of(installed), flavors.stream()).distinct().toList()
+                ? Stream.concat(Stream.of(installed), flavors.stream())
+                        .distinct()
+                        .toList()
                 : List.of(installed);
     }
 
     /** The program and its arguments. */
     Optional<List<String>> command(Provision order, String machine) {
         String action = order.getAction().name().toLowerCase(Locale.ROOT).replace('_', '-');
-        Stream<String> system = order.getAction() == Provision.Action.INSTALL_SYSTEM ? Stream.of(order.getOperatingSystem()) : Stream.empty();
-        Stream<String> wanted = Stream.concat(system, Stream.of(order.getDriverVersion()).filter(version -> !version.isEmpty()));
+        Stream<String> system = order.getAction() == Provision.Action.INSTALL_SYSTEM
+                ? Stream.of(order.getOperatingSystem())
+                : Stream.empty();
+        Stream<String> wanted =
+                Stream.concat(system, Stream.of(order.getDriverVersion()).filter(version -> !version.isEmpty()));
         return Optional.ofNullable(programs.get(order.getAction()))
-                .map(program -> Stream.concat(Stream.of(program, action, machine), wanted).toList());
+                .map(program -> Stream.concat(Stream.of(program, action, machine), wanted)
+                        .toList());
     }
 }

@@ -1,8 +1,9 @@
 package io.tarn.node.provisioning;
-import java.time.Duration;
+
 import io.smallrye.config.ConfigMapping;
-import java.util.Optional;
 import io.smallrye.config.WithDefault;
+import java.time.Duration;
+import java.util.Optional;
 
 @ConfigMapping(prefix = "tarn.provisioner")
 public interface ProvisionerSettings {

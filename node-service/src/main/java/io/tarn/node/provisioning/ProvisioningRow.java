@@ -1,16 +1,17 @@
 package io.tarn.node.provisioning;
-import java.time.Instant;
-import jakarta.persistence.Table;
-import java.util.UUID;
+
+import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Provision;
+import io.tarn.node.machines.MachineRow;
+import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
-import io.tarn.node.machines.MachineRow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import jakarta.persistence.Id;
-import io.tarn.agent.v1.Provision;
-import jakarta.persistence.Entity;
-import io.tarn.agent.v1.Host;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The one thing that is being done to a machine, which meanwhile fills no other seat. */
 @Entity
@@ -31,9 +32,16 @@ public class ProvisioningRow {
     boolean byProgram;
     String bootId;
     Instant startTime;
-    @Nullable String runner;
-    @Nullable Instant claimTime;
-    @Nullable Instant answerTime;
+
+    @Nullable
+    String runner;
+
+    @Nullable
+    Instant claimTime;
+
+    @Nullable
+    Instant answerTime;
+
     String failure = "";
 
     ProvisioningRow() {}
@@ -53,7 +61,12 @@ public class ProvisioningRow {
     }
 
     public Provision order() {
-        return Provision.newBuilder().setId(id).setAction(action).setOperatingSystem(operatingSystem).setDriverVersion(driverVersion).build();
+        return Provision.newBuilder()
+                .setId(id)
+                .setAction(action)
+                .setOperatingSystem(operatingSystem)
+                .setDriverVersion(driverVersion)
+                .build();
     }
 
     public boolean awaitsAgent() {

@@ -1,23 +1,24 @@
 package io.tarn.node.provisioning;
-import java.util.Set;
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.tarn.node.health.Hearing;
-import io.tarn.node.machines.MachineRow;
-import io.tarn.api.v1.Machine;
-import java.util.EnumMap;
+
+import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Provision;
-import java.util.List;
+import io.tarn.api.v1.Machine;
+import io.tarn.kit.api.Trace;
+import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
-import io.tarn.kit.api.Trace;
-import java.util.Map;
-import io.tarn.node.health.GatewayContactRow;
-import io.tarn.kit.store.Database;
-import io.smallrye.mutiny.Uni;
-import io.tarn.node.machines.JoinTokenRow;
-import io.tarn.node.nodes.Nodes;
 import io.tarn.node.Inventory;
+import io.tarn.node.health.GatewayContactRow;
+import io.tarn.node.health.Hearing;
+import io.tarn.node.machines.JoinTokenRow;
+import io.tarn.node.machines.MachineRow;
+import io.tarn.node.nodes.Nodes;
 import jakarta.inject.Singleton;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** Begins, judges and ends work on machines. What takes a transaction needs the {@link Inventory} lock. */
 @Singleton
@@ -29,12 +30,14 @@ public final class Provisionings {
     private final Database database;
     private final Nodes nodes;
     private final Signals signals;
-    private final Verdict.Patience patience; private final Provisioner provisioner;
+    private final Verdict.Patience patience;
+    private final Provisioner provisioner;
 
     Provisionings(Database database, Nodes nodes, Signals signals, ProvisionerSettings settings) {
         this.database = database;
         this.nodes = nodes;
-        this.signals = signals; this.provisioner = configured(settings);
+        this.signals = signals;
+        this.provisioner = configured(settings);
         this.patience = new Verdict.Patience(settings.timeout(), settings.returnTimeout());
     }
 
@@ -51,7 +54,11 @@ public final class Provisionings {
     }
 
     public Verdict judge(ProvisioningRow work, MachineRow machine, Hearing hearing) {
-        return Verdict.of(work.attempt(), new Verdict.Witness(machine.host(), machine.session != null, machine.stale, machine.lost), patience, hearing);
+        return Verdict.of(
+                work.attempt(),
+                new Verdict.Witness(machine.host(), machine.session != null, machine.stale, machine.lost),
+                patience,
+                hearing);
     }
 
     public Uni<Void> begin(Transaction transaction, List<ProvisioningRow> work) {
@@ -62,17 +69,27 @@ public final class Provisionings {
     public Uni<Void> end(Transaction transaction, List<ProvisioningRow> work) {
         return work.isEmpty()
                 ? Uni.createFrom().voidItem()
-                : JoinTokenRow.revokeFor(transaction, work.stream().map(each -> each.machineId).toList()).chain(() -> transaction.delete(work));
+                : JoinTokenRow.revokeFor(
+                                transaction,
+                                work.stream().map(each -> each.machineId).toList())
+                        .chain(() -> transaction.delete(work));
     }
 
     /** Sees through the work on machines that have left their pools meanwhile. One on which it fails is quarantined. */
     public Uni<Void> settleAbandoned() {
-        return database.read(Provisionings::abandoned).chain(any -> any.isEmpty()
-                ? Uni.createFrom().voidItem()
-                : database.transact(transaction -> Inventory.lock(transaction)
-                        .chain(() -> GatewayContactRow.hearing(transaction.session()))
-                        .chain(hearing -> abandoned(transaction.session())
-                                .chain(all -> Transaction.each(all, each -> settle(transaction, (ProvisioningRow) each[0], (MachineRow) each[1], hearing))))));
+        return database.read(Provisionings::abandoned)
+                .chain(any -> any.isEmpty()
+                        ? Uni.createFrom().voidItem()
+                        : database.transact(transaction -> Inventory.lock(transaction)
+                                .chain(() -> GatewayContactRow.hearing(transaction.session()))
+                                .chain(hearing -> abandoned(transaction.session())
+                                        .chain(all -> Transaction.each(
+                                                all,
+                                                each -> settle(
+                                                        transaction,
+                                                        (ProvisioningRow) each[0],
+                                                        (MachineRow) each[1],
+                                                        hearing))))));
     }
 
     private static Uni<List<Object[]>> abandoned(Mutiny.StatelessSession session) {
@@ -86,9 +103,12 @@ public final class Provisionings {
         }
         Trace trace = Trace.start();
         if (verdict instanceof Verdict.Failed failed && machine.state == Machine.State.SPARE) {
-            machine.become(Machine.State.QUARANTINED, "It left its pool in the middle of work that then failed. " + failed.cause());
+            machine.become(
+                    Machine.State.QUARANTINED,
+                    "It left its pool in the middle of work that then failed. " + failed.cause());
             machine.announce(transaction, trace);
-            return end(transaction, List.of(work)).chain(() -> transaction.session().update(machine));
+            return end(transaction, List.of(work))
+                    .chain(() -> transaction.session().update(machine));
         }
         return end(transaction, List.of(work)).chain(() -> nodes.fillSeats(transaction, Set.of(machine.flavor), trace));
     }

@@ -1,9 +1,10 @@
 package io.tarn.node.provisioning;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.List;
+
 import io.tarn.kit.rules.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The names of operating systems. */
 @Rule
@@ -30,6 +31,9 @@ public final class Systems {
     }
 
     private static List<String> words(String name) {
-        return WORD.matcher(name.toLowerCase(Locale.ROOT)).results().map(word -> word.group()).toList();
+        return WORD.matcher(name.toLowerCase(Locale.ROOT))
+                .results()
+                .map(word -> word.group())
+                .toList();
     }
 }

@@ -1,11 +1,12 @@
 package io.tarn.node.runs;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.List;
+
 import io.tarn.kit.rules.Rule;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * A node's CPU slots, one for each CPU, numbered from 0. A run keeps its slots to its end. They are accounts, and no
@@ -28,7 +29,8 @@ public final class CpuSlots {
                 }
             }
         }
-        List<Integer> free = new ArrayList<>(IntStream.range(0, used.length).boxed().toList());
+        List<Integer> free =
+                new ArrayList<>(IntStream.range(0, used.length).boxed().toList());
         List<Integer> taken = new ArrayList<>();
         for (int left = cpuMillis; left > 0; left -= SLOT) {
             int wanted = Math.min(SLOT, left);

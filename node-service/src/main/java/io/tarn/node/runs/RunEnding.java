@@ -1,11 +1,11 @@
 package io.tarn.node.runs;
-import io.tarn.node.AgentText;
 
 import com.google.protobuf.Timestamp;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.kit.rules.Rule;
 import io.tarn.kit.rules.Times;
+import io.tarn.node.AgentText;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -29,10 +29,7 @@ final class RunEnding {
         };
         RunEnded.Builder ended = RunEnded.newBuilder()
                 .setCause(cause)
-                .setMessage(
-                        cause == RunEnded.Cause.INTERRUPTED
-                                ? INTERRUPTED
-                                : AgentText.storable(report.getMessage()))
+                .setMessage(cause == RunEnded.Cause.INTERRUPTED ? INTERRUPTED : AgentText.storable(report.getMessage()))
                 .setLogBytes(Math.max(0, report.getLogBytes()));
         return report.hasExitCode() ? ended.setExitCode(report.getExitCode()) : ended;
     }
@@ -45,6 +42,4 @@ final class RunEnding {
         }
         return Collections.max(List.of(Times.fromProto(reported), assigned));
     }
-
-    
 }

@@ -1,9 +1,7 @@
 package io.tarn.node.runs;
-import java.util.Map;
-import java.util.stream.Collectors;
-import static java.util.stream.Collectors.groupingBy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.RunSpec;
@@ -22,7 +20,9 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +72,8 @@ public class RunRow {
         this.cpuMillis = assigned.getCpuMillis();
         this.memoryBytes = assigned.getMemoryBytes();
         this.acceleratorMillis = assigned.getAcceleratorIndexesCount() * assigned.getAcceleratorShare();
-        this.acceleratorIndexes = assigned.getAcceleratorIndexesList().toArray(Integer[]::new); this.exclusive = event.payload().getExclusive();
+        this.acceleratorIndexes = assigned.getAcceleratorIndexesList().toArray(Integer[]::new);
+        this.exclusive = event.payload().getExclusive();
         this.trace = event.trace().id();
         this.assignTime = event.time();
     }
@@ -82,9 +83,12 @@ public class RunRow {
     }
 
     /** By machine id. */
-    public static Uni<Map<String, List<Holding>>> holdingsOn(Mutiny.StatelessSession session, Collection<String> machineIds) {
+    public static Uni<Map<String, List<Holding>>> holdingsOn(
+            Mutiny.StatelessSession session, Collection<String> machineIds) {
         return unfinishedOn(session, machineIds)
-                .map(runs -> runs.stream().collect(groupingBy(run -> run.machineId, Collectors.mapping(RunRow::holding, Collectors.toList()))));
+                .map(runs -> runs.stream()
+                        .collect(groupingBy(
+                                run -> run.machineId, Collectors.mapping(RunRow::holding, Collectors.toList()))));
     }
 
     static Uni<List<RunRow>> unfinishedAmong(Mutiny.StatelessSession session, Collection<String> runIds) {
@@ -129,10 +133,15 @@ public class RunRow {
     }
 
     public Holding holding() {
-        return new Holding(jobId, cpuMillis, memoryBytes, acceleratorMillis, exclusive, List.of(cpuSlots), List.of(acceleratorIndexes));
+        return new Holding(
+                jobId,
+                cpuMillis,
+                memoryBytes,
+                acceleratorMillis,
+                exclusive,
+                List.of(cpuSlots),
+                List.of(acceleratorIndexes));
     }
-
-    
 
     void start(Transaction transaction, Instant time) {
         started = true;

@@ -1,7 +1,4 @@
 package io.tarn.node.runs;
-import io.tarn.node.machines.MachineRow;
-import java.util.Collections;
-import java.util.HashMap;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -17,11 +14,14 @@ import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
+import io.tarn.node.machines.MachineRow;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.nodes.SeatedMachine;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,11 +51,19 @@ public final class Runs {
         Set<String> nodeIds =
                 events.stream().map(event -> event.payload().getNodeId()).collect(toSet());
         return SeatedMachine.ofNodes(transaction.session(), nodeIds)
-                .chain(found -> RunRow.holdingsOn(transaction.session(), found.stream().map(seated -> seated.machine().id).toList())
+                .chain(found -> RunRow.holdingsOn(
+                                transaction.session(),
+                                found.stream()
+                                        .map(seated -> seated.machine().id)
+                                        .toList())
                         .chain(held -> accept(transaction, events, found, new HashMap<>(held))));
     }
 
-    private Uni<Void> accept(Transaction transaction, List<Event<RunAssigned>> events, List<SeatedMachine> found, Map<String, List<Holding>> held) {
+    private Uni<Void> accept(
+            Transaction transaction,
+            List<Event<RunAssigned>> events,
+            List<SeatedMachine> found,
+            Map<String, List<Holding>> held) {
         Map<String, SeatedMachine> byId = found.stream().collect(toMap(seated -> seated.node().id, seated -> seated));
         List<RunRow> accepted = new ArrayList<>();
         for (Event<RunAssigned> event : events) {
@@ -63,11 +71,14 @@ public final class Runs {
             if (seated != null && canTake(seated, event.payload())) {
                 RunRow run = new RunRow(event, seated.machine().id);
                 List<Holding> others = held.computeIfAbsent(run.machineId, id -> new ArrayList<>());
-                run.cpuSlots = CpuSlots.take(run.cpuMillis, seated.machine().host().getSize().getCpuMillis(), others).toArray(Integer[]::new);
+                run.cpuSlots = CpuSlots.take(
+                                run.cpuMillis, seated.machine().host().getSize().getCpuMillis(), others)
+                        .toArray(Integer[]::new);
                 others.add(run.holding());
                 accepted.add(run);
             } else {
-                new RunRow(event, "").end(transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.REFUSED), transaction.now());
+                new RunRow(event, "")
+                        .end(transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.REFUSED), transaction.now());
             }
         }
         tellAgents(transaction, accepted);
@@ -95,9 +106,15 @@ public final class Runs {
      */
     public Uni<Void> takeBack(Transaction transaction, MachineRow machine, List<RunRow> runs) {
         if (!machine.stale) {
-            return stop(transaction, runs.stream().filter(run -> run.stopCause == null).toList(), RunEnded.Cause.INTERRUPTED);
+            return stop(
+                    transaction,
+                    runs.stream().filter(run -> run.stopCause == null).toList(),
+                    RunEnded.Cause.INTERRUPTED);
         }
-        runs.forEach(run -> run.end(transaction, RunEnded.newBuilder().setCause(RunEnded.Cause.INTERRUPTED).setMessage(RunEnding.INTERRUPTED), transaction.now()));
+        runs.forEach(run -> run.end(
+                transaction,
+                RunEnded.newBuilder().setCause(RunEnded.Cause.INTERRUPTED).setMessage(RunEnding.INTERRUPTED),
+                transaction.now()));
         return transaction.update(runs);
     }
 
@@ -112,7 +129,8 @@ public final class Runs {
     }
 
     private static boolean canTake(SeatedMachine seated, RunAssigned run) {
-        return seated.node().state == Node.State.AVAILABLE && Collections.disjoint(seated.disabledIndexes(), run.getSpec().getAcceleratorIndexesList())
+        return seated.node().state == Node.State.AVAILABLE
+                && Collections.disjoint(seated.disabledIndexes(), run.getSpec().getAcceleratorIndexesList())
                 && (run.getTrusted() || !seated.machine().host().getSingleUser());
     }
 

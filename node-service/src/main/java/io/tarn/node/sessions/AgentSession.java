@@ -39,7 +39,7 @@ final class AgentSession {
 
     private CompletableFuture<Void> lastStored = CompletableFuture.completedFuture(null);
 
-AgentSession(
+    AgentSession(
             Presence.Arrival arrival,
             MultiEmitter<? super ServerMessage> out,
             Database database,
@@ -62,7 +62,8 @@ AgentSession(
                 out.emit(ServerMessage.newBuilder()
                         .setHeartbeat(Heartbeat.getDefaultInstance())
                         .build());
-            case PREPARED -> inTurn(machine.prepared(machineId, message.getPrepared().getNodeId(), trace));
+            case PREPARED ->
+                inTurn(machine.prepared(machineId, message.getPrepared().getNodeId(), trace));
             case HEALTH -> inTurn(machine.health(machineId, message.getHealth(), trace));
             case PROVISIONED -> inTurn(machine.provisioned(machineId, message.getProvisioned(), trace));
             case REPORT -> store(message.getReport());
@@ -78,7 +79,8 @@ AgentSession(
 
     /** So that a later word on the machine is never overwritten by an earlier one. */
     private synchronized void inTurn(Uni<Void> storing) {
-        lastStored = lastStored.thenCompose(done -> storing.onFailure().invoke(out::fail).subscribeAsCompletionStage());
+        lastStored = lastStored.thenCompose(
+                done -> storing.onFailure().invoke(out::fail).subscribeAsCompletionStage());
     }
 
     private void store(Report report) {

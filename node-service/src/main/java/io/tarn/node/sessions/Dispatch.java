@@ -1,5 +1,4 @@
 package io.tarn.node.sessions;
-import io.tarn.node.provisioning.ProvisioningRow;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -8,7 +7,7 @@ import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Work;
 import io.tarn.kit.store.Database;
-import io.tarn.node.nodes.SeatedMachine;
+import io.tarn.node.provisioning.ProvisioningRow;
 import io.tarn.node.runs.RunRow;
 import java.util.List;
 import java.util.Set;
@@ -46,14 +45,18 @@ final class Dispatch {
                         .setParameter("machine", machineId)
                         .getResultList()
                         .invoke(rows -> rows.forEach(row -> send.accept(ServerMessage.newBuilder()
-                                .setPrepare(Prepare.newBuilder().setNodeId((String) row[0]).setProject((String) row[1]))
+                                .setPrepare(Prepare.newBuilder()
+                                        .setNodeId((String) row[0])
+                                        .setProject((String) row[1]))
                                 .build())))
                         .chain(() -> session.get(ProvisioningRow.class, machineId)))
                 .subscribe()
                 .with(
                         asked -> {
                             if (asked != null && asked.awaitsAgent()) {
-                                send.accept(ServerMessage.newBuilder().setProvision(asked.order()).build());
+                                send.accept(ServerMessage.newBuilder()
+                                        .setProvision(asked.order())
+                                        .build());
                             }
                         },
                         fail);

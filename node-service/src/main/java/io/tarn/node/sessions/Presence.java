@@ -1,5 +1,4 @@
 package io.tarn.node.sessions;
-import io.tarn.kit.store.Signals;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -12,6 +11,7 @@ import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
 import io.tarn.node.machines.Identity;
@@ -32,9 +32,11 @@ import java.util.UUID;
 final class Presence {
     private final Database database;
     private final Nodes nodes;
-    private final Runs runs; private final Signals signals;
+    private final Runs runs;
+    private final Signals signals;
 
-    Presence(Database database, Nodes nodes, Runs runs, Signals signals) { this.signals = signals;
+    Presence(Database database, Nodes nodes, Runs runs, Signals signals) {
+        this.signals = signals;
         this.database = database;
         this.nodes = nodes;
         this.runs = runs;
@@ -62,7 +64,10 @@ final class Presence {
                     machine.instance = Identity.admit(machine.name, open, hello.getInstance(), transaction.now())
                             .orThrow();
                     machine.session = sessionId;
-                    machine.stale = false; machine.lost = false; machine.setHealth(hello.getHealth()); signals.sendAfterCommit(transaction, Inventory.CHANGED);
+                    machine.stale = false;
+                    machine.lost = false;
+                    machine.setHealth(hello.getHealth());
+                    signals.sendAfterCommit(transaction, Inventory.CHANGED);
                     machine.lastSeenTime = transaction.now();
                     machine.announce(transaction, trace);
                     return transaction

@@ -36,18 +36,22 @@ final class Sessions {
     private final Map<String, AgentSession> byMachine = new ConcurrentHashMap<>();
     private final Database database;
     private final Presence presence;
-    private final RunReports reports; private final MachineReports machineReports;
+    private final RunReports reports;
+    private final MachineReports machineReports;
     private final Signals signals;
 
     Sessions(
             Database database,
             Presence presence,
-            RunReports reports, MachineReports machineReports, Signals signals,
+            RunReports reports,
+            MachineReports machineReports,
+            Signals signals,
             MeterRegistry metrics,
             Vertx vertx) {
         this.database = database;
         this.presence = presence;
-        this.reports = reports; this.machineReports = machineReports;
+        this.reports = reports;
+        this.machineReports = machineReports;
         this.signals = signals;
         metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
         vertx.setPeriodic(

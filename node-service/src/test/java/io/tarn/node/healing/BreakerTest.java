@@ -1,13 +1,24 @@
 package io.tarn.node.healing;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BreakerTest {
     private final Breaker breaker = new Breaker(30);
 
     @ParameterizedTest
-    @CsvSource({"1, 1, false", "1, 2, false", "2, 2, true", "2, 6, true", "2, 7, false", "3, 10, false", "4, 10, true", "30, 100, false"})
+    @CsvSource({
+        "1, 1, false",
+        "1, 2, false",
+        "2, 2, true",
+        "2, 6, true",
+        "2, 7, false",
+        "3, 10, false",
+        "4, 10, true",
+        "30, 100, false"
+    })
     void itTripsOnMoreThanOneNodeAndMoreThanItsShare(int broken, int nodes, boolean tripped) {
         assertThat(breaker.isTrippedByPool(broken, nodes)).isEqualTo(tripped);
     }

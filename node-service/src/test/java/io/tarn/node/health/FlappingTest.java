@@ -1,10 +1,12 @@
 package io.tarn.node.health;
-import org.junit.jupiter.params.provider.CsvSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.time.Instant;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FlappingTest {
     @ParameterizedTest

@@ -36,15 +36,20 @@ class NodeLoadTest {
             boolean exclusive,
             Node.Condition condition,
             int available) {
-        Node.Builder node =
-                NodeLoad.describe(state, SIZE, SIZE, List.of(), List.of(new Holding("job", cpu, memory, gpu, exclusive, List.of(), List.of())));
+        Node.Builder node = NodeLoad.describe(
+                state,
+                SIZE,
+                SIZE,
+                List.of(),
+                List.of(new Holding("job", cpu, memory, gpu, exclusive, List.of(), List.of())));
         assertThat(tuple(node.getCondition(), node.getCpuMillis().getAvailable()))
                 .isEqualTo(tuple(condition, available));
     }
 
     @Test
     void theReserveIsTakenOffFirst() {
-        Node.Builder node = NodeLoad.describe(Node.State.AVAILABLE, SIZE, NodeLoad.capacity(SIZE, 500, 30), List.of(), List.of());
+        Node.Builder node =
+                NodeLoad.describe(Node.State.AVAILABLE, SIZE, NodeLoad.capacity(SIZE, 500, 30), List.of(), List.of());
         assertThat(node.getCondition()).isEqualTo(Node.Condition.IDLE);
         assertThat(node.getCpuMillis())
                 .isEqualTo(Node.Millis.newBuilder()
@@ -55,14 +60,18 @@ class NodeLoadTest {
         assertThat(node.getMemoryBytes().getAvailable()).isEqualTo(70);
     }
 
-
     @Test
     void aRunOnAnAcceleratorThatIsOutOfServiceTakesNothingFromTheOthers() {
         Size two = SIZE.toBuilder().setAccelerators(2).build();
         Holding finishing = new Holding("job", 1000, 1, 1000, false, List.of(0), List.of(1));
 
-        assertThat(NodeLoad.describe(Node.State.AVAILABLE, two, two, List.of(1), List.of(finishing)).getAcceleratorMillis())
-                .isEqualTo(Node.Millis.newBuilder().setPhysical(2000).setTotal(1000).setUsed(1000).setAvailable(1000).build());
+        assertThat(NodeLoad.describe(Node.State.AVAILABLE, two, two, List.of(1), List.of(finishing))
+                        .getAcceleratorMillis())
+                .isEqualTo(Node.Millis.newBuilder()
+                        .setPhysical(2000)
+                        .setTotal(1000)
+                        .setUsed(1000)
+                        .setAvailable(1000)
+                        .build());
     }
-
 }

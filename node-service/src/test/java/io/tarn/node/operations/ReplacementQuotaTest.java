@@ -1,11 +1,13 @@
 package io.tarn.node.operations;
-import io.tarn.contracts.Refusal;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Optional;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplacementQuotaTest {
     private final ReplacementQuota quota = new ReplacementQuota(20, 5);
@@ -27,6 +29,8 @@ class ReplacementQuotaTest {
         "40, 1, 7, 1, REPLACE_DAILY_LIMIT"
     })
     void theLimitThatIsInTheWayIsNamed(int nodes, int running, int doneToday, int asked, Reason reason) {
-        assertThat(quota.check(new ReplacementQuota.Use(nodes, running, doneToday), asked).map(Refusal::reason)).isEqualTo(Optional.ofNullable(reason));
+        assertThat(quota.check(new ReplacementQuota.Use(nodes, running, doneToday), asked)
+                        .map(Refusal::reason))
+                .isEqualTo(Optional.ofNullable(reason));
     }
 }

@@ -1,7 +1,9 @@
 package io.tarn.node.provisioning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SystemsTest {
     @ParameterizedTest

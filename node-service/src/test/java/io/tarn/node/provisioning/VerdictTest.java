@@ -1,17 +1,20 @@
 package io.tarn.node.provisioning;
-import java.time.Duration;
-import io.tarn.agent.v1.Provision;
-import java.time.Instant;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.tarn.node.health.Hearing;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Optional;
+
 import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.Provision;
+import io.tarn.node.health.Hearing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class VerdictTest {
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Verdict.Patience PATIENCE = new Verdict.Patience(Duration.ofMinutes(60), Duration.ofMinutes(15));
+    private static final Verdict.Patience PATIENCE =
+            new Verdict.Patience(Duration.ofMinutes(60), Duration.ofMinutes(15));
 
     @ParameterizedTest
     @CsvSource({
@@ -27,12 +30,28 @@ class VerdictTest {
         "INSTALL_DRIVER, true, new, Debian 12, 550, true, 16, reports the driver"
     })
     void aProgramHasSucceededOnceItHasExitedAndTheAgentShowsTheEffect(
-            Provision.Action action, boolean exited, String bootId, String system, String driver, boolean connected, int minutesHeard, String verdict) {
-        Provision order = Provision.newBuilder().setAction(action).setOperatingSystem("Ubuntu 24.04").setDriverVersion("580").build();
-        Host host = Host.newBuilder().setBootId(bootId).setOperatingSystem(system).setDriverVersion(driver).build();
+            Provision.Action action,
+            boolean exited,
+            String bootId,
+            String system,
+            String driver,
+            boolean connected,
+            int minutesHeard,
+            String verdict) {
+        Provision order = Provision.newBuilder()
+                .setAction(action)
+                .setOperatingSystem("Ubuntu 24.04")
+                .setDriverVersion("580")
+                .build();
+        Host host = Host.newBuilder()
+                .setBootId(bootId)
+                .setOperatingSystem(system)
+                .setDriverVersion(driver)
+                .build();
 
         assertThat(Verdict.of(
-                        new Verdict.Attempt(order, true, "old", START, Optional.of(START).filter(time -> exited), ""),
+                        new Verdict.Attempt(
+                                order, true, "old", START, Optional.of(START).filter(time -> exited), ""),
                         new Verdict.Witness(host, connected, !connected, false),
                         PATIENCE,
                         new Hearing(START, START.plus(Duration.ofMinutes(minutesHeard)))))

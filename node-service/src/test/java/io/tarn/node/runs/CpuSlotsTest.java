@@ -1,18 +1,32 @@
 package io.tarn.node.runs;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CpuSlotsTest {
     @ParameterizedTest
-    @CsvSource({"2000 1000, a/0 a/1 b/2", "500 500 500, a/0 b/0 c/1", "500 1500 1000, a/0 b/0 b/1 c/2", "600 600 600 600 1000, a/0 e/0 b/1 c/2 d/3"})
+    @CsvSource({
+        "2000 1000, a/0 a/1 b/2",
+        "500 500 500, a/0 b/0 c/1",
+        "500 1500 1000, a/0 b/0 b/1 c/2",
+        "600 600 600 600 1000, a/0 e/0 b/1 c/2 d/3"
+    })
     void jobsTakeTheLowestSlotsWithRoom(String cpuMillis, String listed) {
         List<Holding> held = new ArrayList<>();
         for (int millis : Stream.of(cpuMillis.split(" ")).map(Integer::valueOf).toList()) {
-            held.add(new Holding(Character.toString('a' + held.size()), millis, 1, 0, false, CpuSlots.take(millis, 4000, held), List.of()));
+            held.add(new Holding(
+                    Character.toString('a' + held.size()),
+                    millis,
+                    1,
+                    0,
+                    false,
+                    CpuSlots.take(millis, 4000, held),
+                    List.of()));
         }
         assertThat(String.join(" ", CpuSlots.list(held))).isEqualTo(listed);
     }

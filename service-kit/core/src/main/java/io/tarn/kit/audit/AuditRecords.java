@@ -1,5 +1,4 @@
 package io.tarn.kit.audit;
-import io.tarn.api.v1.Operation;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Money;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.Upload;
 import io.tarn.kit.api.Call;
@@ -87,7 +87,10 @@ public final class AuditRecords {
         if (reply instanceof Job job) {
             return record.setTarget(job.getId()).build();
         }
-        if (reply instanceof Operation operation) { record.setTarget(operation.getId()); } if (reply instanceof Upload upload) {
+        if (reply instanceof Operation operation) {
+            record.setTarget(operation.getId());
+        }
+        if (reply instanceof Upload upload) {
             return record.setTarget(upload.getId()).build();
         }
         if (reply instanceof EnrolResponse machine) {
