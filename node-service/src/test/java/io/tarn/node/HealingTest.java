@@ -170,7 +170,13 @@ class HealingTest extends PoolFixture {
         silent.disconnect();
 
         pool.pass(Duration.ofSeconds(32));
-        clock.skip(DELAY);
+        clock.skip(Duration.ofMinutes(1));
+        pool.heal(true, 0);
+        assertThat(pool.nodes().get(0))
+                .as("while the gateway is not heard")
+                .extracting(Node::getState, Node::getJobIdsList)
+                .containsExactly(Node.State.ABNORMAL, List.of(job));
+        pool.pass(Duration.ofSeconds(16));
 
         pool.awaitNode(spare.name, Node.State.AVAILABLE);
         assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.INTERRUPTED);
@@ -204,6 +210,18 @@ class HealingTest extends PoolFixture {
                 .map(NodeChanged::getState)
                 .doesNotContain(Node.State.ABNORMAL);
         assertThat(pool.machines.get(nodes.get(0)).runs).containsExactly(job);
+    }
+
+    @Test
+    void aNodeThatBreaksWhileItWaitsInAnOperationLosesItsJobsToo() {
+        String node = pool.grow(2).get(0);
+        pool.heal(true, 0);
+        String job = pool.run(node, 1000);
+        pool.replace(node);
+
+        breakFor(DELAY, node);
+
+        assertThat(pool.awaitEnd(job)).isEqualTo(RunEnded.Cause.INTERRUPTED);
     }
 
     private void breakFor(Duration time, String node) {

@@ -39,6 +39,8 @@ abstract class PoolFixture {
     void makeAPool() {
         clock.skip(Duration.ofDays(-2));
         pool = new FakePool(ServiceProbe.of(url), clock);
+        // What an earlier test heard of the gateway may lie in this one's future.
+        pool.outage(Duration.ofSeconds(11));
     }
 
     @AfterEach

@@ -119,6 +119,23 @@ class ProvisioningTest extends PoolFixture {
         pool.awaitNode(machine.name, Node.State.AVAILABLE);
     }
 
+    @Test
+    void aCancelledRolloutStartsNoProgramThatWasStillQueued() throws IOException {
+        String queued = pool.grow(1).get(1);
+        Operation first = pool.reboot(machine.name);
+        arguments();
+        Operation reset = pool.reset(queued);
+        assertThat(pool.node(queued).getState()).isEqualTo(Node.State.RESETTING);
+
+        assertThat(pool.cancel(reset).getState()).isEqualTo(Operation.State.CANCELLED);
+
+        exit(0);
+        machine.reboot();
+        assertThat(pool.awaitEnd(first).getState()).isEqualTo(Operation.State.SUCCEEDED);
+        assertThat(pool.node(queued).getState()).isEqualTo(Node.State.AVAILABLE);
+        assertThat(folder.resolveSibling(pool.machines.get(queued).id)).doesNotExist();
+    }
+
     private List<String> arguments() throws IOException {
         return Files.readAllLines(until(() -> folder.resolve("arguments"), Files::exists));
     }

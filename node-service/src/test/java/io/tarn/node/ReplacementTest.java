@@ -154,6 +154,20 @@ class ReplacementTest extends PoolFixture {
     }
 
     @Test
+    void aSpareThatCannotBeWipedIsQuarantinedAndAnotherTaken() {
+        String node = pool.grow(1).get(0);
+        FakeMachine stuck = pool.addMachine();
+        stuck.prepares = false;
+        FakeMachine other = pool.addMachine();
+        Operation replacement = pool.replace(node);
+
+        pool.pass(Duration.ofSeconds(100));
+
+        assertThat(pool.awaitEnd(replacement).getNodes(0).getNewNode()).isEqualTo(other.name);
+        assertThat(pool.machine(stuck.name).getState()).isEqualTo(Machine.State.QUARANTINED);
+    }
+
+    @Test
     void removingTheNodeMidwayCancelsItAndFreesBothMachines() {
         String node = pool.grow(2).get(0);
         FakeMachine spare = pool.addMachine();

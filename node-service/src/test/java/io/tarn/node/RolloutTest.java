@@ -92,10 +92,10 @@ class RolloutTest extends PoolFixture {
         assertThat(pool.node(first).getState()).isEqualTo(Node.State.DRAINING);
         assertThat(reasonOf(() -> pool.reset(first))).isEqualTo(Reason.DRIVER_UPGRADE_IN_PROGRESS);
         assertThat(reasonOf(() -> pool.reboot(first))).isEqualTo(Reason.NODE_BUSY);
+        String later = pool.grow(1).get(1);
         pool.machines.get(first).end(job, RunEnd.Cause.EXITED);
         pool.awaitEnd(upgrade);
 
-        String later = pool.grow(1).get(1);
         pool.awaitEnd(pool.reset(later));
 
         assertThat(pool.nodes()).map(Node::getDriverVersion).containsOnly("580.2");

@@ -1,7 +1,5 @@
 package io.tarn.node.healing;
 
-import static java.util.Objects.requireNonNull;
-
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Operation;
 import io.tarn.events.v1.HealingStepped;
@@ -9,6 +7,8 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.health.Faults;
+import io.tarn.node.health.GatewayContactRow;
+import io.tarn.node.health.Hearing;
 import io.tarn.node.nodes.NodeRow;
 import io.tarn.node.nodes.PolicyRow;
 import io.tarn.node.nodes.SeatedMachine;
@@ -20,18 +20,21 @@ import io.tarn.node.runs.RunRow;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One pass of a pool's self-healing. What it has done is on the nodes' rows, so the next pass goes on from there. */
 @Singleton
 public final class Healer {
     private static final String SILENT =
             "select count(*) filter (where stale), count(*) from machine where state = 'IN_POOL'";
+
+    /** Keeps one pass's hold of the lock short. */
+    private static final int MOST_TREATED = 20;
 
     private final Operations operations;
     private final Rollouts rollouts;
@@ -45,7 +48,7 @@ public final class Healer {
         this.rollouts = rollouts;
         this.runs = runs;
         this.standbys = standbys;
-        this.breaker = new Breaker(settings.breakerPercent());
+        this.breaker = new Breaker(settings.breakerPercent(), settings.breakerWindow());
         this.delay = settings.delay();
     }
 
@@ -57,20 +60,37 @@ public final class Healer {
                         : Ward.load(transaction.session(), policy)
                                 .call(ward -> standbys.balance(transaction, ward, trace))
                                 .call(ward -> setBreaker(transaction, ward, trace))
-                                .chain(ward -> Transaction.each(
-                                        needingALook(ward), each -> treat(transaction, each, policy, trace))));
+                                .chain(ward -> GatewayContactRow.hearing(transaction.session())
+                                        .map(hearing -> due(ward, hearing, transaction.now()))
+                                        .chain(due -> Transaction.each(
+                                                due.entrySet(),
+                                                each -> treat(transaction, each.getKey(), each.getValue(), trace)))));
     }
 
     /** What bars one replacement bars the next, so of the nodes that wait only the one that has waited longest is tried. */
-    private static List<SeatedMachine> needingALook(Ward ward) {
-        Map<Boolean, List<SeatedMachine>> waiting = ward.watched().stream()
-                .collect(Collectors.partitioningBy(each -> Ward.isBroken(each)
-                        && each.node().healing == Ladder.Rung.BARRED
-                        && each.node().operationId == null));
-        return Stream.concat(
-                        requireNonNull(waiting.get(true)).stream().limit(1),
-                        requireNonNull(waiting.get(false)).stream())
-                .toList();
+    private Map<SeatedMachine, Ladder.Action> due(Ward ward, Hearing hearing, Instant now) {
+        Map<SeatedMachine, Ladder.Action> due = new LinkedHashMap<>();
+        int barred = 0;
+        for (SeatedMachine each : ward.watched()) {
+            NodeRow node = each.node();
+            boolean lasting = node.faultTime != null
+                    && (each.machine().stale
+                            ? hearing.hasWaited(node.faultTime, delay)
+                            : !now.isBefore(node.faultTime.plus(delay)));
+            Ladder.Action action = Ladder.next(new Ladder.Facts(
+                    node.healing,
+                    Ward.isBroken(each),
+                    lasting,
+                    node.flapping,
+                    node.operationId != null,
+                    ward.policy().breakerTripped));
+            boolean behindAnother =
+                    action == Ladder.Action.REPLACE && node.healing == Ladder.Rung.BARRED && barred++ > 0;
+            if (action != Ladder.Action.NONE && !behindAnother && due.size() < MOST_TREATED) {
+                due.put(each, action);
+            }
+        }
+        return due;
     }
 
     /** For a policy that has been turned off. */
@@ -114,10 +134,11 @@ public final class Healer {
     }
 
     private Uni<Optional<String>> reasonToTrip(Transaction transaction, Ward ward) {
-        if (breaker.isTrippedByPool(ward.broken(), ward.nodes())) {
-            return Uni.createFrom().item(Optional.of(ward.broken() + " of " + ward.nodes() + " nodes are broken"));
+        int together = breaker.together(ward.faultStarts());
+        if (breaker.isTrippedByPool(together, ward.nodes())) {
+            return Uni.createFrom().item(Optional.of(together + " of " + ward.nodes() + " nodes have failed together"));
         }
-        return ward.broken() == 0
+        return together == 0
                 ? Uni.createFrom().item(Optional.empty())
                 : transaction
                         .select(SILENT)
@@ -126,20 +147,11 @@ public final class Healer {
                                         breaker.isTrippedByInstallation((Long) rows.get(0)[0], (Long) rows.get(0)[1])));
     }
 
-    private Uni<?> treat(Transaction transaction, SeatedMachine patient, PolicyRow policy, Trace trace) {
-        NodeRow node = patient.node();
-        boolean lasting = node.faultTime != null && !transaction.now().isBefore(node.faultTime.plus(delay));
-        Ladder.Facts facts = new Ladder.Facts(
-                node.healing,
-                Ward.isBroken(patient),
-                lasting,
-                node.flapping,
-                node.operationId != null,
-                policy.breakerTripped);
-        return switch (Ladder.next(facts)) {
+    private Uni<?> treat(Transaction transaction, SeatedMachine patient, Ladder.Action action, Trace trace) {
+        return switch (action) {
             case NONE -> Uni.createFrom().voidItem();
             case ISOLATE -> isolate(transaction, patient, trace);
-            case REBOOT -> isolate(transaction, patient, trace).chain(() -> reboot(transaction, node, trace));
+            case REBOOT -> reboot(transaction, patient.node(), trace);
             case REPLACE -> replace(transaction, patient, trace);
             case RELEASE -> release(transaction, patient, trace);
         };
@@ -151,25 +163,28 @@ public final class Healer {
                         transaction,
                         patient.node(),
                         HealingStepped.Step.ISOLATED,
-                        "gets no jobs, and the %d that it ran are requeued. %s"
-                                .formatted(running.size(), Faults.describe(patient.faults())),
+                        (running.isEmpty() ? "gets no jobs. " : "gets no jobs, and those that it ran are requeued. ")
+                                + Faults.describe(patient.faults()),
                         trace))
                 .chain(running -> runs.takeBack(transaction, patient.machine(), running))
-                .chain(() -> climb(transaction, patient.node(), Ladder.Rung.TRIED));
+                .chain(() -> climb(transaction, patient.node(), Ladder.Rung.ISOLATED));
     }
 
     /** One that is refused, as with no program for it, leaves the replacement to the next pass. */
     private Uni<?> reboot(Transaction transaction, NodeRow node, Trace trace) {
-        return begin(transaction, Operation.Type.REBOOT, node, trace).invoke(decision -> {
-            if (decision instanceof Decision.Accepted<Operation> begun) {
-                HealingLog.tell(
-                        transaction,
-                        node,
-                        HealingStepped.Step.REBOOTING,
-                        "is being rebooted, in operation " + begun.plan().getId() + ".",
-                        trace);
-            }
-        });
+        return climb(transaction, node, Ladder.Rung.TRIED)
+                .chain(() -> begin(transaction, Operation.Type.REBOOT, node, trace))
+                .invoke(decision -> {
+                    if (decision instanceof Decision.Accepted<Operation> begun) {
+                        HealingLog.tell(
+                                transaction,
+                                node,
+                                HealingStepped.Step.REBOOTING,
+                                "is being rebooted, in operation "
+                                        + begun.plan().getId() + ".",
+                                trace);
+                    }
+                });
     }
 
     private Uni<?> replace(Transaction transaction, SeatedMachine patient, Trace trace) {

@@ -12,4 +12,7 @@ interface HealingSettings {
 
     @WithDefault("30")
     int breakerPercent();
+
+    @WithDefault("10m")
+    Duration breakerWindow();
 }

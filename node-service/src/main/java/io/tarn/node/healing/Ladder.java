@@ -10,7 +10,9 @@ public final class Ladder {
     /** How far it has come with the node's present fault. */
     public enum Rung {
         UNTRIED,
-        /** Its jobs have been requeued, and it has had its reboot if one could help. */
+        /** Its jobs have been requeued. */
+        ISOLATED,
+        /** It has had its reboot, if one could help. */
         TRIED,
         /** Its replacement was refused, and that has been said. */
         BARRED,
@@ -20,10 +22,8 @@ public final class Ladder {
 
     enum Action {
         NONE,
-        /** Requeue its jobs, and reboot it if that can be done. */
-        REBOOT,
-        /** Requeue its jobs. It flaps, which a reboot has not cured or would not. */
         ISOLATE,
+        REBOOT,
         REPLACE,
         /** Forget the fault, and cancel a replacement that has become needless. */
         RELEASE
@@ -36,13 +36,17 @@ public final class Ladder {
         if (!node.faulty()) {
             return node.rung() == Rung.UNTRIED ? Action.NONE : Action.RELEASE;
         }
-        if (node.busy() || node.tripped() || !node.lasting()) {
+        if (node.tripped() || !node.lasting()) {
             return Action.NONE;
         }
-        return switch (node.rung()) {
-            case UNTRIED -> node.flapping() ? Action.ISOLATE : Action.REBOOT;
-            case TRIED, BARRED -> Action.REPLACE;
-            case LEFT_ALONE -> Action.NONE;
-        };
+        // A node that is in a long operation must not keep its jobs meanwhile.
+        if (node.rung() == Rung.UNTRIED) {
+            return Action.ISOLATE;
+        }
+        if (node.busy() || node.rung() == Rung.LEFT_ALONE) {
+            return Action.NONE;
+        }
+        // A reboot would not end flapping.
+        return node.rung() == Rung.ISOLATED && !node.flapping() ? Action.REBOOT : Action.REPLACE;
     }
 }

@@ -1,10 +1,12 @@
 package io.tarn.node.healing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.node.nodes.PolicyRow;
 import io.tarn.node.nodes.SeatedMachine;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.reactive.mutiny.Mutiny;
@@ -46,8 +48,11 @@ record Ward(PolicyRow policy, List<SeatedMachine> watched, Map<String, Long> nod
         return !each.seat().closing && !each.seat().frozen && !each.node().paused;
     }
 
-    long broken() {
-        return watched.stream().filter(Ward::isBroken).count();
+    List<Instant> faultStarts() {
+        return watched.stream()
+                .filter(Ward::isBroken)
+                .map(each -> requireNonNull(each.node().faultTime))
+                .toList();
     }
 
     long nodes() {

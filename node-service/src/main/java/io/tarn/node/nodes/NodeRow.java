@@ -32,7 +32,7 @@ public class NodeRow {
     /** Its agent has wiped what other projects left. */
     public boolean prepared;
 
-    Instant createTime;
+    public Instant createTime;
 
     public @Nullable String operationId;
 

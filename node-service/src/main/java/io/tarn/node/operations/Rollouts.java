@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.NodeProgress;
 import io.tarn.api.v1.Operation;
+import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
@@ -143,7 +144,7 @@ public final class Rollouts {
         }
     }
 
-    /** An upgrade that has brought the last accelerator node to a version makes that the pool's. */
+    /** An upgrade that leaves no accelerator node behind, but those that have joined meanwhile, sets the pool's version. */
     private static Uni<?> adoptDriver(Worksite site) {
         if (site.operation.type != Operation.Type.DRIVER_UPGRADE || site.operation.state != Operation.State.SUCCEEDED) {
             return Uni.createFrom().voidItem();
@@ -151,6 +152,8 @@ public final class Rollouts {
         String version = site.asked.getDriverVersion();
         return SeatedMachine.withAccelerators(site.transaction.session(), site.operation.poolId)
                 .chain(all -> all.stream()
+                                .filter(each ->
+                                        !each.node().createTime.isAfter(Times.fromProto(site.asked.getCreateTime())))
                                 .allMatch(each ->
                                         each.machine().host().getDriverVersion().equals(version))
                         ? PolicyRow.of(site.transaction.session(), site.operation.poolId)

@@ -41,6 +41,7 @@ final class Steps {
      * @param jobs those that the node still runs, and that are in the way
      * @param faults described; empty if it has none
      * @param verdict on the work that this step began on the machine
+     * @param queued that work still waits for its program to be started
      */
     record Situation(
             Operation.Type type,
@@ -56,7 +57,8 @@ final class Steps {
             Spare spare,
             boolean installsSystem,
             boolean needsDriver,
-            Verdict verdict) {}
+            Verdict verdict,
+            boolean queued) {}
 
     sealed interface Move {
         Move WAIT = new Wait(false);
@@ -82,7 +84,7 @@ final class Steps {
             return Move.CANCEL;
         }
         // A machine that has been touched is seen through, whatever has become of the rest of the operation.
-        if (actionOf(node.step()).isPresent()) {
+        if (actionOf(node.step()).isPresent() && !(node.halted() && isUntouched(node))) {
             return node.verdict() instanceof Verdict.Failed failed
                     ? new Move.Fail(failed.cause())
                     : node.verdict() instanceof Verdict.Done ? afterWork(node) : Move.WAIT;
@@ -123,6 +125,12 @@ final class Steps {
     /** What has gone wrong on one node would go wrong on the next. */
     static boolean isRollout(Operation.Type type) {
         return type == Operation.Type.RESET || type == Operation.Type.DRIVER_UPGRADE;
+    }
+
+    private static boolean isUntouched(Situation node) {
+        boolean hasNewSystem =
+                node.type() == Operation.Type.RESET && node.installsSystem() && node.step() != INSTALLING_SYSTEM;
+        return node.queued() && !hasNewSystem;
     }
 
     private static Move beginning(Situation node) {

@@ -89,7 +89,8 @@ final class Task {
                         .isPresent(),
                 work().map(each ->
                                 provisionings.judge(each, seated.orElseThrow().machine(), site.hearing))
-                        .orElse(Verdict.PENDING));
+                        .orElse(Verdict.PENDING),
+                work().filter(ProvisioningRow::isQueued).isPresent());
     }
 
     private List<RunRow> runsInTheWay() {
@@ -107,11 +108,11 @@ final class Task {
         return seated.map(node -> site.work.get(node.machine().id));
     }
 
-    /** A held spare that has broken or gone silent counts as none. */
+    /** A held spare that has broken, has gone silent or cannot be wiped counts as none. */
     private Steps.Spare spare() {
         MachineRow held = site.heldSpares.get(row.id);
         if (held != null) {
-            return !held.faults().isEmpty()
+            return !held.faults().isEmpty() || isStuck(held)
                     ? Steps.Spare.NONE
                     : held.heldReady ? Steps.Spare.PREPARED : Steps.Spare.HELD;
         }
@@ -120,6 +121,12 @@ final class Task {
                         && freeSpares(seat).countOn(seat.cidr) > 0)
                 .isPresent();
         return free ? Steps.Spare.FREE : Steps.Spare.NONE;
+    }
+
+    private boolean isStuck(MachineRow held) {
+        return !held.heldReady
+                && row.step == NodeProgress.Step.SWAPPING
+                && site.hearing.hasWaited(row.stepTime, provisionings.timeForWork());
     }
 
     private Spares freeSpares(SeatRow seat) {
@@ -134,6 +141,9 @@ final class Task {
             seated.orElseThrow().node().prepared = true;
             seated.orElseThrow().node().forgetFlapping();
         }
+        if (next == NodeProgress.Step.WAITING_FOR_SPARE) {
+            releaseSpare();
+        }
         endWork();
         row.step = next;
         row.stepTime = site.transaction.now();
@@ -147,8 +157,11 @@ final class Task {
     }
 
     private void stop(Steps.Move why) {
-        if (why instanceof Steps.Move.Fail failed) {
+        if (why instanceof Steps.Move.Fail
+                || work().filter(ProvisioningRow::isQueued).isPresent()) {
             endWork();
+        }
+        if (why instanceof Steps.Move.Fail failed) {
             row.failureCause = failed.cause();
         } else {
             seated.ifPresent(node -> undo(node.node()));
@@ -186,9 +199,7 @@ final class Task {
     }
 
     private void moveSpare(SeatedMachine node) {
-        if (row.step == NodeProgress.Step.WAITING_FOR_SPARE) {
-            releaseSpare();
-        } else if (row.step == NodeProgress.Step.WAITING_FOR_JOBS) {
+        if (row.step == NodeProgress.Step.WAITING_FOR_JOBS) {
             MachineRow spare = freeSpares(node.seat()).take(node.seat().cidr).orElseThrow();
             spare.heldFor = row.id;
             spare.heldProject = node.seat().project;
@@ -204,7 +215,12 @@ final class Task {
     private void releaseSpare() {
         row.newNode = "";
         Optional.ofNullable(site.heldSpares.remove(row.id)).ifPresent(spare -> {
-            spare.become(Machine.State.SPARE, "");
+            if (isStuck(spare)) {
+                spare.become(Machine.State.QUARANTINED, "Its agent could not prepare it for a pool.");
+                spare.announce(site.transaction, site.trace);
+            } else {
+                spare.become(Machine.State.SPARE, "");
+            }
             site.changedSpares.add(spare);
         });
     }

@@ -82,6 +82,8 @@ final class Worksite {
                 .invoke(found -> site.runs.putAll(found.stream().collect(groupingBy(run -> run.machineId))))
                 .chain(() ->
                         operation.type == Operation.Type.REPLACE ? site.loadSpares(session) : site.loadWork(session))
+                .chain(() -> GatewayContactRow.hearing(session))
+                .invoke(heard -> site.hearing = heard)
                 .replaceWith(site);
     }
 
@@ -96,9 +98,7 @@ final class Worksite {
         return session.createSelectionQuery("from ProvisioningRow where operationId = :id", ProvisioningRow.class)
                 .setParameter("id", operation.id)
                 .getResultList()
-                .invoke(found -> found.forEach(each -> work.put(each.machineId, each)))
-                .chain(() -> GatewayContactRow.hearing(session))
-                .invoke(heard -> hearing = heard);
+                .invoke(found -> found.forEach(each -> work.put(each.machineId, each)));
     }
 
     private Uni<?> loadSpares(Mutiny.StatelessSession session) {

@@ -37,7 +37,11 @@ final class ProgramFolder {
     record Invocation(String machineId, String attemptId, List<String> command, Map<String, String> environment) {}
 
     /** The failure is empty if the program exited with 0. */
-    record Result(String failure, String output) {}
+    record Result(String failure, String output) {
+        static Result notRun(String why) {
+            return new Result("The provisioning program could not be run. Its output says why.", why);
+        }
+    }
 
     /** Replicas with the same id share the folder, and so its locks. */
     synchronized String id() throws IOException {
@@ -87,10 +91,7 @@ final class ProgramFolder {
             return Optional.of(
                     new Result(failure(Integer.parseInt(Files.readString(status).strip())), tail(output)));
         }
-        return keepersStatus > 128
-                ? Optional.empty()
-                : Optional.of(
-                        new Result("The provisioning program could not be run. Its output says why.", tail(output)));
+        return keepersStatus > 128 ? Optional.empty() : Optional.of(Result.notRun(tail(output)));
     }
 
     /** By name, so that an attempt stops being due before its status goes. */

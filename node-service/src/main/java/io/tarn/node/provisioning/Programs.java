@@ -1,5 +1,6 @@
 package io.tarn.node.provisioning;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.net.InetAddresses;
@@ -15,6 +16,7 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the programs that rows ask for, and stores how they ended. */
 @Singleton
@@ -54,7 +57,7 @@ public final class Programs {
                                 "from ProvisioningRow where byProgram and answerTime is null order by startTime",
                                 ProvisioningRow.class)
                         .getResultList())
-                .invoke(due -> due.forEach(work -> {
+                .invoke(due -> inFairOrder(due).forEach(work -> {
                     if (attended.size() < settings.concurrency() && attended.add(work.id)) {
                         Thread thread = new Thread(() -> attend(work), "provisioner");
                         thread.setDaemon(true);
@@ -64,30 +67,43 @@ public final class Programs {
                 .replaceWithVoid();
     }
 
+    /** Operations take turns, so that a large one does not keep another pool's reboot waiting until its end. */
+    private static List<ProvisioningRow> inFairOrder(List<ProvisioningRow> due) {
+        Map<String, Integer> counts = new HashMap<>();
+        Map<ProvisioningRow, Integer> ranks = new HashMap<>();
+        due.forEach(work -> ranks.put(work, counts.merge(work.operationId, 1, Integer::sum)));
+        return due.stream()
+                .sorted(Comparator.comparing(work -> requireNonNull(ranks.get(work))))
+                .toList();
+    }
+
     private void attend(ProvisioningRow work) {
         try {
-            run(work)
-                    .ifPresent(result -> database.transact(transaction -> store(transaction, work, result))
-                            .await()
-                            .indefinitely());
-        } catch (InterruptedException | RuntimeException e) {
-            LOG.warn("A provisioning program's end could not be stored, and will be looked for again", e);
+            run(work);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            LOG.warn("How a provisioning program ended could not be learnt or stored, and will be looked for again", e);
         } finally {
             attended.remove(work.id);
         }
     }
 
-    private Optional<ProgramFolder.Result> run(ProvisioningRow work) throws InterruptedException {
+    /** Trouble with the folder fails the step only if no earlier start could have left a program running. */
+    private void run(ProvisioningRow work) throws IOException, InterruptedException {
+        String runner = null;
         try {
-            String runner = folder.id();
-            Optional<ProgramFolder.Invocation> claimed = database.transact(
-                            transaction -> claim(transaction, work, runner))
+            String id = folder.id();
+            runner = id;
+            Optional<ProgramFolder.Invocation> claimed = database.transact(transaction -> claim(transaction, work, id))
                     .await()
                     .indefinitely();
-            return claimed.isEmpty() ? Optional.empty() : folder.run(claimed.get());
+            if (claimed.isPresent()) {
+                folder.run(claimed.get()).ifPresent(result -> store(work, id, result));
+            }
         } catch (IOException e) {
-            return Optional.of(new ProgramFolder.Result(
-                    "The provisioning program could not be run. Its output says why.", e.toString()));
+            if (work.claimTime != null) {
+                throw e;
+            }
+            store(work, runner, ProgramFolder.Result.notRun(e.toString()));
         }
     }
 
@@ -103,11 +119,10 @@ public final class Programs {
                             && transaction.now().isBefore(work.claimTime.plus(longest.multipliedBy(2))))) {
                 return Uni.createFrom().item(Optional.empty());
             }
-            work.runner = runner;
-            work.claimTime = transaction.now();
             return transaction
                     .session()
                     .get(MachineRow.class, work.machineId)
+                    .invoke(machine -> work.claim(runner, machine, transaction.now()))
                     .chain(machine -> invocation(transaction, work, machine))
                     .call(() -> transaction.session().update(work));
         });
@@ -143,17 +158,20 @@ public final class Programs {
                 issued -> Optional.of(new ProgramFolder.Invocation(machine.id, work.id, command.get(), environment)));
     }
 
-    private Uni<Void> store(Transaction transaction, ProvisioningRow seen, ProgramFolder.Result result) {
-        signals.sendAfterCommit(transaction, Inventory.CHANGED);
-        return unanswered(transaction, seen)
-                .chain(found -> Transaction.each(found.stream().toList(), work -> {
-                    work.answer(result.failure(), transaction.now());
-                    return transaction
-                            .session()
-                            .update(work)
-                            .chain(() ->
-                                    TaskOutput.append(transaction, work.taskId, JoinTokenRow.redact(result.output())));
-                }));
+    /** Unless another replica has the work. */
+    private void store(ProvisioningRow seen, @Nullable String runner, ProgramFolder.Result result) {
+        database.transact(transaction -> unanswered(transaction, seen)
+                        .map(found -> found.filter(work -> work.runner == null || work.runner.equals(runner)).stream()
+                                .toList())
+                        .invoke(own -> own.forEach(work -> work.answer(result.failure(), transaction.now())))
+                        .call(transaction::update)
+                        .chain(own -> Transaction.each(
+                                own,
+                                work -> TaskOutput.append(
+                                        transaction, work.taskId, JoinTokenRow.redact(result.output()))))
+                        .invoke(() -> signals.sendAfterCommit(transaction, Inventory.CHANGED)))
+                .await()
+                .indefinitely();
     }
 
     private static Uni<Optional<ProvisioningRow>> unanswered(Transaction transaction, ProvisioningRow seen) {

@@ -81,4 +81,16 @@ public class ProvisioningRow {
     Verdict.Attempt attempt() {
         return new Verdict.Attempt(order(), byProgram, bootId, startTime, Optional.ofNullable(answerTime), failure);
     }
+
+    /** Nothing has been done to the machine yet, so it can still be called off. */
+    public boolean isQueued() {
+        return byProgram && claimTime == null && answerTime == null;
+    }
+
+    /** A boot that the machine made by itself while this was queued is not the one that is asked for. */
+    void claim(String folderId, MachineRow machine, Instant now) {
+        bootId = claimTime == null ? machine.host().getBootId() : bootId;
+        runner = folderId;
+        claimTime = now;
+    }
 }

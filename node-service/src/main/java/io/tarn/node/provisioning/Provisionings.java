@@ -14,6 +14,7 @@ import io.tarn.node.machines.JoinTokenRow;
 import io.tarn.node.machines.MachineRow;
 import io.tarn.node.nodes.Nodes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,10 @@ public final class Provisionings {
         settings.installSystem().ifPresent(program -> programs.put(Provision.Action.INSTALL_SYSTEM, program));
         settings.installDriver().ifPresent(program -> programs.put(Provision.Action.INSTALL_DRIVER, program));
         return new Provisioner(programs);
+    }
+
+    public Duration timeForWork() {
+        return patience.forWork();
     }
 
     public Verdict judge(ProvisioningRow work, MachineRow machine, Hearing hearing) {
