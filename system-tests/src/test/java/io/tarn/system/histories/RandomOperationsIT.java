@@ -1,6 +1,7 @@
 package io.tarn.system.histories;
 
 import static io.tarn.kit.testing.Patience.eventually;
+import static java.util.stream.Collectors.toMap;
 
 import io.tarn.system.harness.Fleet;
 import io.tarn.system.harness.Installation;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -70,6 +72,11 @@ class RandomOperationsIT {
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("Seed " + seed + ": " + e.getMessage() + "\n" + acts.story(), e);
         }
+        Map<String, Integer> operations = pools.stream()
+                .flatMap(pool -> pool.operations().stream())
+                .map(operation -> operation.path("type").asText() + " " + operation.path("state").asText())
+                .collect(toMap(kind -> kind, kind -> 1, Integer::sum, TreeMap::new));
+        System.out.println("Seed " + seed + " led to " + operations);
         pools.forEach(PoolClient::delete);
     }
 
