@@ -78,7 +78,10 @@ class AdmissionTest {
         pool.getFlavorsBuilder(0).setSize(Examples.size(4, 8));
         Offer node = new Offer("id", "A", "small", state, Examples.size(4, 7), Set.of(), false, List.of());
 
-        assertThat(new Admission(pool.build(), List.of(node)).check(demand(1, 8000)).isEmpty()).isEqualTo(admitted);
+        assertThat(new Admission(pool.build(), List.of(node))
+                        .check(demand(1, 8000))
+                        .isEmpty())
+                .isEqualTo(admitted);
     }
 
     private static PoolChanged pool(int seats) {
