@@ -13,7 +13,7 @@ final class ProgressBar {
 
     private ProgressBar() {}
 
-    /** Shorter than the terminal is wide, since a line that wraps cannot be drawn over. */
+    /** Leaves room for an echoed "^C", since a line that wraps cannot be drawn over. */
     static String line(Operation operation, Duration elapsed, int width) {
         double share = operation.getNodesList().stream()
                 .mapToDouble(ProgressBar::share)
@@ -29,7 +29,7 @@ final class ProgressBar {
                 + (operation.getCancelCause().isEmpty() ? "" : "  cancelling")
                 + (busy.isEmpty() ? "" : "  " + Wording.progress(busy.get(0)))
                 + (busy.size() > 1 ? " (+" + (busy.size() - 1) + " more)" : "");
-        return Text.cut(Text.harmless(line), width - 1);
+        return Text.cut(Text.harmless(line), width - 3);
     }
 
     /** Steps come in this order, though no operation has them all. The shares say nothing of the time left. */

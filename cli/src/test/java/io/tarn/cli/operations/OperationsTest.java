@@ -119,7 +119,7 @@ class OperationsTest extends CommandTest {
 
     @Test
     void aTerminalGetsABarThatNeverWrapsAndIsGoneAtTheEnd() {
-        screenWidth = OptionalInt.of(50);
+        screenWidth = OptionalInt.of(52);
 
         assertThat(tarn("operation wait 7").err().split(Pattern.quote(ERASE), -1))
                 .filteredOn(piece -> !piece.isEmpty())

@@ -74,7 +74,8 @@ class RandomOperationsIT {
         }
         Map<String, Integer> operations = pools.stream()
                 .flatMap(pool -> pool.operations().stream())
-                .map(operation -> operation.path("type").asText() + " " + operation.path("state").asText())
+                .map(operation -> operation.path("type").asText() + " "
+                        + operation.path("state").asText())
                 .collect(toMap(kind -> kind, kind -> 1, Integer::sum, TreeMap::new));
         System.out.println("Seed " + seed + " led to " + operations);
         pools.forEach(PoolClient::delete);
