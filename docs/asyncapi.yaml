@@ -86,6 +86,10 @@ channels:
         $ref: "#/components/messages/tarn.events.v1.MachineChanged"
       tarn.events.v1.NodeChanged:
         $ref: "#/components/messages/tarn.events.v1.NodeChanged"
+      tarn.events.v1.OperationChanged:
+        $ref: "#/components/messages/tarn.events.v1.OperationChanged"
+      tarn.events.v1.HealingStepped:
+        $ref: "#/components/messages/tarn.events.v1.HealingStepped"
       tarn.events.v1.SeatEmptied:
         $ref: "#/components/messages/tarn.events.v1.SeatEmptied"
   tarn.pools.v1:
@@ -512,6 +516,94 @@ components:
             const: "application/json"
       payload:
         $ref: "#/components/schemas/tarn.events.v1.NodeChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.OperationChanged:
+      name: "tarn.events.v1.OperationChanged"
+      description: "An operation began or ended, or one of its nodes reached another step."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.OperationChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.OperationChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.HealingStepped:
+      name: "tarn.events.v1.HealingStepped"
+      description: "Self-healing did something, or could not."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.HealingStepped"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.HealingStepped"
       bindings:
         kafka:
           key:
@@ -1114,17 +1206,29 @@ components:
       - "NOTHING_TO_CONVERT"
       - "HOST_NOT_ALLOWED"
       - "NODE_BUSY"
+      - "UNKNOWN_NETWORK"
+      - "NETWORK_HAS_POOLS"
       - "INVALID_JOIN_TOKEN"
       - "MACHINE_CLONED"
       - "MACHINE_IN_USE"
       - "MACHINE_NOT_PENDING"
+      - "WRONG_MACHINE_STATE"
       - "JOB_NEVER_FITS"
       - "UNKNOWN_NODE"
       - "JOB_FINISHED"
       - "FILES_UNAVAILABLE"
       - "QUEUE_FULL"
+      - "JOB_TYPE_NOT_ALLOWED"
+      - "REPLACE_DAILY_LIMIT"
+      - "REPLACE_CONCURRENT_LIMIT"
+      - "REPLACE_IN_PROGRESS"
+      - "RESET_IN_PROGRESS"
+      - "DRIVER_UPGRADE_IN_PROGRESS"
+      - "NODE_NOT_AVAILABLE"
+      - "NO_PROVISIONER"
+      - "OPERATION_NOT_CANCELLABLE"
       - "BROKER_UNSUITABLE"
-      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing."
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:
@@ -1297,6 +1401,24 @@ components:
         lastSeenTime:
           type: "string"
           format: "date-time"
+        addresses:
+          type: "array"
+          items:
+            type: "string"
+        driverVersion:
+          type: "string"
+        accelerators:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.Accelerator"
+        faults:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.Fault"
+          description: "A SPARE machine with any fills no seat."
+        comment:
+          type: "string"
+          description: "Why it is quarantined or retired, or is spare and cannot be had."
       description: "A host, known through its agent."
     tarn.v1.Machine.State:
       type: "string"
@@ -1325,6 +1447,49 @@ components:
         acceleratorModel:
           type: "string"
       description: "The size of one machine."
+    tarn.v1.Accelerator:
+      type: "object"
+      properties:
+        index:
+          type: "integer"
+          format: "int32"
+          description: "Its place among its machine's, from 0."
+        uuid:
+          type: "string"
+          description: "Empty where the agent was only told how many there are."
+        model:
+          type: "string"
+        disabled:
+          type: "boolean"
+          description: "On a node: an operator has taken it out of service."
+        missing:
+          type: "boolean"
+          description: "The machine had it before, and no longer does."
+      description: "A GPU or an NPU."
+    tarn.v1.Fault:
+      type: "object"
+      properties:
+        kind:
+          $ref: "#/components/schemas/tarn.v1.Fault.Kind"
+        message:
+          type: "string"
+          description: "A sentence for the operator."
+        accelerator:
+          type: "string"
+          description: "The UUID of the one accelerator that it is about, or its index if it has none. Such a fault does not count against a node on which that accelerator is out of service."
+      description: "Something that is wrong with a machine."
+    tarn.v1.Fault.Kind:
+      type: "string"
+      enum:
+      - "KIND_UNSPECIFIED"
+      - "AGENT_STALE"
+      - "AGENT_LOST"
+      - "DISK_FULL"
+      - "DEVICE_MISSING"
+      - "DEVICE_FAULT"
+      - "CHECK_FAILED"
+      - "FLAPPING"
+      description: "- `AGENT_LOST`: Silent for so long that its runs have been given away.\n- `CHECK_FAILED`: One of the operator's check programs failed.\n- `FLAPPING`: It has failed too often to be trusted, and stays out until it is resumed or replaced."
     tarn.events.v1.NodeChanged:
       type: "object"
       properties:
@@ -1356,7 +1521,18 @@ components:
             type: "string"
         outOfOrder:
           type: "boolean"
-          description: "While DELETING: it could not run a job even if it were staying."
+          description: "While DRAINING, PAUSED or DELETING: it could not run a job even if it were in service."
+        disabledAccelerators:
+          type: "array"
+          items:
+            type: "integer"
+            format: "int32"
+          description: "Indexes of those among `capacity.accelerators` that no new run may use."
+        replacedNodeId:
+          type: "string"
+          description: "In a node's first event, if it has taken its seat from another node, which is now gone: that node's id and name."
+        replacedNode:
+          type: "string"
     tarn.v1.Node.State:
       type: "string"
       enum:
@@ -1372,6 +1548,120 @@ components:
       - "UPGRADING"
       - "FROZEN"
       - "DELETING"
+    tarn.events.v1.OperationChanged:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        operationId:
+          type: "string"
+        type:
+          $ref: "#/components/schemas/tarn.v1.Operation.Type"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Operation.State"
+        oldState:
+          $ref: "#/components/schemas/tarn.v1.Operation.State"
+        user:
+          type: "string"
+          description: "Empty for what Tarn does by itself."
+        progress:
+          $ref: "#/components/schemas/tarn.v1.NodeProgress"
+          description: "Set if the event is about one node."
+        message:
+          type: "string"
+          description: "The whole event, as a sentence."
+      description: "An operation began or ended, or one of its nodes reached another step."
+    tarn.v1.Operation.Type:
+      type: "string"
+      enum:
+      - "TYPE_UNSPECIFIED"
+      - "REPLACE"
+      - "RESET"
+      - "REBOOT"
+      - "DRAIN"
+      - "RESUME"
+      - "DRIVER_UPGRADE"
+      - "DISABLE_ACCELERATOR"
+      - "ENABLE_ACCELERATOR"
+      - "REMOVAL"
+      description: "- `REMOVAL`: Delete, Unsubscribe, Release, or a shrink."
+    tarn.v1.Operation.State:
+      type: "string"
+      enum:
+      - "STATE_UNSPECIFIED"
+      - "RUNNING"
+      - "SUCCEEDED"
+      - "FAILED"
+      - "CANCELLED"
+      description: "- `SUCCEEDED`: This and the following states are final."
+    tarn.v1.NodeProgress:
+      type: "object"
+      properties:
+        node:
+          type: "string"
+        state:
+          $ref: "#/components/schemas/tarn.v1.Operation.State"
+        step:
+          $ref: "#/components/schemas/tarn.v1.NodeProgress.Step"
+          description: "The step that it is at, or at which it ended."
+        stepTime:
+          type: "string"
+          format: "date-time"
+          description: "When that step began."
+        endTime:
+          type: "string"
+          format: "date-time"
+        failureCause:
+          type: "string"
+        newNode:
+          type: "string"
+          description: "In a replacement: the spare machine that is held for its seat, or has taken it."
+        output:
+          type: "string"
+          description: "The end of what provisioning programs printed. Only from GetOperation, and only for those who may run operations."
+      description: "How far an operation has come with one node."
+    tarn.v1.NodeProgress.Step:
+      type: "string"
+      enum:
+      - "STEP_UNSPECIFIED"
+      - "WAITING_FOR_TURN"
+      - "WAITING_FOR_SPARE"
+      - "WAITING_FOR_JOBS"
+      - "SWAPPING"
+      - "INSTALLING_SYSTEM"
+      - "INSTALLING_DRIVER"
+      - "REBOOTING"
+      - "WIPING"
+      - "DONE"
+      description: "- `WAITING_FOR_TURN`: The node stays in service during this step and the next."
+    tarn.events.v1.HealingStepped:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        step:
+          $ref: "#/components/schemas/tarn.events.v1.HealingStepped.Step"
+        node:
+          type: "string"
+          description: "Empty for the breaker."
+        message:
+          type: "string"
+          description: "The whole event, as a sentence."
+      description: "Self-healing did something, or could not."
+    tarn.events.v1.HealingStepped.Step:
+      type: "string"
+      enum:
+      - "STEP_UNSPECIFIED"
+      - "ISOLATED"
+      - "REBOOTING"
+      - "REPLACING"
+      - "WAITING"
+      - "HEALED"
+      - "STANDBY_KEPT"
+      - "STANDBY_RELEASED"
+      - "BREAKER_TRIPPED"
+      - "BREAKER_RESET"
+      description: "- `ISOLATED`: The node has a fault, and its jobs are requeued.\n- `WAITING`: A quota or another operation bars the replacement for now."
     tarn.events.v1.SeatEmptied:
       type: "object"
       properties:
@@ -1410,6 +1700,11 @@ components:
         currency:
           type: "string"
           description: "The installation's."
+        operatingSystems:
+          type: "array"
+          items:
+            type: "string"
+          description: "What a reset can install. At most 20 names of 1 to 100 printable characters that start with a letter or digit."
     tarn.events.v1.PoolChanged:
       type: "object"
       properties:
@@ -1442,7 +1737,7 @@ components:
           type: "array"
           items:
             $ref: "#/components/schemas/tarn.v1.PoolResource"
-          description: "The open seats of each flavor."
+          description: "Its specifications: the open seats of each flavor."
         placement:
           $ref: "#/components/schemas/tarn.v1.Pool.Placement"
         billing:
@@ -1468,6 +1763,14 @@ components:
           description: "While it has open prepaid seats."
         removalVerb:
           $ref: "#/components/schemas/tarn.v1.RemovalVerb"
+        jobTypes:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.JobType"
+          description: "The types of job that it takes. In an event, none means all three."
+        network:
+          type: "string"
+          description: "The name of its network, if it has one."
       description: "A project's dedicated capacity."
     tarn.v1.Pool.State:
       type: "string"
@@ -1480,7 +1783,7 @@ components:
       - "DELETING"
       - "FAILED"
       - "DELETED"
-      description: "- `RUNNING`: A job can start now.\n- `ABNORMAL`: It has run, and now has no available node.\n- `DELETED`: Seen only in events."
+      description: "- `RUNNING`: A job can start now.\n- `ABNORMAL`: It has no available node, and is not just waiting for its first. `message` says why.\n- `DELETED`: Seen only in events."
     tarn.v1.PoolResource:
       type: "object"
       properties:
@@ -1489,6 +1792,10 @@ components:
         count:
           type: "integer"
           format: "int32"
+        containerEngineGib:
+          type: "integer"
+          format: "int32"
+          description: "The container engine size, 50 to 500 GiB; 50 until it is set, and a resize that leaves it out keeps it. It is recorded, and nothing enforces it."
     tarn.v1.Pool.Placement:
       type: "string"
       enum:
@@ -1541,6 +1848,11 @@ components:
           type: "integer"
           format: "int32"
           description: "Seats in retention."
+        maintenance:
+          type: "integer"
+          format: "int32"
+          description: "Nodes that are DRAINING, PAUSED, REPLACING, RESETTING, REBOOTING or UPGRADING."
+      description: "Each seat that has not closed is in exactly one count."
     tarn.v1.Term:
       type: "object"
       properties:
@@ -1577,6 +1889,14 @@ components:
       - "UNSUBSCRIBE"
       - "RELEASE"
       description: "The one way to remove a node or a pool. The gateway chooses it from how the seats are paid for.\n- `DELETE`: Pay-per-use and inventory.\n- `UNSUBSCRIBE`: Prepaid, and not expired.\n- `RELEASE`: Prepaid, and expired."
+    tarn.v1.JobType:
+      type: "string"
+      enum:
+      - "JOB_TYPE_UNSPECIFIED"
+      - "TRAINING"
+      - "INFERENCE"
+      - "NOTEBOOK"
+      description: "What a job is for. A pool takes only the types that it allows, and runs them all alike."
     tarn.events.v1.SeatChanged:
       type: "object"
       properties:
@@ -1591,6 +1911,12 @@ components:
         force:
           type: "boolean"
           description: "While CLOSING: interrupt the node's runs."
+        cidr:
+          type: "string"
+          description: "The CIDR of its pool's network, if that has one: only a machine with an address inside may fill it."
+        user:
+          type: "string"
+          description: "While CLOSING: who asked. Empty for a release at the end of retention."
       description: "A seat was opened, began to close or closed, or its billing or its lock changed."
     tarn.v1.Seat:
       type: "object"

@@ -70,6 +70,7 @@ final class FakePool implements AutoCloseable {
     final OperationServiceGrpc.OperationServiceBlockingStub operations;
     final NodeServiceGrpc.NodeServiceBlockingStub nodeService;
     final MachineServiceGrpc.MachineServiceBlockingStub machineService;
+    final String joinToken;
 
     /** What the next machines are like. */
     final Host.Builder host = Host.newBuilder()
@@ -89,7 +90,7 @@ final class FakePool implements AutoCloseable {
     private final ServiceProbe probe;
     private final TestClock clock;
     private final Channel admin;
-    private final String joinToken;
+
     private int version;
 
     FakePool(ServiceProbe probe, TestClock clock) {

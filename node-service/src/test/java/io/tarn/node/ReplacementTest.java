@@ -18,6 +18,7 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.RetireMachineRequest;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -211,6 +212,9 @@ class ReplacementTest extends PoolFixture {
     void aMachineInAPoolIsNeitherRetiredNorGivenAnotherFlavor() {
         String node = pool.grow(1).get(0);
         String spare = pool.addMachine().name;
+        assertThat(reasonOf(() -> changeFlavor(spare))).isEqualTo(Reason.UNKNOWN_FLAVOR);
+        new FakeMachine(ServiceProbe.of(url).anonymous(), pool.host.build(), pool.flavor + "-b", pool.joinToken)
+                .disconnect();
         assertThat(List.of(
                         reasonOf(() -> retire(node)),
                         reasonOf(() -> changeFlavor(node)),

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Flavor;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
 import io.tarn.events.v1.FlavorChanged;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.store.Transaction;
@@ -33,6 +35,18 @@ public final class KnownFlavors {
                     return (known.contains(flavor) ? Uni.createFrom().voidItem() : save(transaction, flavor))
                             .replaceWith(flavor.getName());
                 });
+    }
+
+    static Uni<?> require(Transaction transaction, String name) {
+        return transaction
+                .session()
+                .get(FlavorRow.class, name)
+                .onItem()
+                .ifNull()
+                .failWith(() -> new Refusal(
+                                Reason.UNKNOWN_FLAVOR,
+                                "There is no flavor " + Refusal.quote(name) + ". 'tarn flavor list' shows them.")
+                        .with("flavor", name));
     }
 
     private static Uni<Void> save(Transaction transaction, Flavor flavor) {

@@ -55,7 +55,7 @@ final class MachineCommands {
                         MachineStates.retired(machine.name, machine.state).orThrow(), comment));
     }
 
-    /** A replacement that held it looks for another spare. */
+    /** Unlike an approval, it makes no flavor. A replacement that held the machine looks for another spare. */
     Uni<Machine> changeFlavor(Call call, ChangeMachineFlavorRequest request) {
         return change(call, request, Names.flavor("flavor", request.getFlavor()), machine -> {
             machine.become(
@@ -71,6 +71,9 @@ final class MachineCommands {
                 request,
                 Machine.parser(),
                 transaction -> Inventory.lock(transaction)
+                        .call(() -> request instanceof ChangeMachineFlavorRequest
+                                ? KnownFlavors.require(transaction, otherFlavor)
+                                : Uni.createFrom().voidItem())
                         .chain(() -> MachineQueries.find(transaction.session(), Requests.field(request, "machine")))
                         .invoke(change)
                         .call(machine -> otherFlavor.isEmpty()
