@@ -114,7 +114,7 @@ final class Task {
         if (held != null) {
             return !held.faults().isEmpty() || isStuck(held)
                     ? Steps.Spare.NONE
-                    : held.heldReady ? Steps.Spare.PREPARED : Steps.Spare.HELD;
+                    : held.heldReady && held.session != null ? Steps.Spare.PREPARED : Steps.Spare.HELD;
         }
         boolean free = seated.map(SeatedMachine::seat)
                 .filter(seat -> site.freeSpares.containsKey(seat.flavor)
