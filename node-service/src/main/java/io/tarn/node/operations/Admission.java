@@ -200,7 +200,7 @@ record Admission(Provisioner provisioner, ReplacementQuota quota) {
         return Devices.named(node.accelerators(), asked.strip())
                 .orElseThrow(() -> Refusal.invalid(
                         "accelerator",
-                        "must be the index or UUID of one of node %s's %d; %s is not."
+                        "must be an index or a UUID on node %s, which has %d accelerators; %s is not."
                                 .formatted(
                                         Refusal.quote(node.name()),
                                         node.accelerators().size(),

@@ -87,8 +87,8 @@ public final class AuditRecords {
         if (reply instanceof Job job) {
             return record.setTarget(job.getId()).build();
         }
-        if (reply instanceof Operation operation) {
-            record.setTarget(operation.getId());
+        if (reply instanceof Operation operation && record.getTarget().isEmpty()) {
+            return record.putDetails("operation", operation.getId()).build();
         }
         if (reply instanceof Upload upload) {
             return record.setTarget(upload.getId()).build();

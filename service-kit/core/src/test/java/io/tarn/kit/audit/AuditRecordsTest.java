@@ -6,8 +6,10 @@ import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.DeleteNodesResponse;
+import io.tarn.api.v1.DrainNodesRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Money;
+import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Reason;
@@ -100,5 +102,18 @@ class AuditRecordsTest {
         assertThat(record.getSerializedSize()).isLessThan(10_000);
         assertThat(record.getPool()).hasSize(80).doesNotContain("\0");
         assertThat(record.getDetailsMap()).containsEntry("moreNodes", "900");
+    }
+
+    @Test
+    void anOperationIsAboutItsNodesAndGivesItsId() {
+        AuditRecord record = AuditRecords.done(
+                CALL,
+                DrainNodesRequest.newBuilder().addNodes("gpu-1").build(),
+                Operation.newBuilder().setId("op").build(),
+                Instant.EPOCH);
+
+        assertThat(record.getTarget()).isEmpty();
+        assertThat(record.getNodesList()).containsExactly("gpu-1");
+        assertThat(record.getDetailsMap()).isEqualTo(Map.of("operation", "op"));
     }
 }
