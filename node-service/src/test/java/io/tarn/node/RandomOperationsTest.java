@@ -44,7 +44,9 @@ class RandomOperationsTest extends PoolFixture {
     Database database;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("histories", 2));
+        // In these two a removed machine comes back as a new node, and is given an operation at once.
+        return IntStream.concat(IntStream.of(8, 9), IntStream.range(0, Integer.getInteger("histories", 0)))
+                .distinct();
     }
 
     @ParameterizedTest

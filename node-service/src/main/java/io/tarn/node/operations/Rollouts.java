@@ -82,8 +82,9 @@ public final class Rollouts {
     /** The nodes must be in no operation. */
     Uni<Void> begin(Transaction transaction, OperationRow operation, List<TaskRow> tasks) {
         operation.announce(transaction, Operation.State.STATE_UNSPECIFIED);
-        return transaction
-                .select("select coalesce(max(number), 0) + 1 from operation where pool_id = $1", operation.poolId)
+        return catchUpRemovals(transaction, operation.poolId)
+                .chain(() -> transaction.select(
+                        "select coalesce(max(number), 0) + 1 from operation where pool_id = $1", operation.poolId))
                 .invoke(next -> operation.number = (Long) next.get(0)[0])
                 .chain(() -> transaction.session().insert(operation))
                 .chain(() -> transaction.insert(tasks))
@@ -101,6 +102,15 @@ public final class Rollouts {
                         task -> new Task(site, task, provisionings).advance(withdrawnNodeIds.contains(task.nodeId))))
                 .call(this::interruptRuns)
                 .chain(site -> site.movedTasks.isEmpty() ? Uni.createFrom().voidItem() : save(site));
+    }
+
+    /** A machine can leave and come back as a new node before the next pass, and its name must not be in two records at once. */
+    private Uni<Void> catchUpRemovals(Transaction transaction, String poolId) {
+        return OperationRow.runningIn(transaction.session(), poolId)
+                .map(running -> running.stream()
+                        .filter(each -> each.type == Operation.Type.REMOVAL)
+                        .toList())
+                .chain(removals -> Transaction.each(removals, removal -> advance(transaction, removal, Set.of())));
     }
 
     private Uni<Void> interruptRuns(Worksite site) {
