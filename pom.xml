@@ -13,6 +13,7 @@
     <module>contracts</module>
     <module>deploy/local</module>
     <module>service-kit/testing</module>
+    <module>scheduler</module>
     <module>agent</module>
     <module>service-kit/core</module>
     <module>service-kit/store</module>

@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>
+      <artifactId>tarn-scheduler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tarn</groupId>
       <artifactId>tarn-contracts</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>io.tarn</groupId>
+      <artifactId>tarn-scheduler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tarn</groupId>
       <artifactId>tarn-service-kit-store</artifactId>
       <version>${project.version}</version>
     </dependency>

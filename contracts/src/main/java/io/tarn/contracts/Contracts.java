@@ -27,6 +27,8 @@ import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.ProjectServiceGrpc;
+import io.tarn.api.v1.QueueServiceGrpc;
+import io.tarn.api.v1.ReservationServiceGrpc;
 import io.tarn.api.v1.Role;
 import io.tarn.api.v1.WebhookHostServiceGrpc;
 import io.tarn.api.v1.WebhookServiceGrpc;
@@ -58,6 +60,8 @@ public final class Contracts {
                 HealingServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),
+                QueueServiceGrpc.getServiceDescriptor(),
+                ReservationServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),
                 AuditServiceGrpc.getServiceDescriptor(),
                 WebhookServiceGrpc.getServiceDescriptor(),

@@ -28,6 +28,7 @@ class ArchitectureTest {
             .importPaths(Stream.of(
                             "service-kit/core",
                             "service-kit/store",
+                            "scheduler",
                             "pool-service",
                             "node-service",
                             "job-service",
@@ -46,13 +47,14 @@ class ArchitectureTest {
     @CsvSource({
         "pool,kit",
         "node,kit",
-        "job,kit",
+        "job,kit scheduler",
         "event,kit",
         "gateway,kit",
         "kit,kit",
         "agent,agent",
         "local,local",
-        "cli,agent local"
+        "scheduler,scheduler",
+        "cli,agent local scheduler"
     })
     void aModuleUsesOnlyItselfTheContractsAndItsOwnKit(String module, String others) {
         String[] allowed = Stream.of((module + " " + others).split(" "))
@@ -99,7 +101,7 @@ class ArchitectureTest {
     void theCommandAndTheAgentUseOnlyThePublicApi() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.tarn.cli..", "io.tarn.agent..")
+                .resideInAnyPackage("io.tarn.cli..", "io.tarn.agent..", "io.tarn.scheduler..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.tarn.internal..", "io.tarn.events..")
@@ -173,18 +175,6 @@ class ArchitectureTest {
     }
 
     @Test
-    void theSchedulerIsAllRules() {
-        classes()
-                .that()
-                .resideInAPackage("io.tarn.job.scheduler")
-                .and()
-                .areTopLevelClasses()
-                .should()
-                .beAnnotatedWith("io.tarn.kit.rules.Rule")
-                .check(TARN);
-    }
-
-    @Test
     void serversTakeTheTimeFromTheInjectedClock() {
         noClasses()
                 .that()
@@ -200,7 +190,8 @@ class ArchitectureTest {
 
     private static boolean isRule(JavaClass type) {
         JavaClass element = type.getBaseComponentType();
-        return element.isAnnotatedWith("io.tarn.kit.rules.Rule")
+        return element.getPackageName().startsWith("io.tarn.scheduler")
+                || element.isAnnotatedWith("io.tarn.kit.rules.Rule")
                 || element.getEnclosingClass().filter(ArchitectureTest::isRule).isPresent();
     }
 }
