@@ -1,0 +1,32 @@
+package io.tarn.job.runs;
+
+import io.tarn.agent.v1.RunSpec;
+import io.tarn.kit.rules.Rule;
+import io.tarn.scheduler.model.Device;
+import java.util.List;
+
+/** Tells each rank of a job what to run, on which devices, and where its peers are. */
+@Rule
+public final class RunSpecs {
+    private RunSpecs() {}
+
+    /**
+     * Sets the rank, the accelerators' indexes and UUIDs, the command and the environment.
+     *
+     * @param base has the rest: ids, number, project, pool, user, amounts, time limit and folder
+     */
+    public static RunSpec forRank(RunSpec base, JobRun run, int rank) {
+        List<Device> devices = run.slots().get(rank).devices();
+        RunSpec.Builder spec = base.toBuilder()
+                .setRank(rank)
+                .clearAcceleratorIndexes()
+                .addAllAcceleratorIndexes(devices.stream().map(Device::index).toList())
+                .clearCommand()
+                .addAllCommand(run.request().getCommandList())
+                .putAllEnvironment(run.request().getEnvironmentMap());
+        if (devices.stream().noneMatch(device -> device.uuid().isEmpty())) {
+            spec.addAllAcceleratorUuids(devices.stream().map(Device::uuid).toList());
+        }
+        return spec.build();
+    }
+}
