@@ -162,6 +162,20 @@ public class JobRow {
         return Lifecycle.isFinal(state);
     }
 
+    public int nodeCount() {
+        return 1;
+    }
+
+    /** Of its latest run. */
+    public String runId(int rank) {
+        return id + "-" + runs + (rank == 0 ? "" : "-" + rank);
+    }
+
+    /** How much a rank of its latest run wrote; 0 until that has ended. */
+    public long logBytes(int rank) {
+        return logBytes;
+    }
+
     String runId() {
         return id + "-" + runs;
     }

@@ -7,12 +7,14 @@ import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
+import io.tarn.scheduler.Scheduler;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
@@ -25,7 +27,7 @@ import org.jboss.logging.Logger;
  */
 @Startup
 @Singleton
-final class PoolWriters {
+public final class PoolWriters {
     private static final Logger LOG = Logger.getLogger(PoolWriters.class);
     /** For pools that a crash or an outage left behind. */
     private static final Duration SAFETY_NET = Duration.ofSeconds(5);
@@ -44,6 +46,24 @@ final class PoolWriters {
                 transaction -> transaction
                         .select("select id from pool where behind")
                         .invoke(rows -> rows.forEach(row -> catchUp((String) row[0]))));
+    }
+
+    /**
+     * Runs a change to the pool's queues or reservations, and then reads those again and runs a cycle. The change may
+     * read the scheduler, as it was before, but not alter it.
+     */
+    public <T> Uni<T> changeRules(Transaction transaction, String poolId, Function<Scheduler, Uni<T>> change) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Holds the pool still while the work reads its scheduler, and any rows. It may follow a change in its transaction. */
+    public <T> Uni<T> read(Transaction transaction, String poolId, Function<Scheduler, Uni<T>> work) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** As the other, in a transaction of its own that is cheaper, and must write nothing. */
+    public <T> Uni<T> read(String poolId, BiFunction<Transaction, Scheduler, Uni<T>> work) {
+        throw new UnsupportedOperationException();
     }
 
     /** Lets the work change the pool, then places whatever fits and saves it all. */
