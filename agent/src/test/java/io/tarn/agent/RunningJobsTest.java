@@ -64,7 +64,7 @@ class RunningJobsTest {
 
         List<String> variables = fixture.connect().output(job).lines().toList();
 
-        assertThat(variables.stream().filter(line -> !line.matches("(PATH|LANG|HOME|USER|LOGNAME|TMPDIR)=.+")))
+        assertThat(variables.stream().filter(line -> !line.matches("(PATH|LANG|HOME|USER|LOGNAME|TMPDIR|TARN_RUN_FOLDER)=.+")))
                 .containsExactlyInAnyOrder(
                         "odd.name=a=b 模",
                         "PYTHONUNBUFFERED=",
@@ -75,7 +75,30 @@ class RunningJobsTest {
                         "TARN_NODE=bench",
                         "TARN_CPUS=1.5",
                         "CUDA_DEVICE_ORDER=PCI_BUS_ID",
-                        "CUDA_VISIBLE_DEVICES=1,3");
+                        "CUDA_VISIBLE_DEVICES=1,3",
+                        "ASCEND_RT_VISIBLE_DEVICES=1,3");
+    }
+
+    @Test
+    void cudaIsGivenUuidsAndAJobThatAskedForNoAcceleratorSeesNone() {
+        FakeMachine machine = fixture.connect();
+        String show = "echo \"${CUDA_VISIBLE_DEVICES-unset}/${ASCEND_RT_VISIBLE_DEVICES-unset}\"";
+
+        assertThat(machine.output(shell(show)
+                        .addAllAcceleratorIndexes(List.of(1, 3))
+                        .addAllAcceleratorUuids(List.of("GPU-b", "GPU-d"))
+                        .putEnvironment("ASCEND_RT_VISIBLE_DEVICES", "0")))
+                .isEqualTo("GPU-b,GPU-d/1,3\n");
+        assertThat(machine.output(shell(show).putEnvironment("CUDA_VISIBLE_DEVICES", "0")))
+                .isEqualTo("/\n");
+    }
+
+    @Test
+    void aRankOfATaskCanKeepFilesBesideItsWork() {
+        RunSpec.Builder job = shell("echo kept > \"$TARN_RUN_FOLDER/note\" && cat ../note && ls -A")
+                .setRunId("abc_17-1-3");
+
+        assertThat(fixture.connect().output(job)).isEqualTo("kept\n");
     }
 
     @Test

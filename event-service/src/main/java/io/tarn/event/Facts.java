@@ -1,5 +1,6 @@
 package io.tarn.event;
 
+import io.tarn.events.v1.SchedulingChanged;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.AuditRecorded;
@@ -41,6 +42,7 @@ final class Facts implements EventReader {
                 OperationChanged.getDefaultInstance(),
                 HealingStepped.getDefaultInstance(),
                 JobChanged.getDefaultInstance(),
+                SchedulingChanged.getDefaultInstance(),
                 BillingEvent.getDefaultInstance(),
                 AuditRecorded.getDefaultInstance());
     }

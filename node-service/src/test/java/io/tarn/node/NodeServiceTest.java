@@ -1,5 +1,8 @@
 package io.tarn.node;
 
+import io.tarn.api.v1.ReadJobFilesRequest;
+import io.tarn.api.v1.JobFileServiceGrpc;
+import io.tarn.api.v1.Accelerator;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -187,6 +190,59 @@ class NodeServiceTest {
     }
 
     @Test
+    void aNodesDevicesAndAddressAreToldWheneverItsAgentConnects() {
+        availableNode().close();
+
+        connect(hello().setHost(withAccelerator("GPU-a").addAllAddresses(List.of("not one", "10.0.0.7", "127.0.0.1"))));
+
+        NodeChanged told = awaitTold("GPU-a");
+        assertThat(told.getAddress()).isEqualTo("10.0.0.7");
+        assertThat(told.getAccelerators(0).getModel()).isEqualTo("A100");
+    }
+
+    @Test
+    void aRunOnADeviceThatHasBeenExchangedIsRefused() {
+        availableNode().close();
+        ScriptedAgent agent = connect(hello().setHost(withAccelerator("GPU-new")));
+        awaitTold("GPU-new");
+
+        String stale = assign(RunSpec.newBuilder().addAcceleratorIndexes(0).addAcceleratorUuids("GPU-old"));
+        String fresh = assign(RunSpec.newBuilder().addAcceleratorIndexes(0).addAcceleratorUuids("GPU-new"));
+
+        assertThat(awaitEnds())
+                .map(RunEnded::getRunId, RunEnded::getCause)
+                .containsExactly(tuple(stale, RunEnded.Cause.REFUSED));
+        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStartList())
+                .map(RunSpec::getRunId)
+                .containsExactly(fresh);
+    }
+
+    @Test
+    void aTasksLogAndFilesGoByItsRank() {
+        ScriptedAgent agent = availableNode();
+        String task = Secrets.random(12) + "_7";
+        String run = assign(RunSpec.newBuilder().setRank(2), task);
+        agent.expect(ServerMessage::hasWork);
+        agent.report(Report.newBuilder()
+                .addLogs(LogChunk.newBuilder().setRunId(run).setData(ByteString.copyFromUtf8("hi"))));
+
+        assertThat(until(() -> probe.heard(poolId, LogWritten.getDefaultInstance()), heard -> !heard.isEmpty()))
+                .map(LogWritten::getJobId, LogWritten::getRank)
+                .containsExactly(tuple(task, 2));
+        assertThat(nodes().get(0).getJobsList()).containsExactly(task + "/0");
+        ReadJobFilesRequest.Builder files = ReadJobFilesRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(task);
+        var service = JobFileServiceGrpc.newBlockingStub(admin);
+        assertThat(reasonOf(() -> service.readJobFiles(files.setRank(1).build()).next()))
+                .isEqualTo(Reason.FILES_UNAVAILABLE);
+        service.readJobFiles(files.setRank(2).build());
+        assertThat(agent.expect(ServerMessage::hasReadFiles).getReadFiles().getRunId())
+                .isEqualTo(run);
+    }
+
+    @Test
     void aClosingSeatWaitsForItsRunsAndTakesNoMore() {
         ScriptedAgent agent = availableNode();
         String run = startRun(agent);
@@ -324,8 +380,31 @@ class NodeServiceTest {
         return agent;
     }
 
+    private Host.Builder withAccelerator(String uuid) {
+        return host.toBuilder()
+                .setSize(host.getSize().toBuilder().setAccelerators(1))
+                .addAccelerators(Accelerator.newBuilder().setUuid(uuid).setModel("A100"));
+    }
+
+    private NodeChanged awaitTold(String uuid) {
+        return until(
+                        () -> probe.heard(poolId, NodeChanged.getDefaultInstance()).stream()
+                                .filter(node -> node.getAcceleratorsCount() == 1
+                                        && node.getAccelerators(0).getUuid().equals(uuid))
+                                .toList(),
+                        told -> !told.isEmpty())
+                .get(0);
+    }
+
     private String assign() {
-        String job = Secrets.random(12);
+        return assign(RunSpec.newBuilder());
+    }
+
+    private String assign(RunSpec.Builder spec) {
+        return assign(spec, Secrets.random(12));
+    }
+
+    private String assign(RunSpec.Builder spec, String job) {
         String nodeId = until(() -> probe.heard(poolId, NodeChanged.getDefaultInstance()), heard -> !heard.isEmpty())
                 .get(0)
                 .getNodeId();
@@ -334,8 +413,7 @@ class NodeServiceTest {
                 RunAssigned.newBuilder()
                         .setPoolId(poolId)
                         .setNodeId(nodeId)
-                        .setSpec(RunSpec.newBuilder()
-                                .setJobId(job)
+                        .setSpec(spec.setJobId(job)
                                 .setRunId(job + "-1")
                                 .setNumber(1)
                                 .setCpuMillis(1000)));
@@ -378,4 +456,6 @@ class NodeServiceTest {
         return until(this::nodes, nodes -> nodes.size() == 1 && nodes.get(0).getState() == state)
                 .get(0);
     }
+
+
 }

@@ -60,6 +60,11 @@ public final class WorkFolder {
         return Disk.createFolders(uploads, Disk.PRIVATE);
     }
 
+    /** All that is the run's own, which goes when the run is cleared away. */
+    public Path of(String runId) {
+        return root.resolve(runId);
+    }
+
     public Path home(String runId) {
         return root.resolve(runId).resolve("home");
     }

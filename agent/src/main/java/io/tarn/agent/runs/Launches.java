@@ -59,7 +59,7 @@ final class Launches {
                 .with("seconds", limitSeconds(run))
                 .withAll("word", run.getCommandList());
         environment
-                .of(run, node, userVariables(run, user))
+                .of(run, node, folders.of(run.getRunId()), userVariables(run, user))
                 .forEach((name, value) -> request.with("variable", name + "=" + value));
         return new Launch(run.getRunId(), user.orElse(null), entry, request);
     }

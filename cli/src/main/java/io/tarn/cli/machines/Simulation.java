@@ -79,6 +79,12 @@ final class Simulation {
     private @Nullable Integer gpus;
 
     @Option(
+            names = "--gpu-model",
+            paramLabel = "MODEL",
+            description = "The accelerators' model; by default the flavor's, or 'simulated'.")
+    private @Nullable String gpuModel;
+
+    @Option(
             names = "--cidr",
             paramLabel = "CIDR",
             converter = Ranges.class,
@@ -163,8 +169,9 @@ final class Simulation {
                         requireNonNullElse(gpus, usual.getAccelerators()))
                 .toBuilder()
                 .setArchitecture(usual.getArchitecture());
-        if (size.getAccelerators() > 0 && !usual.getAcceleratorModel().isEmpty()) {
-            size.setAcceleratorModel(usual.getAcceleratorModel());
+        String model = requireNonNullElse(gpuModel, usual.getAcceleratorModel());
+        if (size.getAccelerators() > 0 && !model.isEmpty()) {
+            size.setAcceleratorModel(model);
         }
         return size.build();
     }

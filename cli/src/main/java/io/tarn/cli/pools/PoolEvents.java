@@ -41,7 +41,7 @@ final class PoolEvents {
             paramLabel = "CAUSE",
             split = ",",
             description = "PoolStatusChange, PoolResourcesStatusChange, PoolTermChange and SelfHealing (the default),"
-                    + " NodeStatusChange, OperationStatusChange or JobStatusChange.")
+                    + " NodeStatusChange, OperationStatusChange, JobStatusChange or SchedulingChange.")
     private List<String> causes = new ArrayList<>();
 
     @Option(

@@ -18,7 +18,8 @@ enum Cause {
     SELF_HEALING("SelfHealing"),
     NODE_STATUS("NodeStatusChange"),
     OPERATION_STATUS("OperationStatusChange"),
-    JOB_STATUS("JobStatusChange");
+    JOB_STATUS("JobStatusChange"),
+    SCHEDULING("SchedulingChange");
 
     private final String label;
 

@@ -1,5 +1,6 @@
 package io.tarn.event.history;
 
+import io.tarn.events.v1.SchedulingChanged;
 import com.google.protobuf.Message;
 import com.google.protobuf.ProtocolMessageEnum;
 import io.tarn.api.v1.BillingEvent;
@@ -90,6 +91,8 @@ final class Narration {
                     job.getOldState(),
                     job.getState(),
                     exit + job.getMessage());
+        } else if (fact instanceof SchedulingChanged change) {
+            return Stream.of(draft(Cause.SCHEDULING, change.getName(), false, change.getMessage()));
         } else if (fact instanceof BillingEvent billing && billing.hasTerm()) {
             // Viewers read the history, and of all billing events only a term's has no amount.
             TermChange term = billing.getTerm();

@@ -45,6 +45,7 @@ final class Schemas {
         return switch (message.getFullName()) {
             case "google.protobuf.Timestamp" -> type("string").put("format", "date-time");
             case "google.protobuf.Duration" -> type("string").put("pattern", "^-?[0-9]+(\\.[0-9]+)?s$");
+            case "google.protobuf.FieldMask" -> type("string").put("format", "field-mask");
             default ->
                 reference(naming.apply(message), () -> described(object(message.getFields()), comments.on(message)));
         };

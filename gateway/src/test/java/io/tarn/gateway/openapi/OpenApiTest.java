@@ -56,6 +56,14 @@ class OpenApiTest {
     }
 
     @Test
+    void aFieldMaskIsText() {
+        String update = JOBS.replace("jobs", "queues~1{queue}") + "/patch";
+
+        assertThat(at(update + "/requestBody/content/application~1json/schema/properties/updateMask/type"))
+                .isEqualTo("string");
+    }
+
+    @Test
     void signInNeedsNoToken() {
         assertThat(at("/paths/~1v1~1signIn/get/security")).isEqualTo(new JsonArray());
     }

@@ -1,5 +1,6 @@
 package io.tarn.gateway.rest;
 
+import io.tarn.api.v1.UpdateQueueRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -40,6 +41,18 @@ class BindingTest {
     }
 
     @Test
+    void aPatchTakesAFieldMaskInJsonSpelling() {
+        UpdateQueueRequest request = (UpdateQueueRequest) bind(
+                "PATCH",
+                "/v1/projects/lab/pools/main/queues/fast",
+                "",
+                "{\"settings\": {\"weight\": 3}, \"updateMask\": \"weight,userLimit.gpu\"}");
+
+        assertThat(request.getQueue()).isEqualTo("fast");
+        assertThat(request.getUpdateMask().getPathsList()).containsExactly("weight", "user_limit.gpu");
+    }
+
+    @Test
     void aQueryTakesATime() {
         String trail = "/v1/projects/lab/auditRecords";
 
@@ -63,7 +76,7 @@ class BindingTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "colour=red | unknown parameter 'colour'. This route takes: pageSize, pageToken, state, mine.",
+                "colour=red | unknown parameter 'colour'. This route takes: pageSize, pageToken, state, mine, queue, array.",
                 "project=other | unknown parameter 'project'",
                 "pageSize=many | pageSize must be a whole number",
                 "pageSize=99999999999 | pageSize must be a whole number",

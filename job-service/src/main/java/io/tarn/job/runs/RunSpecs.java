@@ -22,8 +22,11 @@ public final class RunSpecs {
                 .clearAcceleratorIndexes()
                 .addAllAcceleratorIndexes(devices.stream().map(Device::index).toList())
                 .clearCommand()
-                .addAllCommand(run.request().getCommandList())
-                .putAllEnvironment(run.request().getEnvironmentMap());
+                .addAllCommand(Bootstrap.command(run.request()))
+                .putAllEnvironment(RankVariables.of(run, rank))
+                .putAllEnvironment(BatchVariables.of(base, run, rank))
+                .putAllEnvironment(run.request().getEnvironmentMap())
+                .putAllEnvironment(Bootstrap.variables(run.request()));
         if (devices.stream().noneMatch(device -> device.uuid().isEmpty())) {
             spec.addAllAcceleratorUuids(devices.stream().map(Device::uuid).toList());
         }

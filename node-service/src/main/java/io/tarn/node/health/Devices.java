@@ -1,5 +1,6 @@
 package io.tarn.node.health;
 
+import io.tarn.agent.v1.RunSpec;
 import static java.util.stream.Collectors.toSet;
 
 import io.tarn.agent.v1.Host;
@@ -32,6 +33,16 @@ public final class Devices {
                                 .setModel(size.getAcceleratorModel())
                                 .build())
                         .toList();
+    }
+
+    /** Whether each accelerator that a run was given is still there, at the index under which it is accounted. */
+    public static boolean areAsAssigned(Host host, RunSpec run) {
+        List<Accelerator> present = present(host);
+        return IntStream.range(0, run.getAcceleratorIndexesCount())
+                .allMatch(place -> present.stream()
+                        .anyMatch(each -> each.getIndex() == run.getAcceleratorIndexes(place)
+                                && (place >= run.getAcceleratorUuidsCount()
+                                        || each.getUuid().equals(run.getAcceleratorUuids(place)))));
     }
 
     /** Which of those that a machine has had are gone. One that was exchanged for another is no loss. */

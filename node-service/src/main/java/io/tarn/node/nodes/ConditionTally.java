@@ -1,5 +1,6 @@
 package io.tarn.node.nodes;
 
+import io.tarn.kit.rules.Conditions;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
@@ -28,15 +29,7 @@ final class ConditionTally {
     }
 
     private static ConditionCounts ofPool(List<Node> nodes) {
-        Map<Node.Condition, Integer> tally = nodes.stream().collect(toMap(Node::getCondition, node -> 1, Integer::sum));
-        return ConditionCounts.newBuilder()
-                .setProject(nodes.get(0).getProject())
-                .setPool(nodes.get(0).getPool())
-                .setAttention(tally.getOrDefault(Node.Condition.ATTENTION, 0))
-                .setUnavailable(tally.getOrDefault(Node.Condition.UNAVAILABLE, 0))
-                .setInUse(tally.getOrDefault(Node.Condition.IN_USE, 0))
-                .setIdle(tally.getOrDefault(Node.Condition.IDLE, 0))
-                .setFree(tally.getOrDefault(Node.Condition.FREE, 0))
-                .build();
+        return Conditions.count(
+                nodes.get(0).getProject(), nodes.get(0).getPool(), nodes.stream().map(Node::getCondition));
     }
 }

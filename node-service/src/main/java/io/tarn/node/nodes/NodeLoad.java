@@ -1,5 +1,6 @@
 package io.tarn.node.nodes;
 
+import io.tarn.kit.rules.Conditions;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeOrBuilder;
 import io.tarn.api.v1.Size;
@@ -68,18 +69,11 @@ final class NodeLoad {
     }
 
     private static Node.Condition condition(NodeOrBuilder node) {
-        if (node.getState() == Node.State.ABNORMAL) {
-            return Node.Condition.ATTENTION;
-        }
-        if (node.getState() != Node.State.AVAILABLE) {
-            return Node.Condition.UNAVAILABLE;
-        }
-        Node.Millis accelerators = node.getAcceleratorMillis();
-        if (node.getCpuMillis().getAvailable() == 0
-                || node.getMemoryBytes().getAvailable() == 0
-                || (accelerators.getTotal() > 0 && accelerators.getAvailable() == 0)) {
-            return Node.Condition.IN_USE;
-        }
-        return node.getJobIdsCount() == 0 ? Node.Condition.IDLE : Node.Condition.FREE;
+        Conditions.Room room = new Conditions.Room(
+                node.getCpuMillis().getAvailable(),
+                node.getMemoryBytes().getAvailable(),
+                node.getAcceleratorMillis().getTotal() > 0,
+                node.getAcceleratorMillis().getAvailable());
+        return Conditions.of(node.getState(), room, node.getJobIdsCount() > 0);
     }
 }

@@ -1,5 +1,6 @@
 package io.tarn.node.nodes;
 
+import io.tarn.node.health.Devices;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
@@ -170,6 +171,8 @@ public final class Nodes {
                 .setOutOfOrder(!seated.faults().isEmpty() || !node.prepared)
                 .addAllDisabledAccelerators(seated.disabledIndexes())
                 .setCapacity(capacity(host))
+                .addAllAccelerators(Devices.present(host))
+                .setAddress(seated.address())
                 .setSingleUser(host.getSingleUser())
                 .addAllSharedPaths(host.getSharedPathsList());
     }

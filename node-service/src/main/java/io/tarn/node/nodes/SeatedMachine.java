@@ -1,5 +1,8 @@
 package io.tarn.node.nodes;
 
+import com.google.common.net.InetAddresses;
+import io.tarn.kit.Cidr;
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toMap;
 
 import io.smallrye.mutiny.Uni;
@@ -97,6 +100,12 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
                         .filter(each -> each.getDisabled() && !each.getMissing())
                         .map(Accelerator::getIndex)
                         .toList();
+    }
+
+    /** Where the pool's other nodes reach it: the agent's first address on the pool's network. Empty if it gave none. */
+    String address() {
+        Predicate<String> usable = seat.cidr.isEmpty() ? InetAddresses::isInetAddress : new Cidr(seat.cidr)::contains;
+        return machine.host().getAddressesList().stream().filter(usable).findFirst().orElse("");
     }
 
     NodeStatus.Facts facts() {

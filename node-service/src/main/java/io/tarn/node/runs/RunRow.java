@@ -35,6 +35,7 @@ public class RunRow {
 
     public String jobId;
     int number;
+    int rank;
     String poolId;
     String nodeId;
     public String machineId;
@@ -64,6 +65,7 @@ public class RunRow {
         this.id = assigned.getRunId();
         this.jobId = assigned.getJobId();
         this.number = assigned.getNumber();
+        this.rank = assigned.getRank();
         this.poolId = event.payload().getPoolId();
         this.nodeId = event.payload().getNodeId();
         this.machineId = machineId;
@@ -118,11 +120,12 @@ public class RunRow {
                 .getResultList();
     }
 
-    public static Uni<Optional<RunRow>> latestOfJob(Mutiny.StatelessSession session, String poolId, String jobId) {
+    public static Uni<Optional<RunRow>> latestOfJob(Mutiny.StatelessSession session, String poolId, String jobId, int rank) {
         return session.createSelectionQuery(
-                        "from RunRow where jobId = :job and poolId = :pool order by number desc", RunRow.class)
+                        "from RunRow where jobId = :job and poolId = :pool and rank = :rank order by number desc", RunRow.class)
                 .setParameter("job", jobId)
                 .setParameter("pool", poolId)
+.setParameter("rank", rank)
                 .getResultList()
                 .map(runs -> runs.stream().findFirst());
     }

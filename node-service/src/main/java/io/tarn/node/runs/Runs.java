@@ -1,5 +1,6 @@
 package io.tarn.node.runs;
 
+import io.tarn.node.health.Devices;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -131,6 +132,7 @@ public final class Runs {
     private static boolean canTake(SeatedMachine seated, RunAssigned run) {
         return seated.node().state == Node.State.AVAILABLE
                 && Collections.disjoint(seated.disabledIndexes(), run.getSpec().getAcceleratorIndexesList())
+                && Devices.areAsAssigned(seated.machine().host(), run.getSpec())
                 && (run.getTrusted() || !seated.machine().host().getSingleUser());
     }
 

@@ -44,15 +44,19 @@ final class JobFiles implements BindableService {
 
     private Multi<ArchivePiece> read(Call call, ReadJobFilesRequest request) {
         return pools.idOfLatest(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.read(session -> RunRow.latestOfJob(session, poolId, request.getJob())))
-                .map(run -> run.orElseThrow(() -> new Refusal(
-                        Reason.FILES_UNAVAILABLE,
-                        "No job " + Refusal.quote(request.getJob())
-                                + " has started in this pool, so it has no folder.")))
+                .chain(poolId -> database.read(session -> RunRow.latestOfJob(session, poolId, request.getJob(), request.getRank())))
+                .map(run -> run.orElseThrow(() -> neverStarted(request)))
                 .invoke(run -> Access.requireControlOfJob(call.caller(), request.getProject(), run.userId))
                 .onItem()
                 .transformToMulti(run -> transfer(
                         sessions.of(run.machineId).orElseThrow(AgentSession::agentGone), run.id, request.getPath()));
+    }
+
+    private static Refusal neverStarted(ReadJobFilesRequest request) {
+        String rank = request.getRank() == 0 ? "" : " with a rank " + request.getRank();
+        return new Refusal(
+                Reason.FILES_UNAVAILABLE,
+                "No job " + Refusal.quote(request.getJob()) + rank + " has started in this pool, so it has no folder.");
     }
 
     private static Multi<ArchivePiece> transfer(AgentSession agent, String runId, String path) {

@@ -1,5 +1,6 @@
 package io.tarn.kit.audit;
 
+import io.tarn.api.v1.SubmitJobRequest;
 import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -35,10 +36,11 @@ public final class AuditRecords {
 
     /** The first of these that a request has is its target. */
     private static final List<String> TARGETS =
-            List.of("job", "operation", "machine", "user", "webhook", "host", "name", "network", "flavor");
+            List.of("job", "operation", "machine", "user", "webhook", "host", "name", "network", "flavor", "queue", "reservation");
 
     private static final Set<String> REQUEST_DETAILS = Set.of(
             "accelerator",
+            "all_nodes",
             "allow_http",
             "amount",
             "approve",
@@ -51,16 +53,19 @@ public final class AuditRecords {
             "drain",
             "driver_version",
             "enabled",
+            "end_time",
             "event_types",
             "flavor",
             "force",
             "hourly_price",
             "job_types",
+            "maintenance",
             "max_count",
             "max_percent",
             "monthly_price",
             "months",
             "network",
+            "node_count",
             "operating_systems",
             "os",
             "platform_admin",
@@ -70,10 +75,14 @@ public final class AuditRecords {
             "resources",
             "roles",
             "seats",
+            "settings",
             "standby_nodes",
+            "start_time",
             "tags",
             "threshold_percents",
-            "ttl");
+            "ttl",
+            "update_mask",
+            "users");
     private static final Set<String> REPLY_DETAILS = Set.of("host", "refund");
 
     private AuditRecords() {}
@@ -139,6 +148,7 @@ public final class AuditRecords {
         } else {
             record.setPool(name(request, "pool"));
             TARGETS.stream()
+.filter(field -> !(field.equals("queue") && request instanceof SubmitJobRequest))
                     .map(field -> name(request, field))
                     .filter(target -> !target.isEmpty())
                     .findFirst()

@@ -1,5 +1,8 @@
 package io.tarn.kit.audit;
 
+import io.tarn.api.v1.UpdateQueueRequest;
+import io.tarn.api.v1.QueueSettings;
+import io.tarn.api.v1.Queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.AuditRecord;
@@ -115,5 +118,18 @@ class AuditRecordsTest {
         assertThat(record.getTarget()).isEmpty();
         assertThat(record.getNodesList()).containsExactly("gpu-1");
         assertThat(record.getDetailsMap()).isEqualTo(Map.of("operation", "op"));
+    }
+
+    @Test
+    void aChangeToAQueueIsRecordedWithItsSettings() {
+        UpdateQueueRequest request = UpdateQueueRequest.newBuilder()
+                .setQueue("fast")
+                .setSettings(QueueSettings.newBuilder().setWeight(3))
+                .build();
+
+        AuditRecord record = AuditRecords.done(CALL, request, Queue.getDefaultInstance(), Instant.EPOCH);
+
+        assertThat(record.getTarget()).isEqualTo("fast");
+        assertThat(record.getDetailsMap()).isEqualTo(Map.of("settings", "weight=3"));
     }
 }

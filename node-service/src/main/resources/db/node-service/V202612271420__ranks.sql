@@ -1,0 +1,1 @@
+alter table run add rank integer not null default 0;
