@@ -1,5 +1,6 @@
 package io.tarn.job;
 
+import io.tarn.api.v1.Node;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -67,6 +68,31 @@ class LogsAndUploadsTest {
         assertThat(text(pool.jobs.readJobLog(
                         log(job).setCursor(first.getCursor()).build())))
                 .isEqualTo("two three");
+    }
+
+    @Test
+    void eachRankHasALogOfItsOwn() {
+        pool.node("b", Node.State.AVAILABLE);
+        eventually(() -> assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job()
+                        .addAskedNodes("b")
+                        .setResources(FakePool.cpus("3"))
+                        .build())))
+                .isEqualTo(Reason.JOB_NEVER_FITS));
+        Job gang = pool.jobs.submitJob(pool.job().setNodeCount(2).build());
+        write(gang, 0, ByteString.copyFromUtf8("first"));
+        pool.probe.tell(
+                pool.id,
+                LogWritten.newBuilder()
+                        .setJobId(gang.getId())
+                        .setRun(1)
+                        .setRank(1)
+                        .setData(ByteString.copyFromUtf8("second")));
+
+        eventually(() ->
+                assertThat(text(pool.jobs.readJobLog(log(gang).setRank(1).build()))).isEqualTo("second"));
+        assertThat(text(pool.jobs.readJobLog(log(gang).build()))).isEqualTo("first");
+        assertThat(reasonOf(() -> text(pool.jobs.readJobLog(log(gang).setRank(2).build()))))
+                .isEqualTo(Reason.INVALID_ARGUMENT);
     }
 
     @Test

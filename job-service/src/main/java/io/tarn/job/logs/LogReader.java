@@ -47,7 +47,8 @@ public final class LogReader {
         AtomicReference<LogPosition> position = new AtomicReference<>(LogPosition.parse(request.getCursor()));
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .call(poolId -> database.read(session -> JobRow.find(session, poolId, request.getJob()))
-                        .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId)))
+                        .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId))
+.invoke(job -> requireRank(job, request.getRank())))
                 .onItem()
                 .transformToMulti(poolId -> Multi.createBy()
                         .repeating()
@@ -59,12 +60,22 @@ public final class LogReader {
                 .transformToIterable(pieces -> pieces);
     }
 
+    private static void requireRank(JobRow job, int rank) {
+        if (rank < 0 || rank >= job.nodeCount()) {
+            throw Refusal.invalid(
+                    "rank",
+                    job.nodeCount() == 1
+                            ? "must be 0, as the job has one node."
+                            : "must be from 0 to " + (job.nodeCount() - 1) + " for this job, not " + rank + ".");
+        }
+    }
+
     /** Gives no pieces at the end of the stream. */
     private Uni<List<LogPiece>> next(String poolId, ReadJobLogRequest request, LogPosition position) {
         String subject = JobRow.changed(request.getJob());
         // The job is read first: whatever it then says is finished cannot have been stored after the chunks were read.
         Supplier<Uni<Look>> look = () -> database.read(session -> JobRow.find(session, poolId, request.getJob())
-                .chain(job -> LogStore.readAfter(session, job.id, position).map(pieces -> new Look(job, pieces))));
+                .chain(job -> LogStore.readAfter(session, job.id, request.getRank(), position).map(pieces -> new Look(job, request.getRank(), pieces))));
         return signals.until(
                         subject,
                         () -> look.get()
@@ -81,7 +92,7 @@ public final class LogReader {
                                         .orElseGet(() -> List.of(seen.omission(position, clock.instant())))));
     }
 
-    private record Look(JobRow job, List<LogPiece> pieces) {
+    private record Look(JobRow job, int rank, List<LogPiece> pieces) {
         boolean hasPieces() {
             return !pieces.isEmpty();
         }
@@ -91,7 +102,7 @@ public final class LogReader {
             if (!job.isFinal() || position.run() > job.runs) {
                 return 0;
             }
-            return Math.max(0, job.logBytes - (position.run() == job.runs ? position.offset() : 0));
+            return Math.max(0, job.logBytes(rank) - (position.run() == job.runs ? position.offset() : 0));
         }
 
         LogPiece omission(LogPosition position, Instant now) {
@@ -101,7 +112,7 @@ public final class LogReader {
             return LogPiece.newBuilder()
                     .setRun(job.runs)
                     .setOmittedBytes(missingBytes(position))
-                    .setCursor(new LogPosition(job.runs, job.logBytes).cursor())
+                    .setCursor(new LogPosition(job.runs, job.logBytes(rank)).cursor())
                     .build();
         }
     }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hibernate.reactive.mutiny.Mutiny;
 
-/** Keeps the first and the last 8 MiB of each run's log, in the chunks that it came in. */
+/** Keeps the first and the last 8 MiB of each rank's log in each run, in the chunks that it came in. */
 @Singleton
 public final class LogStore {
     private static final long KEPT_AT_EACH_END = 8 << 20;
@@ -40,13 +40,15 @@ public final class LogStore {
         return transaction
                 .execute(
                         """
-                        insert into log_chunk (job_id, run, start, data)
-                        select distinct on (job_id, run, start) *
-                        from unnest($1::text[], $2::integer[], $3::bigint[], $4::bytea[]) as sent (job_id, run, start, data)
-                        order by job_id, run, start, length(data) desc
-                        on conflict (job_id, run, start) do update set data = excluded.data
+                        insert into log_chunk (job_id, rank, run, start, data)
+                        select distinct on (job_id, rank, run, start) *
+                        from unnest($1::text[], $2::integer[], $3::integer[], $4::bigint[], $5::bytea[])
+                            as sent (job_id, rank, run, start, data)
+                        order by job_id, rank, run, start, length(data) desc
+                        on conflict (job_id, rank, run, start) do update set data = excluded.data
                         where length(log_chunk.data) < length(excluded.data)""",
                         chunks.stream().map(LogWritten::getJobId).toArray(String[]::new),
+                        chunks.stream().map(LogWritten::getRank).toArray(Integer[]::new),
                         chunks.stream().map(LogWritten::getRun).toArray(Integer[]::new),
                         chunks.stream().map(LogWritten::getOffset).toArray(Long[]::new),
                         chunks.stream()
@@ -61,11 +63,12 @@ public final class LogStore {
 
     private static Uni<?> dropMiddle(Transaction transaction, LogWritten latest) {
         return transaction.execute(
-                "delete from log_chunk where job_id = $1 and run = $2 and start >= $3 and start < $4 and start + length(data) <= $4",
+                "delete from log_chunk where job_id = $1 and rank = $5 and run = $2 and start >= $3 and start < $4 and start + length(data) <= $4",
                 latest.getJobId(),
                 latest.getRun(),
                 KEPT_AT_EACH_END,
-                end(latest) - KEPT_AT_EACH_END);
+                end(latest) - KEPT_AT_EACH_END,
+                latest.getRank());
     }
 
     private static long end(LogWritten chunk) {
@@ -73,12 +76,12 @@ public final class LogStore {
     }
 
     /** Some of what is stored after a position; nothing only if nothing is. */
-    static Uni<List<LogPiece>> readAfter(Mutiny.StatelessSession session, String jobId, LogPosition position) {
+    static Uni<List<LogPiece>> readAfter(Mutiny.StatelessSession session, String jobId, int rank, LogPosition position) {
         return session.createNativeQuery("""
                         select run, start, data from (
                             select *, sum(length(data)) over (order by run, start) - length(data) as bytes_before
                             from log_chunk
-                            where job_id = ?1 and run >= ?2 and (run > ?2 or start + length(data) > ?3)
+                            where job_id = ?1 and rank = ?6 and run >= ?2 and (run > ?2 or start + length(data) > ?3)
                             order by run, start limit ?4) as chunks
                         where bytes_before < ?5 order by run, start""", Object[].class)
                 .setParameter(1, jobId)
@@ -86,6 +89,7 @@ public final class LogStore {
                 .setParameter(3, position.offset())
                 .setParameter(4, CHUNKS_A_READ)
                 .setParameter(5, BYTES_A_READ)
+                .setParameter(6, rank)
                 .getResultList()
                 .map(rows -> {
                     List<LogPiece> pieces = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.tarn.job.queues;
 
+import java.util.Locale;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import io.tarn.api.v1.QueueLimit;
@@ -139,6 +140,6 @@ record QueueRules(QueueSettings settings, QueuePolicy policy) {
         return java.time.Duration.ofSeconds(length.getSeconds(), length.getNanos())
                 .toString()
                 .substring("PT".length())
-                .toLowerCase(java.util.Locale.ROOT);
+                .toLowerCase(Locale.ROOT);
     }
 }
