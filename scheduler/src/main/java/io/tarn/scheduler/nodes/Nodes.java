@@ -29,6 +29,7 @@ public final class Nodes {
     private final Map<String, NodeUse> byId = new HashMap<>();
     private final LinkedHashMap<Object, Ranking> rankings = new LinkedHashMap<>(16, 0.75f, true);
     private @Nullable ChangeLog log;
+    private @Nullable Hardware hardware;
     private Load capacity = Load.NONE;
 
     public @Nullable NodeUse get(String nodeId) {
@@ -45,6 +46,13 @@ public final class Nodes {
         return capacity;
     }
 
+    public Hardware hardware() {
+        if (hardware == null) {
+            hardware = Hardware.of(byId.values());
+        }
+        return hardware;
+    }
+
     /** A node keeps its name for as long as it keeps its id. */
     public NodeUse put(Offer offer) {
         NodeUse node = byId.get(offer.nodeId());
@@ -52,8 +60,10 @@ public final class Nodes {
             node = new NodeUse(offer);
             byId.put(offer.nodeId(), node);
             log = null;
+            hardware = null;
         } else {
             capacity = capacity.minus(sizeOf(node.offer()));
+            hardware = Hardware.isSame(node.offer(), offer) ? hardware : null;
             node.setOffer(offer);
             changed(node);
         }
@@ -66,6 +76,7 @@ public final class Nodes {
         if (node != null) {
             capacity = capacity.minus(sizeOf(node.offer()));
             log = null;
+            hardware = null;
         }
     }
 

@@ -1,16 +1,17 @@
 package io.tarn.scheduler.packing;
 
 import io.tarn.scheduler.model.Demand;
+import io.tarn.scheduler.nodes.Hardware;
 import io.tarn.scheduler.nodes.NodeUse;
 
 /** Chooses among the nodes that have room for a job. It never refuses one. */
 public interface Packing {
     /** How many of a pool's latest submissions must be told to {@link #learn} after a restart. */
-    int REMEMBERED = 0;
+    int REMEMBERED = History.KEPT;
 
     /** What production uses for PACK. */
     static Packing pack() {
-        return new FirstFit();
+        return new LearntPacking();
     }
 
     /** The node that costs least is taken, and the first by name among equals. The job fits the node. */
@@ -30,6 +31,11 @@ public interface Packing {
 
     /** Is told each submitted job once, in the order of their sequences. Returns whether costs have changed. */
     default boolean learn(long sequence, Demand demand) {
+        return false;
+    }
+
+    /** Is told what the pool has before costs are asked for, whether or not that changed. Returns whether costs have. */
+    default boolean survey(Hardware hardware) {
         return false;
     }
 
