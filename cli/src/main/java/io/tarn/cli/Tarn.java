@@ -19,6 +19,7 @@ import io.tarn.cli.projects.MemberCommand;
 import io.tarn.cli.projects.ProjectCommand;
 import io.tarn.cli.projects.ServiceAccountCommand;
 import io.tarn.cli.projects.UserCommand;
+import io.tarn.cli.replay.ReplayCommand;
 import io.tarn.cli.signin.LoginCommand;
 import io.tarn.cli.signin.LogoutCommand;
 import io.tarn.cli.signin.TokenCommand;
@@ -61,6 +62,7 @@ public final class Tarn {
             FlavorCommand.class,
             MachineCommand.class,
             AgentCommand.class,
+            ReplayCommand.class,
             ProjectCommand.class,
             MemberCommand.class,
             UserCommand.class,
