@@ -31,6 +31,16 @@ public record Ticket(
             : Long.compare(one.sequence, other.sequence);
 
     public Instant endIfStartedAt(Instant start) {
+        return end(start, timeLimit);
+    }
+
+    public static Instant end(Instant start, Duration timeLimit) {
         return timeLimit.equals(NO_TIME_LIMIT) || start.equals(NEVER) ? NEVER : start.plus(timeLimit);
+    }
+
+    /** The same job, using the objects of one with an equal account, demand and time limit, which saves a long queue memory. */
+    public Ticket sharingPartsOf(Ticket like) {
+        TaskArray shared = array.equals(like.array) ? like.array : array;
+        return new Ticket(id, sequence, priority, like.account, like.demand, like.timeLimit, shared, requestBytes);
     }
 }

@@ -4,7 +4,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * A blocked job for which nodes are kept. It stays ahead of all others of its priority, whatever fair share says later.
+ * A blocked job for which nodes are kept. The first turn of each priority stays ahead of all other jobs of that
+ * priority, whatever fair share says later.
  *
  * @param since when nodes were first kept for it
  */

@@ -6,9 +6,13 @@ import io.tarn.scheduler.model.Device;
 import io.tarn.scheduler.model.Offer;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One node, and what is placed on it. A node of {@link Nodes} changes only through that; a copy is free to try things on. */
@@ -19,6 +23,8 @@ public final class NodeUse {
     private final Map<String, Hold> holds = new LinkedHashMap<>();
     private Offer offer;
     private int[] freeMillis;
+    private int devicesInService;
+    private @Nullable Set<String> models;
     private long cpuMillisUsed;
     private long memoryBytesUsed;
     private int exclusiveJobs;
@@ -28,13 +34,15 @@ public final class NodeUse {
 
     public NodeUse(Offer offer) {
         this.offer = offer;
-        freeMillis = allFree(offer);
+        freeMillis = allFree();
     }
 
-    private static int[] allFree(Offer offer) {
+    private int[] allFree() {
         int[] free = new int[offer.devices().size()];
+        devicesInService = 0;
         for (int index = 0; index < free.length; index++) {
             free[index] = offer.disabled().contains(index) ? 0 : 1000;
+            devicesInService += free[index] / 1000;
         }
         return free;
     }
@@ -54,7 +62,8 @@ public final class NodeUse {
         List<Hold> held = List.copyOf(holds.values());
         held.forEach(hold -> remove(hold.jobId()));
         offer = changed;
-        freeMillis = allFree(changed);
+        models = null;
+        freeMillis = allFree();
         held.forEach(this::add);
     }
 
@@ -103,6 +112,30 @@ public final class NodeUse {
 
     public boolean fits(Demand demand) {
         return lack(demand) == null;
+    }
+
+    /** Whether it would fit if the node were empty. */
+    public boolean couldFit(Demand demand) {
+        return demand.cpuMillis() <= offer.cpuMillis()
+                && demand.memoryBytes() <= offer.memoryBytes()
+                && demand.accelerators() <= devicesInService;
+    }
+
+    /** Of its accelerators. */
+    public Set<String> models() {
+        if (models == null) {
+            models = offer.devices().stream().map(Device::model).collect(Collectors.toSet());
+        }
+        return models;
+    }
+
+    /** As many devices as the job needs, or as there are, that have its share of {@code room}: those with least {@code free}. */
+    public List<Device> fullestDevices(Demand demand, IntUnaryOperator room, IntUnaryOperator free) {
+        return offer.devices().stream()
+                .filter(device -> room.applyAsInt(device.index()) >= demand.acceleratorShare())
+                .sorted(Comparator.comparingInt(device -> free.applyAsInt(device.index())))
+                .limit(demand.accelerators())
+                .toList();
     }
 
     /** The first thing that the node has too little of for the job; null if there is room. */
