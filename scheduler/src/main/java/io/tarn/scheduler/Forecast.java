@@ -40,7 +40,7 @@ public final class Forecast {
 
     Forecast(Board board, Duration halfLife, List<Ticket> front, Instant now) {
         this.now = now;
-        copy = new Scheduler(halfLife, board.packing().frozen());
+        copy = new Scheduler(halfLife, board.surveyedPacking().frozen());
         List<Ticket> ready = new ArrayList<>();
         for (Ticket job : front) {
             unstarted.add(job.id());

@@ -93,9 +93,7 @@ public final class Scheduler {
 
     /** Is told each submitted job once, in order, and after a restart the last {@link Packing#REMEMBERED}. */
     public void learn(long sequence, Demand demand) {
-        if (pack.learn(sequence, demand)) {
-            board.nodes.forgetRankings();
-        }
+        pack.learn(sequence, demand);
     }
 
     /** Queues a job, or lets one that was parked start. */

@@ -1,20 +1,24 @@
 package io.tarn.scheduler.nodes;
 
 import java.util.List;
+import java.util.function.IntConsumer;
 
-/** Which of a fixed list of nodes changed lately: as many changes as there are nodes. */
+/** A fixed list of nodes, and the latest changes to them: as many as there are nodes. */
 final class ChangeLog {
     final List<NodeUse> nodes;
 
     private final int[] slots;
+    private final long[] lastChanges;
     private long count;
 
     ChangeLog(List<NodeUse> nodes) {
         this.nodes = nodes;
         slots = new int[nodes.size()];
+        lastChanges = new long[nodes.size()];
     }
 
     void add(int slot) {
+        lastChanges[slot] = count;
         slots[(int) (count++ % slots.length)] = slot;
     }
 
@@ -22,11 +26,22 @@ final class ChangeLog {
         return count;
     }
 
-    boolean remembers(long change) {
-        return count - change <= slots.length;
-    }
-
-    int slotOf(long change) {
-        return slots[(int) (change % slots.length)];
+    /** Visits once each node that has changed since the count was {@code seen}. */
+    void forEachSince(long seen, IntConsumer visit) {
+        if (count - seen > slots.length) {
+            for (int slot = 0; slot < slots.length; slot++) {
+                if (lastChanges[slot] >= seen) {
+                    visit.accept(slot);
+                }
+            }
+        } else if (seen < count) {
+            int at = (int) (seen % slots.length);
+            for (long change = seen; change < count; change++) {
+                if (lastChanges[slots[at]] == change) {
+                    visit.accept(slots[at]);
+                }
+                at = at + 1 == slots.length ? 0 : at + 1;
+            }
+        }
     }
 }

@@ -48,13 +48,8 @@ public final class Ranking {
     }
 
     private void catchUp() {
-        if (!log.remembers(seen)) {
-            scoreAll();
-        }
-        for (; seen < log.count(); seen++) {
-            int slot = log.slotOf(seen);
-            set(slot, score.applyAsDouble(log.nodes.get(slot)));
-        }
+        log.forEachSince(seen, slot -> set(slot, score.applyAsDouble(log.nodes.get(slot))));
+        seen = log.count();
     }
 
     private void scoreAll() {
@@ -71,7 +66,11 @@ public final class Ranking {
         if (scores[slot] != changed) {
             scores[slot] = changed;
             for (int match = (slot + scores.length) / 2; match >= 1; match /= 2) {
+                int before = winners[match];
                 play(match);
+                if (winners[match] == before && before != slot) {
+                    return;
+                }
             }
         }
     }

@@ -23,22 +23,18 @@ final class LearntPacking implements Packing {
     }
 
     @Override
-    public boolean learn(long sequence, Demand demand) {
+    public void learn(long sequence, Demand demand) {
         history.add(sequence, demand);
-        return history.checkpoint(hardware.nodes()) != checkpoint && sample();
     }
 
     @Override
     public boolean survey(Hardware surveyed) {
-        if (surveyed.equals(hardware)) {
+        long latest = history.checkpoint(surveyed.nodes());
+        if (latest == checkpoint && surveyed.equals(hardware)) {
             return false;
         }
+        checkpoint = latest;
         hardware = surveyed;
-        return sample();
-    }
-
-    private boolean sample() {
-        checkpoint = history.checkpoint(hardware.nodes());
         Mix sampled = Mix.of(history.sampleAt(checkpoint), hardware);
         if (sampled.equals(mix)) {
             return false;

@@ -63,8 +63,8 @@ final class LeastWaste implements Packing {
         long cpuLeft = node.freeCpuMillis() - demand.cpuMillis();
         double tightness = CPU_LEFT * cpuLeft / Math.max(1, node.offer().cpuMillis());
         if (node.deviceCount() == 0) {
-            // Below what any node with accelerators costs a job that needs none, and lower still if it is in use.
-            return tightness - (node.jobs() == 0 ? 1 : 2);
+            // Below what any node with accelerators costs: the fullest that is in use, or else the first by name.
+            return node.jobs() == 0 ? -1 : tightness - 2;
         }
         int free = 0;
         int whole = 0;

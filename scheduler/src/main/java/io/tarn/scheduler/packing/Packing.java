@@ -29,10 +29,8 @@ public interface Packing {
         return fullest;
     }
 
-    /** Is told each submitted job once, in the order of their sequences. Returns whether costs have changed. */
-    default boolean learn(long sequence, Demand demand) {
-        return false;
-    }
+    /** Is told each submitted job once, in the order of their sequences. Costs change only in {@link #survey}. */
+    default void learn(long sequence, Demand demand) {}
 
     /** Is told what the pool has before costs are asked for, whether or not that changed. Returns whether costs have. */
     default boolean survey(Hardware hardware) {

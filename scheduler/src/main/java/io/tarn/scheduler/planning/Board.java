@@ -69,6 +69,14 @@ public final class Board {
         return packing;
     }
 
+    /** Brings the packing up to date with the nodes and the submissions. Not for the middle of a cycle. */
+    public Packing surveyedPacking() {
+        if (packing.survey(nodes.hardware())) {
+            nodes.forgetRankings();
+        }
+        return packing;
+    }
+
     public void setPacking(Packing changed) {
         packing = changed;
         nodes.forgetRankings();

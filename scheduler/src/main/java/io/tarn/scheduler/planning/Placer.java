@@ -24,6 +24,7 @@ final class Placer {
     private final Claims claims;
     private final Instant now;
     private final Allowance allowance;
+    private final Packing packing;
     private final List<Placement> started = new ArrayList<>();
 
     private record Key(Rules.Reach reach, Demand demand) {}
@@ -33,6 +34,7 @@ final class Placer {
         this.claims = claims;
         this.now = now;
         this.allowance = allowance;
+        packing = board.surveyedPacking();
     }
 
     List<Placement> started() {
@@ -61,7 +63,7 @@ final class Placer {
     }
 
     private Ranking ranking(Rules.Reach reach, Demand demand) {
-        return board.nodes.ranked(new Key(reach, demand), () -> score(board.rules().usable(reach, demand), board.packing(), demand));
+        return board.nodes.ranked(new Key(reach, demand), () -> score(board.rules().usable(reach, demand), packing, demand));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Packing packing, Demand demand) {
@@ -96,7 +98,7 @@ final class Placer {
         }
         return claims.devicesBeside(node, demand, end)
                 .orElseGet(() -> demand.acceleratorMillis() < 1000
-                        ? List.of(node.offer().devices().get(board.packing().deviceFor(node, demand)))
+                        ? List.of(node.offer().devices().get(packing.deviceFor(node, demand)))
                         : node.fullestDevices(demand, node::freeMillisOf, node::freeMillisOf));
     }
 }
