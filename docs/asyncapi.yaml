@@ -54,6 +54,8 @@ channels:
     messages:
       tarn.events.v1.JobChanged:
         $ref: "#/components/messages/tarn.events.v1.JobChanged"
+      tarn.events.v1.SchedulingChanged:
+        $ref: "#/components/messages/tarn.events.v1.SchedulingChanged"
       tarn.events.v1.RunAssigned:
         $ref: "#/components/messages/tarn.events.v1.RunAssigned"
       tarn.events.v1.StopAsked:
@@ -299,6 +301,50 @@ components:
             const: "application/json"
       payload:
         $ref: "#/components/schemas/tarn.events.v1.JobChanged"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
+    tarn.events.v1.SchedulingChanged:
+      name: "tarn.events.v1.SchedulingChanged"
+      description: "A queue or a reservation was made, changed or deleted."
+      contentType: "application/json"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.SchedulingChanged"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/json"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.SchedulingChanged"
       bindings:
         kafka:
           key:
@@ -1219,6 +1265,10 @@ components:
       - "FILES_UNAVAILABLE"
       - "QUEUE_FULL"
       - "JOB_TYPE_NOT_ALLOWED"
+      - "UNKNOWN_QUEUE"
+      - "OVER_QUEUE_LIMIT"
+      - "JOB_NOT_QUEUED"
+      - "UNKNOWN_DEPENDENCY"
       - "REPLACE_DAILY_LIMIT"
       - "REPLACE_CONCURRENT_LIMIT"
       - "REPLACE_IN_PROGRESS"
@@ -1228,7 +1278,9 @@ components:
       - "NO_PROVISIONER"
       - "OPERATION_NOT_CANCELLABLE"
       - "BROKER_UNSUITABLE"
-      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing."
+      - "QUEUE_IN_USE"
+      - "RESERVATION_OVERLAPS"
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:
@@ -1262,6 +1314,18 @@ components:
       - "CANCELLED"
       - "TIMED_OUT"
       description: "- `SUCCEEDED`: This and the following states are final."
+    tarn.events.v1.SchedulingChanged:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        name:
+          type: "string"
+          description: "The queue's or the reservation's."
+        message:
+          type: "string"
+          description: "The whole event, as a sentence."
+      description: "A queue or a reservation was made, changed or deleted."
     tarn.events.v1.RunAssigned:
       type: "object"
       properties:
@@ -1328,6 +1392,15 @@ components:
           type: "integer"
           format: "int32"
           description: "Which of the job's runs this is, from 1."
+        rank:
+          type: "integer"
+          format: "int32"
+          description: "Its place among the nodes of its job, from 0."
+        acceleratorUuids:
+          type: "array"
+          items:
+            type: "string"
+          description: "None, or one for each of `accelerator_indexes`."
     tarn.events.v1.StopAsked:
       type: "object"
       properties:
@@ -1350,6 +1423,9 @@ components:
         data:
           type: "string"
           contentEncoding: "base64"
+        rank:
+          type: "integer"
+          format: "int32"
       description: "Binary protobuf, where the other topics carry JSON."
     tarn.events.v1.MachineChanged:
       type: "object"
@@ -1533,6 +1609,14 @@ components:
           description: "In a node's first event, if it has taken its seat from another node, which is now gone: that node's id and name."
         replacedNode:
           type: "string"
+        accelerators:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.Accelerator"
+          description: "Either none, or `capacity.accelerators` of them, by index."
+        address:
+          type: "string"
+          description: "The IP address at which the pool's other nodes reach it, if one is known."
     tarn.v1.Node.State:
       type: "string"
       enum:
