@@ -171,7 +171,7 @@ public final class Scheduler {
         return plan;
     }
 
-    /** Whether something has happened since the last cycle, or that ran out of its allowance. */
+    /** Whether something has happened since the last cycle, or that did not get to the end. */
     public boolean needsCycle() {
         return needsCycle;
     }

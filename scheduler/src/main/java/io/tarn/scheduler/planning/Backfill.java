@@ -37,7 +37,7 @@ final class Backfill {
         this.now = now;
     }
 
-    /** Returns whether it got to the end within the allowance. */
+    /** Returns false if the allowance ran out, or a claimant started in room that evictions made, which voids its claim. */
     boolean run() {
         FairOrder order = board.emptyOrder(now);
         for (Shape shape : awake()) {
@@ -48,6 +48,9 @@ final class Backfill {
                 return false;
             }
             offer(job, order);
+            if (claims.of(job).isPresent() && !board.queue.isReady(job)) {
+                return false;
+            }
         }
         board.queue.untried().clear();
         limited.stream().filter(shape -> !shape.isEmpty()).forEach(board.queue.untried()::add);

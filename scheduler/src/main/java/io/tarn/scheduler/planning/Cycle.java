@@ -64,7 +64,7 @@ public final class Cycle {
         return new Plan(placer.started(), preemptor.evictions());
     }
 
-    /** False if the allowance ran out first. */
+    /** False if another must follow at once. */
     public boolean wasWhole() {
         return whole;
     }
