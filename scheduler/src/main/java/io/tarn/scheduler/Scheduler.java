@@ -72,8 +72,11 @@ public final class Scheduler {
     }
 
     public void putNode(Offer offer) {
-        board.putNode(offer);
-        changed();
+        NodeUse known = board.nodes.get(offer.nodeId());
+        if (known == null || !known.offer().equals(offer)) {
+            board.putNode(offer);
+            changed();
+        }
     }
 
     public void removeNode(String nodeId) {
