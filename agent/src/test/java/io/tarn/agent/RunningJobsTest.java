@@ -64,7 +64,8 @@ class RunningJobsTest {
 
         List<String> variables = fixture.connect().output(job).lines().toList();
 
-        assertThat(variables.stream().filter(line -> !line.matches("(PATH|LANG|HOME|USER|LOGNAME|TMPDIR|TARN_RUN_FOLDER)=.+")))
+        assertThat(variables.stream()
+                        .filter(line -> !line.matches("(PATH|LANG|HOME|USER|LOGNAME|TMPDIR|TARN_RUN_FOLDER)=.+")))
                 .containsExactlyInAnyOrder(
                         "odd.name=a=b 模",
                         "PYTHONUNBUFFERED=",

@@ -1,6 +1,5 @@
 package io.tarn.event;
 
-import io.tarn.events.v1.SchedulingChanged;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.AuditRecorded;
@@ -13,6 +12,7 @@ import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
+import io.tarn.events.v1.SchedulingChanged;
 import io.tarn.events.v1.SeatEmptied;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.events.EventReader;

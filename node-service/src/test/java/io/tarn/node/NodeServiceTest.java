@@ -1,8 +1,5 @@
 package io.tarn.node;
 
-import io.tarn.api.v1.ReadJobFilesRequest;
-import io.tarn.api.v1.JobFileServiceGrpc;
-import io.tarn.api.v1.Accelerator;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -25,9 +22,11 @@ import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.ServerMessage;
+import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.ApproveMachineRequest;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.GetMachineRequest;
+import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.ListMachinesRequest;
 import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.Machine;
@@ -35,6 +34,7 @@ import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Pool;
+import io.tarn.api.v1.ReadJobFilesRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.Seat;
 import io.tarn.api.v1.Size;
@@ -456,6 +456,4 @@ class NodeServiceTest {
         return until(this::nodes, nodes -> nodes.size() == 1 && nodes.get(0).getState() == state)
                 .get(0);
     }
-
-
 }

@@ -1,17 +1,18 @@
 package io.tarn.agent.host;
 
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
+
 import com.google.common.net.InetAddresses;
+import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** This host's IP addresses. */
 public final class Addresses {

@@ -1,12 +1,12 @@
 package io.tarn.agent.runs;
 
-import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
 
 import io.tarn.agent.AgentException;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 

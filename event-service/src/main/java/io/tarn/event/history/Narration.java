@@ -1,6 +1,5 @@
 package io.tarn.event.history;
 
-import io.tarn.events.v1.SchedulingChanged;
 import com.google.protobuf.Message;
 import com.google.protobuf.ProtocolMessageEnum;
 import io.tarn.api.v1.BillingEvent;
@@ -16,6 +15,7 @@ import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
+import io.tarn.events.v1.SchedulingChanged;
 import io.tarn.events.v1.SeatEmptied;
 import io.tarn.kit.rules.Rule;
 import io.tarn.kit.rules.Times;

@@ -1,6 +1,5 @@
 package io.tarn.gateway.rest;
 
-import io.tarn.api.v1.UpdateQueueRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +13,7 @@ import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SetMemberRequest;
 import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.api.v1.UpdateQueueRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.gateway.api.ApiMethod;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;

@@ -1,9 +1,9 @@
 package io.tarn.node.health;
 
-import io.tarn.agent.v1.RunSpec;
 import static java.util.stream.Collectors.toSet;
 
 import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.RunSpec;
 import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.rules.Rule;

@@ -1,15 +1,13 @@
 package io.tarn.node.nodes;
 
-import io.tarn.kit.rules.Conditions;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
 import io.tarn.api.v1.ConditionCounts;
 import io.tarn.api.v1.Node;
+import io.tarn.kit.rules.Conditions;
 import io.tarn.kit.rules.Rule;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** How many of each pool's nodes are in each condition. */
 @Rule
@@ -30,6 +28,8 @@ final class ConditionTally {
 
     private static ConditionCounts ofPool(List<Node> nodes) {
         return Conditions.count(
-                nodes.get(0).getProject(), nodes.get(0).getPool(), nodes.stream().map(Node::getCondition));
+                nodes.get(0).getProject(),
+                nodes.get(0).getPool(),
+                nodes.stream().map(Node::getCondition));
     }
 }

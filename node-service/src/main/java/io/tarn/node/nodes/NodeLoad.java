@@ -1,9 +1,9 @@
 package io.tarn.node.nodes;
 
-import io.tarn.kit.rules.Conditions;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeOrBuilder;
 import io.tarn.api.v1.Size;
+import io.tarn.kit.rules.Conditions;
 import io.tarn.kit.rules.Rule;
 import io.tarn.node.runs.CpuSlots;
 import io.tarn.node.runs.Holding;

@@ -1,6 +1,5 @@
 package io.tarn.node.nodes;
 
-import io.tarn.node.health.Devices;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
@@ -15,6 +14,7 @@ import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
 import io.tarn.node.NodeSettings;
+import io.tarn.node.health.Devices;
 import io.tarn.node.health.Faults;
 import io.tarn.node.health.Flapping;
 import io.tarn.node.machines.MachineRow;

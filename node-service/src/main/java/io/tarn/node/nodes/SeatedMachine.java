@@ -1,21 +1,21 @@
 package io.tarn.node.nodes;
 
-import com.google.common.net.InetAddresses;
-import io.tarn.kit.Cidr;
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.net.InetAddresses;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Machine;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.Cidr;
 import io.tarn.node.health.Devices;
 import io.tarn.node.health.Faults;
 import io.tarn.node.machines.MachineRow;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 /** A node's three rows. */
@@ -105,7 +105,10 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
     /** Where the pool's other nodes reach it: the agent's first address on the pool's network. Empty if it gave none. */
     String address() {
         Predicate<String> usable = seat.cidr.isEmpty() ? InetAddresses::isInetAddress : new Cidr(seat.cidr)::contains;
-        return machine.host().getAddressesList().stream().filter(usable).findFirst().orElse("");
+        return machine.host().getAddressesList().stream()
+                .filter(usable)
+                .findFirst()
+                .orElse("");
     }
 
     NodeStatus.Facts facts() {

@@ -89,7 +89,7 @@ public final class RunReports {
         LogWritten payload = LogWritten.newBuilder()
                 .setJobId(run.jobId)
                 .setRun(run.number)
-.setRank(run.rank)
+                .setRank(run.rank)
                 .setOffset(chunk.getOffset())
                 .setData(chunk.getData())
                 .build();

@@ -120,12 +120,14 @@ public class RunRow {
                 .getResultList();
     }
 
-    public static Uni<Optional<RunRow>> latestOfJob(Mutiny.StatelessSession session, String poolId, String jobId, int rank) {
+    public static Uni<Optional<RunRow>> latestOfJob(
+            Mutiny.StatelessSession session, String poolId, String jobId, int rank) {
         return session.createSelectionQuery(
-                        "from RunRow where jobId = :job and poolId = :pool and rank = :rank order by number desc", RunRow.class)
+                        "from RunRow where jobId = :job and poolId = :pool and rank = :rank order by number desc",
+                        RunRow.class)
                 .setParameter("job", jobId)
                 .setParameter("pool", poolId)
-.setParameter("rank", rank)
+                .setParameter("rank", rank)
                 .getResultList()
                 .map(runs -> runs.stream().findFirst());
     }

@@ -1,6 +1,5 @@
 package io.tarn.node.runs;
 
-import io.tarn.node.health.Devices;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -15,6 +14,7 @@ import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
+import io.tarn.node.health.Devices;
 import io.tarn.node.machines.MachineRow;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.nodes.SeatedMachine;

@@ -44,7 +44,8 @@ final class JobFiles implements BindableService {
 
     private Multi<ArchivePiece> read(Call call, ReadJobFilesRequest request) {
         return pools.idOfLatest(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.read(session -> RunRow.latestOfJob(session, poolId, request.getJob(), request.getRank())))
+                .chain(poolId -> database.read(
+                        session -> RunRow.latestOfJob(session, poolId, request.getJob(), request.getRank())))
                 .map(run -> run.orElseThrow(() -> neverStarted(request)))
                 .invoke(run -> Access.requireControlOfJob(call.caller(), request.getProject(), run.userId))
                 .onItem()

@@ -5,8 +5,10 @@ import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.grpc.MethodDescriptor;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -120,10 +122,29 @@ public record PoolClient(Rest rest, String project, String name) {
         return until(() -> job(id), job -> job.path("state").asText().equals(state));
     }
 
+    public JsonNode awaitWaitCause(String id, String cause) {
+        return until(() -> job(id), job -> job.path("waitCause").asText().equals(cause));
+    }
+
+    public void cancel(String id) {
+        post("/jobs/" + id + ":cancel", null).ok();
+    }
+
     public String log(String id) {
+        return log(id, 0);
+    }
+
+    public String log(String id, int rank) {
         return rest.with("Accept", "text/plain")
-                .get(path() + "/jobs/" + id + "/log")
+                .get(path() + "/jobs/" + id + "/log" + (rank == 0 ? "" : "?rank=" + rank))
                 .text();
+    }
+
+    /** Calls a method about this pool over gRPC. */
+    public Transport.Answer grpc(MethodDescriptor<?, ?> method, Map<String, ?> fields) {
+        Map<String, Object> request = new HashMap<>(fields);
+        request.putAll(Map.of("project", project, "pool", name));
+        return Transport.GRPC.call(rest, method, request);
     }
 
     public void delete() {

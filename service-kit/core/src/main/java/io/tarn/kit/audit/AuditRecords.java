@@ -1,6 +1,5 @@
 package io.tarn.kit.audit;
 
-import io.tarn.api.v1.SubmitJobRequest;
 import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -15,6 +14,7 @@ import io.tarn.api.v1.Job;
 import io.tarn.api.v1.Money;
 import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.api.v1.Upload;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.rules.Times;
@@ -35,8 +35,18 @@ public final class AuditRecords {
     private static final int LONGEST_DETAIL = 256;
 
     /** The first of these that a request has is its target. */
-    private static final List<String> TARGETS =
-            List.of("job", "operation", "machine", "user", "webhook", "host", "name", "network", "flavor", "queue", "reservation");
+    private static final List<String> TARGETS = List.of(
+            "job",
+            "operation",
+            "machine",
+            "user",
+            "webhook",
+            "host",
+            "name",
+            "network",
+            "flavor",
+            "queue",
+            "reservation");
 
     private static final Set<String> REQUEST_DETAILS = Set.of(
             "accelerator",
@@ -148,7 +158,7 @@ public final class AuditRecords {
         } else {
             record.setPool(name(request, "pool"));
             TARGETS.stream()
-.filter(field -> !(field.equals("queue") && request instanceof SubmitJobRequest))
+                    .filter(field -> !(field.equals("queue") && request instanceof SubmitJobRequest))
                     .map(field -> name(request, field))
                     .filter(target -> !target.isEmpty())
                     .findFirst()

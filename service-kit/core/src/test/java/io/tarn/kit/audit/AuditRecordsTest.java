@@ -1,8 +1,5 @@
 package io.tarn.kit.audit;
 
-import io.tarn.api.v1.UpdateQueueRequest;
-import io.tarn.api.v1.QueueSettings;
-import io.tarn.api.v1.Queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.AuditRecord;
@@ -15,9 +12,12 @@ import io.tarn.api.v1.Money;
 import io.tarn.api.v1.Operation;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
+import io.tarn.api.v1.Queue;
+import io.tarn.api.v1.QueueSettings;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.api.v1.UnsubscribeNodesRequest;
+import io.tarn.api.v1.UpdateQueueRequest;
 import io.tarn.internal.v1.UnsubscribeNodesCommand;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
