@@ -2,11 +2,13 @@ package io.tarn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tarn.cli.jobs.FileArgument;
 import io.tarn.cli.output.Text;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** How command lines are read, and how their failures are shown. */
@@ -21,6 +23,7 @@ final class Parsing {
                 .setOverwrittenOptionsAllowed(true)
                 .setOut(new PrintWriter(shell.out(), true, UTF_8))
                 .setErr(new PrintWriter(shell.err(), true, UTF_8))
+                .setExecutionStrategy(parsed -> new RunLast().execute(FileArgument.reread(parsed, shell.folder())))
                 .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
                 .setExecutionExceptionHandler((thrown, command, parsed) -> {
                     Failure failure = Failure.of(thrown);

@@ -55,6 +55,14 @@ public final class Session implements AutoCloseable {
         return project;
     }
 
+    /** The one that {@code --project} names. Without that option, this one is used from now on. */
+    public String projectOr(String name) {
+        if (project == null) {
+            project = name;
+        }
+        return project;
+    }
+
     void chooseProject(String name) {
         project = name;
     }

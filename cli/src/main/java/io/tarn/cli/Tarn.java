@@ -19,7 +19,9 @@ import io.tarn.cli.projects.MemberCommand;
 import io.tarn.cli.projects.ProjectCommand;
 import io.tarn.cli.projects.ServiceAccountCommand;
 import io.tarn.cli.projects.UserCommand;
+import io.tarn.cli.queues.QueueCommand;
 import io.tarn.cli.replay.ReplayCommand;
+import io.tarn.cli.reservations.ReservationCommand;
 import io.tarn.cli.signin.LoginCommand;
 import io.tarn.cli.signin.LogoutCommand;
 import io.tarn.cli.signin.TokenCommand;
@@ -52,6 +54,8 @@ public final class Tarn {
             DownCommand.class,
             StatusCommand.class,
             JobCommand.class,
+            QueueCommand.class,
+            ReservationCommand.class,
             PoolCommand.class,
             NodeCommand.class,
             OperationCommand.class,

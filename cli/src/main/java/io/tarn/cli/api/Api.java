@@ -17,6 +17,7 @@ import io.tarn.contracts.Headers;
 import io.tarn.contracts.Refusal;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -70,6 +71,14 @@ public final class Api implements AutoCloseable {
     /** The first items of a list, as one reply whose page token leads on from them. */
     public <Q extends Message, R extends Message> R list(MethodDescriptor<Q, R> method, Q request, int limit) {
         return Pages.gather(request, limit, page -> read(method, page));
+    }
+
+    /** The first items of several lists, one after another. Only the reply to a single request has a page token. */
+    public <Q extends Message, R extends Message> R listEach(
+            MethodDescriptor<Q, R> method, List<Q> requests, R none, int limit) {
+        return requests.size() == 1
+                ? list(method, requests.get(0), limit)
+                : Pages.join(requests, none, limit, (request, wanted) -> list(method, request, wanted));
     }
 
     /** A create or an action, under an idempotency key of its own. */

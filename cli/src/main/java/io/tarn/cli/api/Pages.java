@@ -2,6 +2,8 @@ package io.tarn.cli.api;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Paging, which is the same in every list of the API: its items are the first field of the reply. */
@@ -21,6 +23,18 @@ final class Pages {
             all.clearField(nextToken).mergeFrom(page);
         }
         return (R) all.build();
+    }
+
+    @SuppressWarnings("unchecked") // As above.
+    static <Q, R extends Message> R join(List<Q> requests, R none, int limit, BiFunction<Q, Integer, R> fetch) {
+        FieldDescriptor items = none.getDescriptorForType().findFieldByNumber(1);
+        Message.Builder all = none.toBuilder();
+        for (Q request : requests) {
+            if (all.getRepeatedFieldCount(items) < limit) {
+                all.mergeFrom(fetch.apply(request, limit - all.getRepeatedFieldCount(items)));
+            }
+        }
+        return (R) all.clearField(field(none, "next_page_token")).build();
     }
 
     @SuppressWarnings("unchecked") // As above.

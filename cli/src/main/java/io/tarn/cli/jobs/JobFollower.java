@@ -25,27 +25,34 @@ public final class JobFollower {
     private final Api api;
     private final Shell shell;
     private final JobName name;
+    private final int rank;
 
     private String cursor = "";
     private int run;
     private String toldReason = "";
 
-    public JobFollower(Api api, Shell shell, JobName name) {
+    public JobFollower(Api api, Shell shell, JobName name, int rank) {
         this.api = api;
         this.shell = shell;
         this.name = name;
+        this.rank = rank;
     }
 
     /** Copies the job's output until it has finished, and returns it as it ended. */
     public Job follow(Job known) {
+        if (known.hasArray()) {
+            shell.tell("Waiting for array " + name.id() + ". Each task has its own output: 'tarn job logs "
+                    + JobViews.aTask(known) + "'.");
+            return await(known);
+        }
         Job job = pollUntil(known, seen -> seen.getState() != Job.State.QUEUED || seen.getRuns() > 0);
-        copyLog(true);
+        copyLog(job, true);
         job = Outcome.isFinal(job) ? job : get();
         // A service that shuts down may end the stream in good order, before the job has finished.
         while (!Outcome.isFinal(job)) {
             shell.sleep(Duration.ofMillis(LONGEST_POLL_MILLIS));
             job = get();
-            copyLog(!Outcome.isFinal(job));
+            copyLog(job, !Outcome.isFinal(job));
         }
         return job;
     }
@@ -55,21 +62,23 @@ public final class JobFollower {
         return pollUntil(known, Outcome::isFinal);
     }
 
-    void copyLog(boolean follow) {
+    void copyLog(Job job, boolean follow) {
         ReadJobLogRequest.Builder request = ReadJobLogRequest.newBuilder()
                 .setProject(name.project())
                 .setPool(name.pool())
                 .setJob(name.id())
+                .setRank(rank)
                 .setFollow(follow);
         api.follow(
                 JobServiceGrpc.getReadJobLogMethod(),
                 () -> request.setCursor(cursor).build(),
-                this::copy);
+                piece -> copy(job, piece));
     }
 
-    private void copy(LogPiece piece) {
+    private void copy(Job job, LogPiece piece) {
         if (run > 0 && piece.getRun() > run) {
-            shell.tell("Job " + name.id() + " was interrupted. The output of run " + piece.getRun() + " follows.");
+            String why = job.getRetries() > 0 ? " failed or was interrupted" : " was interrupted";
+            shell.tell("Job " + name.id() + why + ". The output of run " + piece.getRun() + " follows.");
         }
         if (piece.getOmittedBytes() > 0) {
             shell.tell("[" + Quantities.describeBytes(piece.getOmittedBytes())
@@ -103,6 +112,9 @@ public final class JobFollower {
         if (job.getState() == Job.State.QUEUED && !reason.equals(toldReason)) {
             String place = job.hasQueuePosition() ? " at position " + job.getQueuePosition() : "";
             shell.tell("Job " + name.id() + " is queued" + place + reason);
+            if (job.hasEstimatedStartTime()) {
+                shell.tell("Estimated start: " + JobViews.estimate(job, shell.clock()) + ".");
+            }
             toldReason = reason;
         }
     }

@@ -1,7 +1,9 @@
 package io.tarn.cli.jobs;
 
-import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobType;
+import io.tarn.api.v1.ListQueuesRequest;
+import io.tarn.api.v1.Queue;
+import io.tarn.api.v1.QueueServiceGrpc;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
@@ -9,12 +11,13 @@ import io.tarn.cli.Shell;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.files.Folder;
 import io.tarn.cli.files.Uploader;
-import io.tarn.cli.options.Converters;
+import io.tarn.cli.jobfiles.JobFile;
+import io.tarn.cli.jobfiles.JobFiles;
+import io.tarn.cli.jobfiles.Submitter;
 import io.tarn.cli.options.JobTypeChoice;
 import io.tarn.cli.pools.PoolChoice;
-import io.tarn.contracts.Quantities;
+import io.tarn.contracts.Refusal;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,38 +28,22 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The options that describe a job. */
+/** The options that describe a job, laid over its file if it has one. */
 final class JobOptions {
     @Mixin
     private PoolChoice pools = new PoolChoice();
 
     @Option(
-            names = "--cpus",
-            paramLabel = "N",
-            converter = Converters.Millis.class,
-            description = "Cores, such as 4 or 0.5 (default 1).")
-    private @Nullable Integer cpuMillis;
+            names = {"-f", FileArgument.OPTION},
+            paramLabel = "FILE",
+            description = "A job in YAML or JSON, or a script, which may have #SBATCH or #PBS lines.")
+    private @Nullable String file;
 
-    @Option(
-            names = "--memory",
-            paramLabel = "SIZE",
-            converter = Converters.Memory.class,
-            description = "Memory, such as 512Mi or 16Gi (default 256Mi).")
-    private @Nullable Long memoryBytes;
+    @Mixin
+    private JobSize size = new JobSize();
 
-    @Option(
-            names = "--gpus",
-            paramLabel = "N",
-            converter = Converters.Millis.class,
-            description = "Accelerators (default 0).")
-    private @Nullable Integer gpuMillis;
-
-    @Option(
-            names = "--time-limit",
-            paramLabel = "TIME",
-            converter = Converters.Time.class,
-            description = "Stop it after running this long: 90s, 10m, 1h30m, 2d.")
-    private @Nullable Duration timeLimit;
+    @Mixin
+    private JobTiming timing = new JobTiming();
 
     @Option(
             names = "--env",
@@ -64,24 +51,15 @@ final class JobOptions {
             description = "Set a variable; with no value, to what it is here. Repeat it for several.")
     private List<String> variables = new ArrayList<>();
 
-    @Option(names = "--priority", paramLabel = "N", description = "Higher goes first (default 0).")
-    private int priority;
-
-    @Option(names = "--nodes", paramLabel = "NODE", split = ",", description = "Run on one of these nodes.")
-    private List<String> nodes = new ArrayList<>();
-
-    @Option(names = "--exclusive", description = "Share the node with no other job.")
-    private boolean exclusive;
-
     @Option(
             names = "--type",
             paramLabel = "TYPE",
             converter = JobTypeChoice.class,
             description = "training (the default), inference or notebook. The pool must allow it.")
-    private JobType type = JobType.JOB_TYPE_UNSPECIFIED;
+    private @Nullable JobType type;
 
     @Option(names = "--name", paramLabel = "NAME", description = "A name to show in lists.")
-    private String name = "";
+    private @Nullable String name;
 
     @Option(
             names = "--upload",
@@ -101,11 +79,18 @@ final class JobOptions {
             description = "Make one job, however often the command is repeated with this key.")
     private @Nullable String key;
 
+    @Option(names = "--dry-run", description = "Print the request as JSON, and neither upload nor submit.")
+    private boolean dryRun;
+
     @Parameters(
             paramLabel = "COMMAND",
-            arity = "1..*",
-            description = "The program and its arguments. No shell reads them.")
+            arity = "0..*",
+            description = "The program and its arguments, or a script's arguments. No shell reads them.")
     private List<String> command = new ArrayList<>();
+
+    boolean isDryRun() {
+        return dryRun;
+    }
 
     String idempotencyKey() {
         if (key == null) {
@@ -116,30 +101,30 @@ final class JobOptions {
         return key;
     }
 
-    /** Sends the folder, if there is one, and returns the request that names it. */
+    /** Sends the folder, if there is one and this is no dry run, and returns the request that names it. */
     SubmitJobRequest prepare(Session session) {
         if (upload != null && workdir != null) {
             throw Failure.usage("Give --upload or --workdir, not both.");
         }
         Shell shell = session.shell();
         String idempotencyKey = idempotencyKey();
-        SubmitJobRequest.Builder request = SubmitJobRequest.newBuilder()
-                .addAllCommand(command)
-                .setResources(resources())
-                .putAllEnvironment(environment(shell))
-                .setPriority(priority)
-                .addAllAskedNodes(nodes.stream().map(String::strip).toList())
-                .setExclusive(exclusive)
-                .setType(type)
-                .setName(name);
-        if (timeLimit != null) {
-            request.getTimeLimitBuilder().setSeconds(timeLimit.toSeconds());
+        JobFile written = readFile(shell);
+        SubmitJobRequest.Builder request = overridden(written, shell);
+        if (dryRun && session.chosenProject().isEmpty()) {
+            // Not signed in: a file can still be checked.
+            if (!timing.namesQueue() && !written.queues().isEmpty()) {
+                request.setQueue(written.queues().get(0));
+            }
+            return request.build();
         }
-        if (workdir != null) {
-            request.setWorkdir(shell.folder().resolve(workdir).normalize().toString());
+        request.setProject(request.getProject().isEmpty() ? session.project() : session.projectOr(request.getProject()));
+        if (request.getPool().isEmpty()) {
+            request.setPool(pools.one(session));
         }
-        request.setProject(session.project()).setPool(pools.one(session));
-        if (upload != null) {
+        if (!timing.namesQueue() && !written.queues().isEmpty()) {
+            chooseQueue(session, request, written.queues());
+        }
+        if (upload != null && !dryRun) {
             Folder folder =
                     Folder.scan(shell.folder().resolve(upload), session.home().root(), shell::tell);
             request.setUpload(new Uploader(session.api(), shell)
@@ -149,12 +134,73 @@ final class JobOptions {
         return request.build();
     }
 
-    private JobResources resources() {
-        JobResources.Builder resources = JobResources.newBuilder();
-        Optional.ofNullable(cpuMillis).map(Quantities::formatMillis).ifPresent(resources::setCpu);
-        Optional.ofNullable(memoryBytes).map(Quantities::formatBytes).ifPresent(resources::setMemory);
-        Optional.ofNullable(gpuMillis).map(Quantities::formatMillis).ifPresent(resources::setGpu);
-        return resources.build();
+    private JobFile readFile(Shell shell) {
+        if (file == null) {
+            return JobFile.NONE;
+        }
+        JobFile written = JobFiles.read(
+                file,
+                new Submitter(
+                        shell.environment(),
+                        shell.folder(),
+                        Submitter.thisHost(),
+                        size.nodeCount(),
+                        size.wholeCpus(),
+                        size.wholeGpus(),
+                        timing.array()));
+        written.warnings().forEach(warning -> shell.tell(file + ":" + warning.line() + ": warning: " + warning.message()));
+        return written;
+    }
+
+    private SubmitJobRequest.Builder overridden(JobFile written, Shell shell) {
+        SubmitJobRequest.Builder request = written.request().toBuilder();
+        if (!command.isEmpty()) {
+            request.clearCommand().addAllCommand(command);
+        }
+        if (request.getCommandCount() == 0 && request.getScript().isEmpty()) {
+            throw Failure.usage(
+                    file == null
+                            ? "Missing required parameter: 'COMMAND'. Give a command after '--', or a job file."
+                            : file + " has neither 'command' nor 'script'. Add one, or give a command after '--'.");
+        }
+        size.applyTo(request);
+        timing.applyTo(request);
+        request.putAllEnvironment(environment(shell));
+        pools.named().ifPresent(request::setPool);
+        Optional.ofNullable(type).ifPresent(request::setType);
+        Optional.ofNullable(name).ifPresent(request::setName);
+        if (upload != null) {
+            request.clearWorkdir().clearUpload();
+        } else if (workdir != null) {
+            request.clearUpload().setWorkdir(absolute(shell, workdir.toString()));
+        } else if (!request.getWorkdir().isEmpty()) {
+            request.setWorkdir(absolute(shell, request.getWorkdir()));
+        }
+        return request;
+    }
+
+    /** A batch script's partitions are often those of the cluster that it was written for. */
+    private void chooseQueue(Session session, SubmitJobRequest.Builder request, List<String> wanted) {
+        ListQueuesRequest all = ListQueuesRequest.newBuilder()
+                .setProject(request.getProject())
+                .setPool(request.getPool())
+                .build();
+        List<String> existing = session.api().list(QueueServiceGrpc.getListQueuesMethod(), all).getQueuesList().stream()
+                .map(Queue::getName)
+                .toList();
+        wanted.stream()
+                .filter(existing::contains)
+                .findFirst()
+                .ifPresentOrElse(
+                        request::setQueue,
+                        () -> session.shell()
+                                .tell(file + ": warning: Pool " + request.getPool() + " has no partition or queue "
+                                        + Refusal.quote(String.join(",", wanted))
+                                        + ", so the job goes to the queue 'default'."));
+    }
+
+    private static String absolute(Shell shell, String path) {
+        return shell.folder().resolve(path).normalize().toString();
     }
 
     private Map<String, String> environment(Shell shell) {

@@ -42,9 +42,10 @@ public final class JobRunner {
 
     private Job follow(JobName name, Job job) {
         try {
-            return new JobFollower(api, shell, name).follow(job);
+            return new JobFollower(api, shell, name, 0).follow(job);
         } catch (RuntimeException e) {
-            shell.tell("Job " + name.id() + " was not cancelled. Follow it with 'tarn job logs -f " + name.id() + "'.");
+            shell.tell("Job " + name.id() + " was not cancelled. Follow it with 'tarn job "
+                    + (job.hasArray() ? "wait " : "logs -f ") + name.id() + "'.");
             throw e;
         }
     }

@@ -24,6 +24,11 @@ public final class Outcome {
 
     /** What its exit code does not say, such as why it did not succeed or that its log is incomplete. */
     public static Optional<String> explanation(Job job) {
+        if (job.hasArray()) {
+            return job.getState() == Job.State.SUCCEEDED
+                    ? Optional.empty()
+                    : Optional.of("Array " + job.getId() + " ended with " + JobViews.tasks(job) + ".");
+        }
         boolean ownFailure = job.getState() == Job.State.FAILED && job.getExitCode() != 0;
         if ((job.getState() == Job.State.SUCCEEDED || ownFailure)
                 && job.getMessage().isEmpty()) {

@@ -65,7 +65,7 @@ record FirstJob(Api api, Shell shell, Startup startup) {
                     .strip());
         }
         shell.print("Job " + id + " ran in pool " + POOL + ":");
-        Job job = new JobFollower(api, shell, new JobName(PROJECT, POOL, id)).follow(job(id));
+        Job job = new JobFollower(api, shell, new JobName(PROJECT, POOL, id), 0).follow(job(id));
         if (job.getState() != Job.State.SUCCEEDED) {
             throw new Failure(Outcome.explanation(job).orElse("The first job exited with " + job.getExitCode() + "."));
         }

@@ -37,7 +37,7 @@ public final class Details {
         return fields("Devices", accelerators.stream().map(Details::device).toList());
     }
 
-    private static String device(Accelerator device) {
+    public static String device(Accelerator device) {
         return Stream.of(
                         device.getIndex() + ":",
                         device.getModel(),

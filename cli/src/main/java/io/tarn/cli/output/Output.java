@@ -47,6 +47,11 @@ public class Output {
         return json(message, printer().omittingInsignificantWhitespace());
     }
 
+    /** With only the fields that are set, as a person would write it. */
+    public static void printRequest(Shell shell, Message request) {
+        json(request, JsonFormat.printer().sortingMapKeys()).lines().forEach(shell::print);
+    }
+
     private static JsonFormat.Printer printer() {
         return JsonFormat.printer().alwaysPrintFieldsWithNoPresence();
     }
