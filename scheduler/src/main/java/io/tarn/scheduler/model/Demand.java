@@ -26,6 +26,10 @@ public record Demand(
         return new Demand(cpuMillis, memoryBytes, acceleratorMillis, Set.of(), 1, false, Set.of(), true, "");
     }
 
+    public Demand withSize(int cpu, long memory) {
+        return new Demand(cpu, memory, acceleratorMillis, models, nodeCount, exclusive, askedNodes, trusted, workdir);
+    }
+
     public Demand withModels(Set<String> any) {
         return new Demand(
                 cpuMillis, memoryBytes, acceleratorMillis, any, nodeCount, exclusive, askedNodes, trusted, workdir);

@@ -1,8 +1,9 @@
 package io.tarn.scheduler.planning;
 
-import io.tarn.api.v1.Node;
+import static java.util.Objects.requireNonNull;
+
+import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Ticket;
-import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.FairOrder;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts, in order, whatever can start around the claims. A shape that could not start at the end of the last cycle is
@@ -21,6 +23,7 @@ final class Backfill {
     private final Limits limits;
     private final Placer placer;
     private final Instant now;
+    private final NewRoom newRoom;
     /** The soonest end with which a shape has found no room. Room only shrinks during a cycle. */
     private final Map<Attempt, Instant> failed = new HashMap<>();
     /** A job's end anywhere may lift a limit, so these are tried in every cycle. */
@@ -35,70 +38,66 @@ final class Backfill {
         this.limits = limits;
         this.placer = placer;
         this.now = now;
+        newRoom = new NewRoom(board, claims, now);
     }
 
     /** Returns false if the allowance ran out, or a claimant started in room that evictions made, which voids its claim. */
     boolean run() {
         FairOrder order = board.emptyOrder(now);
-        for (Shape shape : awake()) {
-            shape.heads().values().forEach(heads -> order.add(heads.first(), heads::higher));
+        for (Shape shape : board.queue.untried()) {
+            shape.heads().values().forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
+        }
+        // An account's first job stands in for it until its turn comes, by when there is less room to search for.
+        for (Account account : newRoom.accounts()) {
+            order.add(requireNonNull(board.queue.heads().get(account)).first(), newRoom::after);
         }
         for (Ticket job = order.next(); job != null; job = order.next()) {
             if (!placer.mayGoOn()) {
                 return false;
             }
-            offer(job, order);
+            if (board.queue.isReady(job)) {
+                offer(job, order);
+            }
             if (claims.of(job).isPresent() && !board.queue.isReady(job)) {
                 return false;
             }
         }
-        board.queue.untried().clear();
+        board.queue.untried().removeIf(shape -> true);
         limited.stream().filter(shape -> !shape.isEmpty()).forEach(board.queue.untried()::add);
         return true;
     }
 
-    private Set<Shape> awake() {
-        Set<Shape> awake = new HashSet<>(board.queue.untried());
-        for (NodeUse node : board.roomier) {
-            if (node.offer().state() == Node.State.AVAILABLE) {
-                board.queue.shapes().forEachWithin(node, shape -> {
-                    if (!awake.contains(shape) && hasRoom(node, shape)) {
-                        awake.add(shape);
-                    }
-                });
-            }
+    /** Null if no later job of its shape and account can start either. */
+    private @Nullable Ticket ifWorthIt(@Nullable Ticket job, Shape shape) {
+        if (job == null || hasFailed(attempt(job, shape), shape.soonestEnd(now))) {
+            return null;
         }
-        return awake;
-    }
-
-    private boolean hasRoom(NodeUse node, Shape shape) {
-        return node.fits(shape.demand())
-                && node.offer().isAskedBy(shape.demand())
-                && board.rules().mayUse(shape.queue(), node.offer().name())
-                && claims.allow(node, shape.demand(), shape.soonestEnd(now));
+        if (limits.reached(job, shape.soonestEnd(now)) != null) {
+            limited.add(shape);
+            return null;
+        }
+        return job;
     }
 
     private void offer(Ticket job, FairOrder order) {
         Shape shape = board.queue.shapes().of(job);
-        Attempt attempt = new Attempt(shape, board.rules().bookings().isEmpty() ? "" : job.account().user());
+        Attempt attempt = attempt(job, shape);
         Instant end = job.endIfStartedAt(now);
         Instant soonestEnd = shape.soonestEnd(now);
-        if (hasFailed(attempt, soonestEnd)) {
-            order.dropSource();
-        } else if (limits.reached(job, soonestEnd) != null) {
-            limited.add(shape);
-            order.dropSource();
-        } else if (limits.isThrottled(job) || limits.reached(job, end) != null) {
-            limited.add(shape);
-        } else if (!board.queue.untried().contains(shape) && board.roomier.stream().noneMatch(node -> hasRoom(node, shape))) {
-            failed.put(attempt, soonestEnd);
-        } else if (!hasFailed(attempt, end)) {
-            if (placer.start(job)) {
-                order.charge(job);
-            } else {
-                failed.put(attempt, end.equals(soonestEnd) || placer.find(job, soonestEnd).isEmpty() ? soonestEnd : end);
-            }
+        if (hasFailed(attempt, end) || !(board.queue.untried().contains(shape) || newRoom.admits(job))) {
+            return;
         }
+        if (limits.isThrottled(job) || limits.reached(job, end) != null) {
+            limited.add(shape);
+        } else if (placer.start(job)) {
+            order.charge(job);
+        } else {
+            failed.put(attempt, end.equals(soonestEnd) || placer.find(job, soonestEnd).isEmpty() ? soonestEnd : end);
+        }
+    }
+
+    private Attempt attempt(Ticket job, Shape shape) {
+        return new Attempt(shape, board.rules().bookings().isEmpty() ? "" : job.account().user());
     }
 
     private boolean hasFailed(Attempt attempt, Instant end) {

@@ -15,6 +15,7 @@ import io.tarn.scheduler.shares.FairOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +27,7 @@ public final class Board {
     public final Accounts accounts;
 
     /** The nodes on which a job might start that could not at the end of the last whole cycle. */
-    final Set<NodeUse> roomier = new HashSet<>();
+    final Set<NodeUse> roomier = new LinkedHashSet<>();
     /** The shapes for which the pool has too few nodes in service, however empty. */
     final Set<Shape> homeless = new HashSet<>();
 
@@ -131,7 +132,8 @@ public final class Board {
     void settle(Claims made, Limits kept) {
         claims = made;
         limits = kept;
-        roomier.clear();
+        // clear() would cost as much as the set was ever large.
+        roomier.removeIf(node -> true);
     }
 
     public FairOrder emptyOrder(Instant now) {

@@ -7,7 +7,7 @@ import io.tarn.scheduler.model.Ticket;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +24,8 @@ public final class JobQueue {
     private final Map<LineKey, TreeSet<Ticket>> lines = new HashMap<>();
     private final Map<Account, TreeSet<Ticket>> heads = new HashMap<>();
     private final Shapes shapes = new Shapes();
-    private final Set<Shape> untried = new HashSet<>();
+    private final Kinds kinds = new Kinds();
+    private final Set<Shape> untried = new LinkedHashSet<>();
     private final TreeMap<Ticket, Parked> parked = new TreeMap<>(Ticket.ORDER);
     private final TreeMap<Integer, Integer> readyByPriority = new TreeMap<>();
     private final Map<Account, Integer> countByAccount = new HashMap<>();
@@ -84,11 +85,13 @@ public final class JobQueue {
     private void addHead(Shape shape, Ticket job) {
         heads.computeIfAbsent(job.account(), account -> new TreeSet<>(Ticket.ORDER)).add(job);
         shape.addHead(job);
+        kinds.addHead(job);
     }
 
     private void removeHead(Shape shape, Ticket job) {
         heads.computeIfPresent(job.account(), (account, own) -> own.remove(job) && own.isEmpty() ? null : own);
         shape.removeHead(job);
+        kinds.removeHead(job);
     }
 
     private void count(Ticket job, int change) {
@@ -153,6 +156,10 @@ public final class JobQueue {
 
     public Shapes shapes() {
         return shapes;
+    }
+
+    public Kinds kinds() {
+        return kinds;
     }
 
     /** Those to try whether or not any node has new room. A shape joins them with each new line; a cycle takes it out. */
