@@ -46,11 +46,14 @@ public final class Forecast {
             unstarted.add(job.id());
             board.queue.parked(job).ifPresentOrElse(parked::add, () -> ready.add(job));
         }
-        parked.removeIf(job -> job.after().isEmpty() && unstarted.remove(job.job().id()));
-        parked.forEach(job -> job.after().forEach(id -> unended.put(id, Math.max(1, board.queue.tasksOf(id) + board.accounts.tasksOf(id)))));
+        parked.removeIf(
+                job -> job.after().isEmpty() && unstarted.remove(job.job().id()));
+        parked.forEach(job -> job.after()
+                .forEach(id -> unended.put(id, Math.max(1, board.queue.tasksOf(id) + board.accounts.tasksOf(id)))));
         Rules rules = board.rules();
         List<Offer> offers = board.nodes.all().stream().map(NodeUse::offer).toList();
-        List<Usage> usages = board.accounts.all().stream().map(board.accounts::usageOf).toList();
+        List<Usage> usages =
+                board.accounts.all().stream().map(board.accounts::usageOf).toList();
         List<Placement> placements = List.copyOf(board.accounts.placements());
         List<String> stopping = List.copyOf(board.accounts.stopping());
         List<Turn> turns = board.turns();
@@ -115,7 +118,8 @@ public final class Forecast {
 
     private void end(String jobId) {
         for (String id : List.of(jobId, release(jobId).array().id())) {
-            if (unended.containsKey(id) && unended.computeIfPresent(id, (key, jobs) -> jobs == 1 ? null : jobs - 1) == null) {
+            if (unended.containsKey(id)
+                    && unended.computeIfPresent(id, (key, jobs) -> jobs == 1 ? null : jobs - 1) == null) {
                 parked.stream().filter(this::isFree).forEach(job -> copy.enqueue(job.job()));
                 parked.removeIf(this::isFree);
             }

@@ -62,7 +62,8 @@ public final class Lineup {
                 board,
                 order,
                 board.queue.size(),
-                () -> ready.forEach(job -> requireNonNull(byAccount.get(job.account())).add(job)));
+                () -> ready.forEach(
+                        job -> requireNonNull(byAccount.get(job.account())).add(job)));
     }
 
     /** Every job that was queued or parked, by position. Call it once, on any thread. */

@@ -76,7 +76,9 @@ final class Moment {
                 .filter(use -> use.queued() > 0 || use.held().jobs() > 0 || use.recentShare() > 0)
                 .toList();
         AccountUse whole = use(
-                new Account(queue, ""), users.stream().mapToInt(AccountUse::queued).sum(), board.accounts.ofQueue(queue));
+                new Account(queue, ""),
+                users.stream().mapToInt(AccountUse::queued).sum(),
+                board.accounts.ofQueue(queue));
         return Stream.concat(Stream.of(whole), users.stream()).toList();
     }
 

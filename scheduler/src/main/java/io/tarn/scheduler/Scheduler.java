@@ -129,7 +129,9 @@ public final class Scheduler {
     /** The ids of some queued or parked jobs, in no order. */
     public List<String> someQueued(int most) {
         return Stream.concat(board.queue.ready(), board.queue.parked().stream().map(Parked::job))
-.limit(most).map(Ticket::id).toList();
+                .limit(most)
+                .map(Ticket::id)
+                .toList();
     }
 
     /** Counts a placement that was made earlier. Its nodes must have been put first. */

@@ -42,7 +42,8 @@ class AnswersTest {
         pool.submit("filler", cpus(2).minutes(90));
         pool.cycle();
 
-        assertThat(pool.estimates()).containsOnly(entry("filler", minute(10)), entry("large", minute(100)), entry("too-long", minute(160)));
+        assertThat(pool.estimates())
+                .containsOnly(entry("filler", minute(10)), entry("large", minute(100)), entry("too-long", minute(160)));
     }
 
     @Test
@@ -55,7 +56,8 @@ class AnswersTest {
         assertThat(pool.starts()).containsExactly("task1");
         assertThat(pool.why("after")).isEqualTo(DEPENDS);
         assertThat(pool.lineup()).containsExactly("task2", "task3", "after", "held");
-        assertThat(pool.estimates()).containsOnly(entry("task2", minute(20)), entry("task3", minute(40)), entry("after", minute(60)));
+        assertThat(pool.estimates())
+                .containsOnly(entry("task2", minute(20)), entry("task3", minute(40)), entry("after", minute(60)));
     }
 
     @Test

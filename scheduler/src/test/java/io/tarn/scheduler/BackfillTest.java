@@ -22,7 +22,8 @@ class BackfillTest {
         pool.submit("short", gpus(1).minutes(60));
 
         assertThat(pool.starts()).containsExactly("short");
-        assertThat(pool.why("large")).isEqualTo(new Wait(WaitCause.ACCELERATORS, "needs 8 GPUs; the most free on one node is 5"));
+        assertThat(pool.why("large"))
+                .isEqualTo(new Wait(WaitCause.ACCELERATORS, "needs 8 GPUs; the most free on one node is 5"));
         assertThat(pool.why("long"))
                 .isEqualTo(new Wait(
                         WaitCause.JOB_AHEAD,
@@ -56,7 +57,8 @@ class BackfillTest {
         pool.submit(8, "small", gpus(1));
 
         assertThat(pool.starts()).hasSize(4).allMatch(id -> pool.nodesOf(id).equals(List.of("A")));
-        assertThat(pool.scheduler.explain(pool.job("large"), pool.now).getReservedNodesList()).containsExactly("B");
+        assertThat(pool.scheduler.explain(pool.job("large"), pool.now).getReservedNodesList())
+                .containsExactly("B");
     }
 
     @Test
@@ -116,7 +118,8 @@ class BackfillTest {
         pool.submit("small", cpus(4));
 
         assertThat(pool.starts()).containsExactly("small");
-        assertThat(pool.why("pair")).isEqualTo(new Wait(WaitCause.NODE_COUNT, "needs 2 nodes; 1 that it can use is available"));
+        assertThat(pool.why("pair"))
+                .isEqualTo(new Wait(WaitCause.NODE_COUNT, "needs 2 nodes; 1 that it can use is available"));
     }
 
     @Test

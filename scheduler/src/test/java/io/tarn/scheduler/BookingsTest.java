@@ -25,9 +25,10 @@ class BookingsTest {
 
         assertThat(pool.starts()).containsExactly("short");
         assertThat(pool.why("long"))
-                .isEqualTo(new Wait(
-                        WaitCause.RESERVATION,
-                        "its time limit would run into reservation works, from 2027-01-04T07:00:00Z until 2027-01-04T08:00:00Z"));
+                .isEqualTo(
+                        new Wait(
+                                WaitCause.RESERVATION,
+                                "its time limit would run into reservation works, from 2027-01-04T07:00:00Z until 2027-01-04T08:00:00Z"));
         assertThat(pool.estimates()).containsEntry("long", minute(120)).containsEntry("open-ended", minute(120));
 
         pool.at(60);
@@ -48,7 +49,8 @@ class BookingsTest {
 
         assertThat(pool.nodesOf("ana")).containsExactly("B");
         assertThat(pool.starts()).containsExactly("ben1");
-        assertThat(pool.why("ben2").reason()).isEqualTo("the free room is in reservation works, until 2027-01-04T08:00:00Z");
+        assertThat(pool.why("ben2").reason())
+                .isEqualTo("the free room is in reservation works, until 2027-01-04T08:00:00Z");
         pool.run("more", cpus(3).by("ana"));
     }
 

@@ -36,11 +36,21 @@ final class ExamplePool {
         List<Device> devices = IntStream.range(0, gpus)
                 .mapToObj(index -> new Device(index, "GPU-" + name + index, model))
                 .toList();
-        return new Offer("id-" + name, name, Node.State.AVAILABLE, cpus * 1000L, 64 * GIB, devices, Set.of(), false, List.of());
+        return new Offer(
+                "id-" + name, name, Node.State.AVAILABLE, cpus * 1000L, 64 * GIB, devices, Set.of(), false, List.of());
     }
 
     static Offer changed(Offer node, Node.State state, List<Device> devices, Set<Integer> disabled) {
-        return new Offer(node.nodeId(), node.name(), state, node.cpuMillis(), node.memoryBytes(), devices, disabled, false, List.of());
+        return new Offer(
+                node.nodeId(),
+                node.name(),
+                state,
+                node.cpuMillis(),
+                node.memoryBytes(),
+                devices,
+                disabled,
+                false,
+                List.of());
     }
 
     static QueuePolicy preemptible(String name) {
@@ -107,7 +117,10 @@ final class ExamplePool {
     }
 
     Placement placement(String id) {
-        return scheduler.placements().stream().filter(placed -> placed.job().id().equals(id)).findAny().orElseThrow();
+        return scheduler.placements().stream()
+                .filter(placed -> placed.job().id().equals(id))
+                .findAny()
+                .orElseThrow();
     }
 
     List<String> nodesOf(String id) {
@@ -115,7 +128,10 @@ final class ExamplePool {
     }
 
     List<String> devicesOf(String id) {
-        return placement(id).slots().stream().flatMap(slot -> slot.devices().stream()).map(Device::uuid).toList();
+        return placement(id).slots().stream()
+                .flatMap(slot -> slot.devices().stream())
+                .map(Device::uuid)
+                .toList();
     }
 
     Wait why(String id) {

@@ -58,7 +58,8 @@ class FairShareTest {
     @Test
     void busyQueuesShareThePoolByTheirWeights() {
         pool.node("A", 16, 8);
-        pool.scheduler.setQueues(List.of(new QueuePolicy("heavy", 3, Set.of(), false, false, Load.UNLIMITED, Load.UNLIMITED)));
+        pool.scheduler.setQueues(
+                List.of(new QueuePolicy("heavy", 3, Set.of(), false, false, Load.UNLIMITED, Load.UNLIMITED)));
         pool.submit(1000, "light", gpus(1));
         pool.submit(1000, "heavy", gpus(1).queue("heavy"));
 
@@ -71,7 +72,8 @@ class FairShareTest {
             running.addAll(next);
             started.addAll(next);
         }
-        assertThat(started.stream().filter(id -> id.startsWith("heavy")).count()).isCloseTo(600L, within(10L));
+        assertThat(started.stream().filter(id -> id.startsWith("heavy")).count())
+                .isCloseTo(600L, within(10L));
     }
 
     private double recentShare() {

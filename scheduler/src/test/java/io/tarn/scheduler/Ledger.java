@@ -28,15 +28,25 @@ final class Ledger {
     void assertAllowed(Placement start) {
         Ticket job = start.job();
         Demand demand = job.demand();
-        List<Placement> others = pool.placed.values().stream().filter(other -> !other.equals(start)).toList();
+        List<Placement> others = pool.placed.values().stream()
+                .filter(other -> !other.equals(start))
+                .toList();
         assertThat(pool.held).doesNotContain(job.id());
-        assertThat(start.slots()).map(Slot::nodeId).as("a whole gang").doesNotHaveDuplicates().hasSize(demand.nodeCount());
+        assertThat(start.slots())
+                .map(Slot::nodeId)
+                .as("a whole gang")
+                .doesNotHaveDuplicates()
+                .hasSize(demand.nodeCount());
         assertThat(isWithinLimits(job, others)).as("within its limits").isTrue();
         for (Slot slot : start.slots()) {
             Offer node = pool.offers.get(slot.nodeId());
             assertThat(fits(node, job, others)).as("%s fits %s", job, node).isTrue();
-            assertThat(slot.devices()).doesNotHaveDuplicates().hasSize(demand.accelerators()).isSubsetOf(node.devices());
-            assertThat(slot.devices()).allMatch(device -> freeMillis(node, device, others) >= demand.acceleratorShare());
+            assertThat(slot.devices())
+                    .doesNotHaveDuplicates()
+                    .hasSize(demand.accelerators())
+                    .isSubsetOf(node.devices());
+            assertThat(slot.devices())
+                    .allMatch(device -> freeMillis(node, device, others) >= demand.acceleratorShare());
             assertThat(pool.bookings)
                     .noneMatch(booking -> booking.nodes().contains(node.name())
                             && !booking.users().contains(job.account().user())
@@ -53,13 +63,20 @@ final class Ledger {
     Instant soonestRoomFor(Ticket job) {
         return Stream.concat(Stream.of(pool.now), pool.placed.values().stream().map(Placement::expectedEnd))
                 .sorted()
-                .filter(time -> hasRoom(job, pool.placed.values().stream().filter(run -> run.expectedEnd().isAfter(time)).toList()))
+                .filter(time -> hasRoom(
+                        job,
+                        pool.placed.values().stream()
+                                .filter(run -> run.expectedEnd().isAfter(time))
+                                .toList()))
                 .findFirst()
                 .orElseThrow();
     }
 
     boolean hasRoom(Ticket job, Collection<Placement> running) {
-        return pool.offers.values().stream().filter(node -> fits(node, job, running)).count() >= job.demand().nodeCount();
+        return pool.offers.values().stream()
+                        .filter(node -> fits(node, job, running))
+                        .count()
+                >= job.demand().nodeCount();
     }
 
     private boolean fits(Offer node, Ticket job, Collection<Placement> running) {
@@ -67,14 +84,18 @@ final class Ledger {
         List<Demand> all = Stream.concat(
                         Stream.of(demand),
                         running.stream()
-                                .filter(run -> run.slots().stream().anyMatch(slot -> slot.nodeId().equals(node.nodeId())))
+                                .filter(run -> run.slots().stream()
+                                        .anyMatch(slot -> slot.nodeId().equals(node.nodeId())))
                                 .map(run -> run.job().demand()))
                 .toList();
         return isOpenTo(node, job)
                 && all.stream().mapToLong(Demand::cpuMillis).sum() <= node.cpuMillis()
                 && all.stream().mapToLong(Demand::memoryBytes).sum() <= node.memoryBytes()
                 && (all.size() == 1 || all.stream().noneMatch(Demand::exclusive))
-                && node.devices().stream().filter(device -> freeMillis(node, device, running) >= demand.acceleratorShare()).count() >= demand.accelerators();
+                && node.devices().stream()
+                                .filter(device -> freeMillis(node, device, running) >= demand.acceleratorShare())
+                                .count()
+                        >= demand.accelerators();
     }
 
     private boolean isOpenTo(Offer node, Ticket job) {
@@ -82,14 +103,20 @@ final class Ledger {
         QueuePolicy own = queueOf(job);
         return node.state() == Node.State.AVAILABLE
                 && (demand.askedNodes().isEmpty() || demand.askedNodes().contains(node.name()))
-                && demand.models().stream().allMatch(model -> node.devices().stream().anyMatch(device -> device.model().equalsIgnoreCase(model)))
+                && demand.models().stream()
+                        .allMatch(model -> node.devices().stream()
+                                .anyMatch(device -> device.model().equalsIgnoreCase(model)))
                 && (own.nodes().contains(node.name())
-                        || (own.nodes().isEmpty() && pool.queues.stream().noneMatch(queue -> queue.dedicated() && queue.nodes().contains(node.name()))));
+                        || (own.nodes().isEmpty()
+                                && pool.queues.stream()
+                                        .noneMatch(queue -> queue.dedicated()
+                                                && queue.nodes().contains(node.name()))));
     }
 
     private static int freeMillis(Offer node, Device device, Collection<Placement> running) {
         int used = running.stream()
-                .filter(run -> run.slots().stream().anyMatch(slot -> slot.devices().contains(device)))
+                .filter(run ->
+                        run.slots().stream().anyMatch(slot -> slot.devices().contains(device)))
                 .mapToInt(run -> run.job().demand().acceleratorShare())
                 .sum();
         return node.disabled().contains(device.index()) ? 0 : 1000 - used;
@@ -98,13 +125,29 @@ final class Ledger {
     private boolean isWithinLimits(Ticket job, Collection<Placement> running) {
         QueuePolicy queue = queueOf(job);
         int maxTasks = job.array().maxRunning();
-        return isWithin(queue.limit(), job, running, other -> other.account().queue().equals(queue.name()))
-                && isWithin(queue.userLimit(), job, running, other -> other.account().equals(job.account()))
-                && (maxTasks == 0 || running.stream().filter(run -> run.job().array().equals(job.array())).count() < maxTasks);
+        return isWithin(
+                        queue.limit(),
+                        job,
+                        running,
+                        other -> other.account().queue().equals(queue.name()))
+                && isWithin(
+                        queue.userLimit(),
+                        job,
+                        running,
+                        other -> other.account().equals(job.account()))
+                && (maxTasks == 0
+                        || running.stream()
+                                        .filter(run -> run.job().array().equals(job.array()))
+                                        .count()
+                                < maxTasks);
     }
 
     private static boolean isWithin(Load limit, Ticket job, Collection<Placement> running, Predicate<Ticket> counts) {
-        Load sum = running.stream().map(Placement::job).filter(counts).map(other -> other.demand().load()).reduce(job.demand().load(), Load::plus);
+        Load sum = running.stream()
+                .map(Placement::job)
+                .filter(counts)
+                .map(other -> other.demand().load())
+                .reduce(job.demand().load(), Load::plus);
         return sum.jobs() <= limit.jobs()
                 && sum.cpuMillis() <= limit.cpuMillis()
                 && (job.demand().accelerators() == 0 || sum.acceleratorMillis() <= limit.acceleratorMillis());
@@ -112,6 +155,9 @@ final class Ledger {
 
     QueuePolicy queueOf(Ticket job) {
         String name = job.account().queue();
-        return pool.queues.stream().filter(queue -> queue.name().equals(name)).findAny().orElse(QueuePolicy.plain(name));
+        return pool.queues.stream()
+                .filter(queue -> queue.name().equals(name))
+                .findAny()
+                .orElse(QueuePolicy.plain(name));
     }
 }

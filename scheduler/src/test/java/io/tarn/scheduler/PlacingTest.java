@@ -22,7 +22,8 @@ class PlacingTest {
 
     @Test
     void packFillsOneNodeBeforeTheNext() {
-        assertThat(String.join("", sixSmallJobsOnFourAndTwoCpus(Pool.Placement.PACK))).isIn("AAAABB", "BBAAAA");
+        assertThat(String.join("", sixSmallJobsOnFourAndTwoCpus(Pool.Placement.PACK)))
+                .isIn("AAAABB", "BBAAAA");
     }
 
     @Test
@@ -37,7 +38,8 @@ class PlacingTest {
         pool.submit("urgent", cpus(3).priority(9));
 
         assertThat(pool.starts()).containsExactly("urgent");
-        assertThat(pool.why("early")).isEqualTo(new Wait(WaitCause.CPU, "needs 2 CPUs; the most free on one node is 1"));
+        assertThat(pool.why("early"))
+                .isEqualTo(new Wait(WaitCause.CPU, "needs 2 CPUs; the most free on one node is 1"));
     }
 
     @Test
@@ -63,7 +65,9 @@ class PlacingTest {
         assertThat(pool.starts()).isEmpty();
         assertThat(pool.devicesOf("pair")).containsExactly("GPU-A0", "GPU-A2");
         assertThat(pool.why("share"))
-                .isEqualTo(new Wait(WaitCause.ACCELERATORS, "needs 0.5 GPUs; the most free on one node is 0, with 1 GPU out of service"));
+                .isEqualTo(new Wait(
+                        WaitCause.ACCELERATORS,
+                        "needs 0.5 GPUs; the most free on one node is 0, with 1 GPU out of service"));
 
         pool.scheduler.putNode(node);
         assertThat(pool.starts()).containsExactly("share");
@@ -132,7 +136,8 @@ class PlacingTest {
         pool.submit(4, "t", gpus(1).model("T4"));
 
         assertThat(pool.starts()).containsExactly("t1", "t2", "t3", "t4");
-        assertThat(pool.why("blocked").reason()).isEqualTo("needs 8 GPUs of model a100; the most free on one node is 6");
+        assertThat(pool.why("blocked").reason())
+                .isEqualTo("needs 8 GPUs of model a100; the most free on one node is 6");
     }
 
     @Test
@@ -148,7 +153,9 @@ class PlacingTest {
     }
 
     private List<String> startsWithin(Allowance allowance) {
-        return pool.scheduler.cycle(pool.now, allowance).starts().stream().map(placed -> placed.job().id()).toList();
+        return pool.scheduler.cycle(pool.now, allowance).starts().stream()
+                .map(placed -> placed.job().id())
+                .toList();
     }
 
     private List<String> sixSmallJobsOnFourAndTwoCpus(Pool.Placement policy) {

@@ -34,7 +34,9 @@ class QueueLimitsTest {
 
         assertThat(pool.starts()).containsExactlyInAnyOrder("lab1", "no-gpu", "other");
         assertThat(pool.why("lab2"))
-                .isEqualTo(new Wait(WaitCause.QUEUE_LIMIT, "queue lab may have 4 GPUs at once, and has 3 GPUs; it would add 3 GPUs"));
+                .isEqualTo(new Wait(
+                        WaitCause.QUEUE_LIMIT,
+                        "queue lab may have 4 GPUs at once, and has 3 GPUs; it would add 3 GPUs"));
 
         setQueue(Set.of(), false, UNLIMITED, UNLIMITED);
         assertThat(pool.starts()).containsExactly("lab2");
@@ -61,7 +63,8 @@ class QueueLimitsTest {
         pool.submit("short", gpus(1).queue("lab").minutes(30));
 
         assertThat(pool.starts()).containsExactly("short");
-        assertThat(pool.why("long").reason()).isEqualTo("what is left of the limit of queue lab is kept for job large, which is ahead");
+        assertThat(pool.why("long").reason())
+                .isEqualTo("what is left of the limit of queue lab is kept for job large, which is ahead");
         pool.end("running", "short");
         assertThat(pool.starts()).containsExactly("large");
     }

@@ -41,7 +41,9 @@ class RandomHistoriesTest {
 
         List.copyOf(pool.held).forEach(id -> pool.enqueue(pool.queued.get(id)));
         settle(pool, ledger);
-        for (int step = 0; !pool.placed.isEmpty() || pool.scheduler.nextWake(pool.now).isPresent(); step++) {
+        for (int step = 0;
+                !pool.placed.isEmpty() || pool.scheduler.nextWake(pool.now).isPresent();
+                step++) {
             assertThat(step).as("steps to run the queue out").isLessThan(10 * STEPS);
             if (pool.placed.isEmpty()) {
                 pool.now = pool.scheduler.nextWake(pool.now).orElseThrow();
@@ -62,7 +64,9 @@ class RandomHistoriesTest {
         } while (pool.scheduler.needsCycle());
         assertThat(pool.scheduler.queued()).isEqualTo(pool.queued.size());
         for (Ticket job : pool.queued.values()) {
-            assertThat(pool.scheduler.why(job, pool.now).cause()).as("why %s waits", job).isNotEqualTo(Job.WaitCause.WAIT_CAUSE_UNSPECIFIED);
+            assertThat(pool.scheduler.why(job, pool.now).cause())
+                    .as("why %s waits", job)
+                    .isNotEqualTo(Job.WaitCause.WAIT_CAUSE_UNSPECIFIED);
         }
     }
 
@@ -70,11 +74,16 @@ class RandomHistoriesTest {
         Ticket victim = pool.placed.get(eviction.jobId()).job();
         String cause = eviction.why().substring(eviction.why().lastIndexOf(' ') + 1);
         if (eviction.why().startsWith("preempted")) {
-            Ticket urgent = pool.queued.containsKey(cause) ? pool.queued.get(cause) : pool.placed.get(cause).job();
+            Ticket urgent = pool.queued.containsKey(cause)
+                    ? pool.queued.get(cause)
+                    : pool.placed.get(cause).job();
             assertThat(ledger.queueOf(victim).preemptible()).isTrue();
             assertThat(victim.priority()).isLessThan(urgent.priority());
         } else {
-            assertThat(pool.bookings).anyMatch(booking -> booking.name().equals(cause) && booking.force() && !booking.users().contains(victim.account().user()));
+            assertThat(pool.bookings)
+                    .anyMatch(booking -> booking.name().equals(cause)
+                            && booking.force()
+                            && !booking.users().contains(victim.account().user()));
         }
     }
 
@@ -87,7 +96,9 @@ class RandomHistoriesTest {
             pool.anythingHappens();
             Scheduler restarted = pool.restarted(new Random(step));
 
-            assertThat(restarted.cycle(pool.now, Allowance.unlimited())).as("step %d", step).isEqualTo(pool.cycle(Allowance.unlimited()));
+            assertThat(restarted.cycle(pool.now, Allowance.unlimited()))
+                    .as("step %d", step)
+                    .isEqualTo(pool.cycle(Allowance.unlimited()));
             assertThat(restarted.turns()).as("step %d", step).isEqualTo(pool.scheduler.turns());
             List<Ticket> lineup = pool.scheduler.lineup(pool.now).inOrder();
             assertThat(lineup).containsExactlyInAnyOrderElementsOf(pool.queued.values());
@@ -107,7 +118,10 @@ class RandomHistoriesTest {
         Instant promised = Ticket.NEVER;
         int kept = 0;
         for (int step = 0; step < 2 * STEPS; step++) {
-            Instant nextEnd = pool.placed.values().stream().map(Placement::expectedEnd).min(Instant::compareTo).orElse(Ticket.NEVER);
+            Instant nextEnd = pool.placed.values().stream()
+                    .map(Placement::expectedEnd)
+                    .min(Instant::compareTo)
+                    .orElse(Ticket.NEVER);
             Instant later = pool.now.plusSeconds(pool.random.nextInt(600));
             if (!later.isBefore(nextEnd)) {
                 pool.endTheNext();
@@ -122,7 +136,9 @@ class RandomHistoriesTest {
 
             if (first != null && pool.queued.containsKey(first.id())) {
                 assertThat(pool.now).as("%s has not started", first).isBefore(promised);
-                assertThat(ledger.soonestRoomFor(first)).as("room for %s", first).isBeforeOrEqualTo(promised);
+                assertThat(ledger.soonestRoomFor(first))
+                        .as("room for %s", first)
+                        .isBeforeOrEqualTo(promised);
             } else if (first != null) {
                 kept++;
             }
@@ -141,7 +157,10 @@ class RandomHistoriesTest {
             pool.submit(pool.anyAsk());
             pool.cycle(Allowance.unlimited());
         }
-        List<String> early = pool.queued.values().stream().filter(ledger::couldEverStart).map(Ticket::id).toList();
+        List<String> early = pool.queued.values().stream()
+                .filter(ledger::couldEverStart)
+                .map(Ticket::id)
+                .toList();
 
         for (int step = 0; early.stream().anyMatch(pool.queued::containsKey); step++) {
             assertThat(step).as("steps until all of %s have started", early).isLessThan(20 * STEPS);
@@ -167,7 +186,8 @@ class RandomHistoriesTest {
         Map<String, Instant> starts = new HashMap<>();
         while (!pool.placed.isEmpty()) {
             pool.endTheNext();
-            starts.putAll(pool.cycle(Allowance.unlimited()).starts().stream().collect(toMap(start -> start.job().id(), Placement::start)));
+            starts.putAll(pool.cycle(Allowance.unlimited()).starts().stream()
+                    .collect(toMap(start -> start.job().id(), Placement::start)));
         }
         assertThat(estimates).isEqualTo(starts);
     }

@@ -60,7 +60,11 @@ final class RandomPool {
         policy = oneOf(List.of(Pool.Placement.PACK, Pool.Placement.PACK, Pool.Placement.SPREAD));
         scheduler.setPlacement(policy);
         for (int node = 2 + random.nextInt(5); node > 0; node--) {
-            put(ExamplePool.offer("n" + node, oneOf(List.of(8, 16)), oneOf(List.of(0, 2, 4, 4)), oneOf(List.of("A100", "A100", "T4"))));
+            put(ExamplePool.offer(
+                    "n" + node,
+                    oneOf(List.of(8, 16)),
+                    oneOf(List.of(0, 2, 4, 4)),
+                    oneOf(List.of("A100", "A100", "T4"))));
         }
     }
 
@@ -74,7 +78,8 @@ final class RandomPool {
 
     /** With no time limit, in the default queue. */
     Ask anyAsk() {
-        Ask ask = new Ask(oneOf(List.of(0.5, 1.0, 2.0, 4.0, 8.0)), oneOf(List.of(0.0, 0.0, 0.3, 0.5, 1.0, 1.0, 2.0, 4.0)))
+        Ask ask = new Ask(
+                        oneOf(List.of(0.5, 1.0, 2.0, 4.0, 8.0)), oneOf(List.of(0.0, 0.0, 0.3, 0.5, 1.0, 1.0, 2.0, 4.0)))
                 .gib(oneOf(List.of(1, 8, 40)))
                 .nodes(oneOf(List.of(1, 1, 1, 1, 2, 3)))
                 .by(oneOf(USERS));
@@ -117,8 +122,13 @@ final class RandomPool {
 
     /** Moves the clock to the next end of a time limit, and ends those jobs. */
     void endTheNext() {
-        now = placed.values().stream().map(Placement::expectedEnd).min(Comparator.naturalOrder()).orElseThrow();
-        List.copyOf(placed.values()).stream().filter(run -> run.expectedEnd().equals(now)).forEach(run -> end(run.job().id()));
+        now = placed.values().stream()
+                .map(Placement::expectedEnd)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        List.copyOf(placed.values()).stream()
+                .filter(run -> run.expectedEnd().equals(now))
+                .forEach(run -> end(run.job().id()));
     }
 
     Plan cycle(Allowance allowance) {
@@ -127,7 +137,10 @@ final class RandomPool {
             assertThat(queued.remove(start.job().id())).isEqualTo(start.job());
             placed.put(start.job().id(), start);
         }
-        plan.evictions().forEach(eviction -> assertThat(stopping.add(eviction.jobId())).as("stopped once").isTrue());
+        plan.evictions()
+                .forEach(eviction -> assertThat(stopping.add(eviction.jobId()))
+                        .as("stopped once")
+                        .isTrue());
         turns = scheduler.turns();
         return plan;
     }
@@ -188,7 +201,8 @@ final class RandomPool {
             put(ExamplePool.offer(node.name() + "r", 16, 4, "A100"));
         } else {
             Set<Integer> disabled = chance(30) && !node.devices().isEmpty() ? Set.of(1) : Set.of();
-            put(ExamplePool.changed(node, chance(25) ? Node.State.ABNORMAL : Node.State.AVAILABLE, node.devices(), disabled));
+            put(ExamplePool.changed(
+                    node, chance(25) ? Node.State.ABNORMAL : Node.State.AVAILABLE, node.devices(), disabled));
         }
     }
 
@@ -203,7 +217,14 @@ final class RandomPool {
         Load userLimit = chance(30) ? new Load(2, NO_LIMIT, NO_LIMIT, NO_LIMIT) : Load.UNLIMITED;
         queues = List.of(
                 ExamplePool.preemptible("spot"),
-                new QueuePolicy("lab", 1 + random.nextInt(3), nodes, !nodes.isEmpty() && chance(50), chance(30), limit, userLimit));
+                new QueuePolicy(
+                        "lab",
+                        1 + random.nextInt(3),
+                        nodes,
+                        !nodes.isEmpty() && chance(50),
+                        chance(30),
+                        limit,
+                        userLimit));
         scheduler.setQueues(queues);
     }
 
@@ -227,7 +248,9 @@ final class RandomPool {
         fresh.setQueues(queues);
         fresh.setBookings(bookings);
         shuffled(offers.values(), order).forEach(fresh::putNode);
-        submitted.subList(Math.max(0, submitted.size() - Packing.REMEMBERED), submitted.size()).forEach(job -> fresh.learn(job.sequence(), job.demand()));
+        submitted
+                .subList(Math.max(0, submitted.size() - Packing.REMEMBERED), submitted.size())
+                .forEach(job -> fresh.learn(job.sequence(), job.demand()));
         shuffled(usages.values(), order).forEach(fresh::restore);
         shuffled(placed.values(), order).forEach(fresh::restore);
         stopping.forEach(fresh::stopping);

@@ -27,6 +27,7 @@ public record Load(long jobs, long cpuMillis, long memoryBytes, long accelerator
         return held.jobs + more.jobs <= jobs
                 && held.cpuMillis + more.cpuMillis <= cpuMillis
                 && held.memoryBytes + more.memoryBytes <= memoryBytes
-                && (more.acceleratorMillis == 0 || held.acceleratorMillis + more.acceleratorMillis <= acceleratorMillis);
+                && (more.acceleratorMillis == 0
+                        || held.acceleratorMillis + more.acceleratorMillis <= acceleratorMillis);
     }
 }

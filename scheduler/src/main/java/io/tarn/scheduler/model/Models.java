@@ -18,7 +18,8 @@ public final class Models {
         List<String> wanted = words(asked);
         List<String> offered = words(model);
         return !wanted.isEmpty()
-                && (wanted.stream().allMatch(word -> spells(word, offered)) || spells(String.join("", wanted), offered));
+                && (wanted.stream().allMatch(word -> spells(word, offered))
+                        || spells(String.join("", wanted), offered));
     }
 
     /** Whether some neighbouring words, written together, are this one. */

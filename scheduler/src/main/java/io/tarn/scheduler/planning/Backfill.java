@@ -45,7 +45,9 @@ final class Backfill {
     boolean run() {
         FairOrder order = board.emptyOrder(now);
         for (Shape shape : board.queue.untried()) {
-            shape.heads().values().forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
+            shape.heads()
+                    .values()
+                    .forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
         }
         // An account's first job stands in for it until its turn comes, by when there is less room to search for.
         for (Account account : newRoom.accounts()) {
@@ -92,12 +94,15 @@ final class Backfill {
         } else if (placer.start(job)) {
             order.charge(job);
         } else {
-            failed.put(attempt, end.equals(soonestEnd) || placer.find(job, soonestEnd).isEmpty() ? soonestEnd : end);
+            failed.put(
+                    attempt,
+                    end.equals(soonestEnd) || placer.find(job, soonestEnd).isEmpty() ? soonestEnd : end);
         }
     }
 
     private Attempt attempt(Ticket job, Shape shape) {
-        return new Attempt(shape, board.rules().bookings().isEmpty() ? "" : job.account().user());
+        return new Attempt(
+                shape, board.rules().bookings().isEmpty() ? "" : job.account().user());
     }
 
     private boolean hasFailed(Attempt attempt, Instant end) {

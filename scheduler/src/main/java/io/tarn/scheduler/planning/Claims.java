@@ -55,7 +55,9 @@ public final class Claims {
         Map<NodeUse, NodeUse> futures = new LinkedHashMap<>();
         for (Claim claim : byJob.values()) {
             if (claim.preempting()) {
-                claim.nodes().forEach(node -> futures.put(node, requireNonNull(byNode.get(node)).future()));
+                claim.nodes()
+                        .forEach(node -> futures.put(
+                                node, requireNonNull(byNode.get(node)).future()));
             }
         }
         return futures;
@@ -92,7 +94,8 @@ public final class Claims {
     }
 
     private static List<Device> devicesBeside(Outlook outlook, NodeUse node, Demand demand) {
-        IntUnaryOperator free = index -> Math.min(node.freeMillisOf(index), outlook.future().freeMillisOf(index));
+        IntUnaryOperator free =
+                index -> Math.min(node.freeMillisOf(index), outlook.future().freeMillisOf(index));
         return node.fullestDevices(demand, free, free);
     }
 
@@ -104,7 +107,8 @@ public final class Claims {
     }
 
     void noteStop(NodeUse node, String jobId) {
-        Optional.ofNullable(byNode.get(node)).ifPresent(outlook -> outlook.future().remove(jobId));
+        Optional.ofNullable(byNode.get(node))
+                .ifPresent(outlook -> outlook.future().remove(jobId));
     }
 
     private @Nullable Outlook outlasted(NodeUse node, Instant end) {

@@ -112,10 +112,11 @@ public final class Cycle {
                 order.add(behind, FairOrder.Source.EMPTY);
             }
         } else if (reserver.hasNoRival(job) && hasHome(job, shape)) {
-            reserver.reserve(earlier.getOrDefault(job.id(), new Turn(job, List.of(), now))).ifPresent(claim -> {
-                reserved = true;
-                limits.keepFor(job, Collections.min(claim.lentUntil().values()));
-            });
+            reserver.reserve(earlier.getOrDefault(job.id(), new Turn(job, List.of(), now)))
+                    .ifPresent(claim -> {
+                        reserved = true;
+                        limits.keepFor(job, Collections.min(claim.lentUntil().values()));
+                    });
         }
     }
 
@@ -134,8 +135,13 @@ public final class Cycle {
                 .sorted(Comparator.comparing(Claim::preempting))
                 .map(claim -> new Turn(
                         claim.job(),
-                        claim.nodes().stream().map(node -> node.offer().nodeId()).sorted().toList(),
-                        Optional.ofNullable(earlier.get(claim.job().id())).map(Turn::since).orElse(now)))
+                        claim.nodes().stream()
+                                .map(node -> node.offer().nodeId())
+                                .sorted()
+                                .toList(),
+                        Optional.ofNullable(earlier.get(claim.job().id()))
+                                .map(Turn::since)
+                                .orElse(now)))
                 .toList();
     }
 

@@ -26,7 +26,11 @@ public final class Limits {
      *
      * @param keptFor set where the job would be within the limit, but for the room that is kept for this other one
      */
-    public record Reached(Job.WaitCause cause, Load limit, Tally tally, @Nullable Ticket keptFor) {}
+    public record Reached(
+            Job.WaitCause cause,
+            Load limit,
+            Tally tally,
+            @Nullable Ticket keptFor) {}
 
     /** Room for {@code first} and those after it, which a job may borrow if it ends by {@code until}. */
     private record Kept(Ticket first, Load load, Instant until) {
@@ -41,7 +45,8 @@ public final class Limits {
     }
 
     public boolean isThrottled(Ticket job) {
-        return job.array().maxRunning() > 0 && accounts.tasksOf(job.array().id()) >= job.array().maxRunning();
+        return job.array().maxRunning() > 0
+                && accounts.tasksOf(job.array().id()) >= job.array().maxRunning();
     }
 
     /** The limit that the job would pass if it ran until {@code end}. */
@@ -75,7 +80,8 @@ public final class Limits {
 
     /** Whether the job is the first that this limit stops, and ever could be within it. */
     boolean mayKeepWithin(Reached reached, Ticket job) {
-        return !kept.containsKey(reached.tally()) && reached.limit().admits(Load.NONE, job.demand().load());
+        return !kept.containsKey(reached.tally())
+                && reached.limit().admits(Load.NONE, job.demand().load());
     }
 
     void keepWithin(Reached reached, Ticket job) {

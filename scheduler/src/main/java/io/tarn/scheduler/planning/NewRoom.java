@@ -30,7 +30,8 @@ final class NewRoom {
         board.queue.kinds().forEach((kind, byAccount) -> {
             List<NodeUse> nodes = nodesFor(kind, board);
             if (!nodes.isEmpty()) {
-                HeadTree.Room room = (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time);
+                HeadTree.Room room =
+                        (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time);
                 rooms.put(kind, room);
                 byAccount.forEach((account, heads) -> searches.computeIfAbsent(account, key -> new ArrayList<>())
                         .add(new Search(heads, room)));
@@ -46,7 +47,9 @@ final class NewRoom {
             }
         }
         if (!nodes.isEmpty()) {
-            nodes.removeIf(board.rules().usable(board.rules().reach(kind.queue()), kind.demand()).negate());
+            nodes.removeIf(board.rules()
+                    .usable(board.rules().reach(kind.queue()), kind.demand())
+                    .negate());
         }
         return nodes;
     }
@@ -62,7 +65,8 @@ final class NewRoom {
 
     boolean admits(Ticket job) {
         HeadTree.Room room = rooms.get(Kind.of(job));
-        return room != null && room.admits(job.demand().cpuMillis(), job.demand().memoryBytes(), job.timeLimit());
+        return room != null
+                && room.admits(job.demand().cpuMillis(), job.demand().memoryBytes(), job.timeLimit());
     }
 
     /** Those that may have such a job. */

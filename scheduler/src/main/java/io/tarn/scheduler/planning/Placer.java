@@ -63,7 +63,8 @@ final class Placer {
     }
 
     private Ranking ranking(Rules.Reach reach, Demand demand) {
-        return board.nodes.ranked(new Key(reach, demand), () -> score(board.rules().usable(reach, demand), packing, demand));
+        return board.nodes.ranked(
+                new Key(reach, demand), () -> score(board.rules().usable(reach, demand), packing, demand));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Packing packing, Demand demand) {
@@ -85,7 +86,8 @@ final class Placer {
         board.queue.remove(job);
         board.hold(placement);
         for (int rank = 0; rank < nodes.size(); rank++) {
-            claims.noteStart(nodes.get(rank), new Hold(placement, slots.get(rank).devices(), false));
+            claims.noteStart(
+                    nodes.get(rank), new Hold(placement, slots.get(rank).devices(), false));
         }
         allowance.spendOn(job);
         started.add(placement);

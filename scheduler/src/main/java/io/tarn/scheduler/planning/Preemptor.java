@@ -51,9 +51,13 @@ final class Preemptor {
         for (Booking booking : board.rules().bookings()) {
             if (booking.force() && booking.isActiveAt(now)) {
                 board.accounts.placements().stream()
-                        .filter(placed -> !booking.users().contains(placed.job().account().user())
-                                && !board.accounts.stopping().contains(placed.job().id())
-                                && placed.slots().stream().anyMatch(slot -> booking.nodes().contains(slot.nodeName())))
+                        .filter(placed -> !booking.users()
+                                        .contains(placed.job().account().user())
+                                && !board.accounts
+                                        .stopping()
+                                        .contains(placed.job().id())
+                                && placed.slots().stream()
+                                        .anyMatch(slot -> booking.nodes().contains(slot.nodeName())))
                         .sorted(Victims.FIRST_TO_GO)
                         .forEach(placed -> evict(placed, "stopped for reservation " + booking.name()));
             }
@@ -63,7 +67,8 @@ final class Preemptor {
     /** Returns whether the job now has a claim. */
     boolean makeRoomFor(Ticket job) {
         if (board.rules().queues().stream()
-                .noneMatch(queue -> queue.preemptible() && board.accounts.ofQueue(queue.name()).runsAnyBelow(job.priority()))) {
+                .noneMatch(queue -> queue.preemptible()
+                        && board.accounts.ofQueue(queue.name()).runsAnyBelow(job.priority()))) {
             return false;
         }
         Map<NodeUse, NodeUse> claimed = claims.preemptedFutures();
@@ -77,14 +82,17 @@ final class Preemptor {
             victims.remove(victim);
             if (!board.nodes.of(victim).stream()
                     .filter(chosen::contains)
-                    .allMatch(node -> without(victims, claimed.getOrDefault(node, node)).fits(job.demand()))) {
+                    .allMatch(node ->
+                            without(victims, claimed.getOrDefault(node, node)).fits(job.demand()))) {
                 victims.add(victim);
             }
         }
         victims.forEach(victim -> evict(victim, "preempted by job " + job.id()));
         Map<NodeUse, Instant> lentUntil = new LinkedHashMap<>();
         chosen.forEach(node -> lentUntil.put(node, Instant.EPOCH));
-        claims.add(new Claim(job, Instant.EPOCH, true, lentUntil), node -> without(victims, claimed.getOrDefault(node, node)));
+        claims.add(
+                new Claim(job, Instant.EPOCH, true, lentUntil),
+                node -> without(victims, claimed.getOrDefault(node, node)));
         return true;
     }
 
@@ -119,7 +127,9 @@ final class Preemptor {
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Ticket job, Rules rules) {
         return node -> usable.test(node)
-                ? option(node, without(Set.of(), node), job, rules).map(Option::cost).orElse(Ranking.UNFIT)
+                ? option(node, without(Set.of(), node), job, rules)
+                        .map(Option::cost)
+                        .orElse(Ranking.UNFIT)
                 : Ranking.UNFIT;
     }
 
@@ -137,8 +147,11 @@ final class Preemptor {
         double cost = 0;
         for (Hold victim : victims) {
             Placement placed = victim.placement();
-            cost += 1.0 / Math.min(job.demand().nodeCount(), placed.slots().size())
-                    * (1 + 1e-3 * Math.atan(placed.job().priority() / 1000.0) - 1e-14 * placed.start().getEpochSecond());
+            cost += 1.0
+                    / Math.min(job.demand().nodeCount(), placed.slots().size())
+                    * (1
+                            + 1e-3 * Math.atan(placed.job().priority() / 1000.0)
+                            - 1e-14 * placed.start().getEpochSecond());
         }
         return cost;
     }
@@ -156,7 +169,9 @@ final class Preemptor {
 
     private void evict(Placement victim, String why) {
         board.stop(victim);
-        board.nodes.of(victim).forEach(node -> claims.noteStop(node, victim.job().id()));
+        board.nodes
+                .of(victim)
+                .forEach(node -> claims.noteStop(node, victim.job().id()));
         evictions.add(new Eviction(victim.job().id(), why));
     }
 }

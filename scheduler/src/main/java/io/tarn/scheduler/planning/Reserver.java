@@ -50,12 +50,16 @@ final class Reserver {
     /** Whether the pool has enough nodes in service for the job, if they were empty and not booked. */
     boolean hasHome(Ticket job) {
         int count = job.demand().nodeCount();
-        return ranking(board.rules().reach(job.account().queue()), job.demand()).first(count, node -> true).size() == count;
+        return ranking(board.rules().reach(job.account().queue()), job.demand())
+                        .first(count, node -> true)
+                        .size()
+                == count;
     }
 
     /** Whether none of the nodes that the job could use is reserved for another. */
     boolean hasNoRival(Ticket job) {
-        Predicate<NodeUse> usable = board.rules().usable(board.rules().reach(job.account().queue()), job.demand());
+        Predicate<NodeUse> usable =
+                board.rules().usable(board.rules().reach(job.account().queue()), job.demand());
         for (Claim claim : claims.all()) {
             if (!claim.preempting() && claim.nodes().stream().anyMatch(usable)) {
                 return false;
@@ -84,7 +88,8 @@ final class Reserver {
             // Starting then, it may run into a booking that it would miss if it started now.
             Rules.Reach later = board.rules().reach(job.account(), now, job.endIfStartedAt(start));
             if (later.barred().size() <= reach.barred().size()) {
-                return Optional.of(claim(job, start, soonest, (node, hold) -> !hold.expectedEnd().isAfter(start)));
+                return Optional.of(claim(
+                        job, start, soonest, (node, hold) -> !hold.expectedEnd().isAfter(start)));
             }
             reach = later;
         }
@@ -124,7 +129,8 @@ final class Reserver {
             for (Hold hold : node.holds()) {
                 if (!goneByThen.test(node, hold)) {
                     future.add(hold);
-                } else if (hold.expectedEnd().isAfter(until) && !hold.expectedEnd().equals(Ticket.NEVER)) {
+                } else if (hold.expectedEnd().isAfter(until)
+                        && !hold.expectedEnd().equals(Ticket.NEVER)) {
                     until = hold.expectedEnd();
                 }
             }
@@ -138,7 +144,8 @@ final class Reserver {
 
     /** By when they will have room; then those where nobody knows, by how many jobs they run. */
     private Ranking ranking(Rules.Reach reach, Demand demand) {
-        return board.nodes.ranked(new Key(reach, demand), () -> score(board.rules().usable(reach, demand), demand));
+        return board.nodes.ranked(
+                new Key(reach, demand), () -> score(board.rules().usable(reach, demand), demand));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Demand demand) {

@@ -60,7 +60,9 @@ public final class Rules {
     public List<Booking> barring(String user, Instant from, Instant until) {
         return bookings.isEmpty()
                 ? bookings
-                : bookings.stream().filter(booking -> booking.bars(user, from, until)).toList();
+                : bookings.stream()
+                        .filter(booking -> booking.bars(user, from, until))
+                        .toList();
     }
 
     /** Where a queue's jobs could be if nothing were booked. */
@@ -71,7 +73,9 @@ public final class Rules {
     /** Where an account's job may be for all of this time. */
     Reach reach(Account account, Instant from, Instant until) {
         Reach whole = reach(account.queue());
-        return bookings.isEmpty() ? whole : new Reach(whole.queue(), names(barring(account.user(), from, until)), List.of());
+        return bookings.isEmpty()
+                ? whole
+                : new Reach(whole.queue(), names(barring(account.user(), from, until)), List.of());
     }
 
     /** The part of a reach that is booked for the user now, if any is. */
@@ -79,7 +83,8 @@ public final class Rules {
         List<String> own = bookings.isEmpty()
                 ? List.of()
                 : names(bookings.stream()
-                        .filter(booking -> booking.isActiveAt(now) && booking.users().contains(user))
+                        .filter(booking ->
+                                booking.isActiveAt(now) && booking.users().contains(user))
                         .toList());
         return own.isEmpty() ? Optional.empty() : Optional.of(new Reach(reach.queue(), reach.barred(), own));
     }
@@ -111,11 +116,14 @@ public final class Rules {
     private List<Booking> named(List<String> names) {
         return names.isEmpty()
                 ? List.of()
-                : bookings.stream().filter(booking -> names.contains(booking.name())).toList();
+                : bookings.stream()
+                        .filter(booking -> names.contains(booking.name()))
+                        .toList();
     }
 
     private static boolean anyHas(List<Booking> some, Offer node) {
-        return !some.isEmpty() && some.stream().anyMatch(booking -> booking.nodes().contains(node.name()));
+        return !some.isEmpty()
+                && some.stream().anyMatch(booking -> booking.nodes().contains(node.name()));
     }
 
     /**

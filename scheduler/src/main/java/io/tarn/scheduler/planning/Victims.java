@@ -17,7 +17,8 @@ final class Victims {
     private static final int MOST_STEPS = 2_000;
 
     /** The lowest priority goes first, and then the job that loses the least work. */
-    static final Comparator<Placement> FIRST_TO_GO = Comparator.comparingInt((Placement placed) -> placed.job().priority())
+    static final Comparator<Placement> FIRST_TO_GO = Comparator.comparingInt(
+                    (Placement placed) -> placed.job().priority())
             .thenComparing(Placement::start, Comparator.reverseOrder())
             .thenComparingLong(placed -> -placed.job().sequence());
 

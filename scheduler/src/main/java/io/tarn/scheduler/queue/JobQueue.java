@@ -83,7 +83,8 @@ public final class JobQueue {
     }
 
     private void addHead(Shape shape, Ticket job) {
-        heads.computeIfAbsent(job.account(), account -> new TreeSet<>(Ticket.ORDER)).add(job);
+        heads.computeIfAbsent(job.account(), account -> new TreeSet<>(Ticket.ORDER))
+                .add(job);
         shape.addHead(job);
         kinds.addHead(job);
     }

@@ -45,7 +45,8 @@ public final class Shape {
     }
 
     void addHead(Ticket job) {
-        heads.computeIfAbsent(job.account(), account -> new TreeSet<>(Ticket.ORDER)).add(job);
+        heads.computeIfAbsent(job.account(), account -> new TreeSet<>(Ticket.ORDER))
+                .add(job);
         linesByTimeLimit.merge(job.timeLimit(), 1, Integer::sum);
     }
 

@@ -53,7 +53,8 @@ public final class Reasons {
         return reached != null
                 ? overLimit(job, reached)
                 : surveyed.computeIfAbsent(
-                        new Alike(job.account(), job.demand(), job.timeLimit()), key -> new Survey(board, job, now).why());
+                        new Alike(job.account(), job.demand(), job.timeLimit()),
+                        key -> new Survey(board, job, now).why());
     }
 
     private static Wait overLimit(Ticket job, Limits.Reached reached) {

@@ -47,7 +47,10 @@ public final class Survey {
         demand = job.demand();
         end = job.endIfStartedAt(now);
         barring = board.rules().barring(job.account().user(), now, end);
-        board.nodes.all().forEach(node -> nodes.computeIfAbsent(obstacleOn(node), key -> new ArrayList<>()).add(node));
+        board.nodes
+                .all()
+                .forEach(node -> nodes.computeIfAbsent(obstacleOn(node), key -> new ArrayList<>())
+                        .add(node));
     }
 
     private Obstacle obstacleOn(NodeUse node) {
@@ -77,7 +80,10 @@ public final class Survey {
         if (bookingOf(node).isPresent()) {
             return Obstacle.RESERVATION;
         }
-        boolean own = board.claims().of(job).filter(claim -> claim.nodes().contains(node)).isPresent();
+        boolean own = board.claims()
+                .of(job)
+                .filter(claim -> claim.nodes().contains(node))
+                .isPresent();
         return own || board.claims().allow(node, demand, end) ? Obstacle.NONE : Obstacle.JOB_AHEAD;
     }
 
@@ -108,7 +114,8 @@ public final class Survey {
             return new Wait(Job.WaitCause.WAIT_CAUSE_UNSPECIFIED, "room for it has just come free");
         }
         if (countFrom(Obstacle.JOB_AHEAD) >= needed) {
-            return keptForAnother(board.claims().on(with(Obstacle.JOB_AHEAD).get(0)).orElseThrow());
+            return keptForAnother(
+                    board.claims().on(with(Obstacle.JOB_AHEAD).get(0)).orElseThrow());
         }
         int roomy = countFrom(Obstacle.RESERVATION);
         if (roomy >= needed) {
@@ -125,7 +132,9 @@ public final class Survey {
     }
 
     private int countFrom(Obstacle obstacle) {
-        return nodes.tailMap(obstacle, true).values().stream().mapToInt(List::size).sum();
+        return nodes.tailMap(obstacle, true).values().stream()
+                .mapToInt(List::size)
+                .sum();
     }
 
     private List<NodeUse> with(Obstacle obstacle) {
@@ -137,7 +146,9 @@ public final class Survey {
         return new Wait(
                 Job.WaitCause.JOB_AHEAD,
                 "the free room is kept for job " + claim.job().id() + ", which is ahead"
-                        + (lent.isAfter(now) ? "; only a job whose time limit ends by " + time(lent) + " may use it" : ""));
+                        + (lent.isAfter(now)
+                                ? "; only a job whose time limit ends by " + time(lent) + " may use it"
+                                : ""));
     }
 
     private Wait reserved(Booking booking) {
@@ -146,8 +157,8 @@ public final class Survey {
                 Job.WaitCause.RESERVATION,
                 booking.isActiveAt(now)
                         ? "the free room is in " + name + ", until " + time(booking.end())
-                        : (end.equals(Ticket.NEVER) ? "with no time limit it" : "its time limit") + " would run into " + name
-                                + ", from " + time(booking.start()) + " until " + time(booking.end()));
+                        : (end.equals(Ticket.NEVER) ? "with no time limit it" : "its time limit") + " would run into "
+                                + name + ", from " + time(booking.start()) + " until " + time(booking.end()));
     }
 
     private static String time(Instant time) {
@@ -180,14 +191,17 @@ public final class Survey {
                         demand.exclusive()
                                 ? "needs a node to itself, and none is empty"
                                 : "every node that it can use is held by an exclusive job";
-                    case JOB_COUNT -> "every node that it can use runs " + NodeUse.MOST_JOBS + " jobs, which is the limit";
+                    case JOB_COUNT ->
+                        "every node that it can use runs " + NodeUse.MOST_JOBS + " jobs, which is the limit";
                     case ACCELERATORS ->
                         shortOf(
                                         Amounts.accelerators(demand.acceleratorMillis()) + models(),
                                         Quantities.formatMillis(most(near, NodeUse::freeAcceleratorMillis)))
                                 + outOfService(near);
                     case CPU ->
-                        shortOf(Amounts.cpus(demand.cpuMillis()), Quantities.formatMillis(most(near, NodeUse::freeCpuMillis)));
+                        shortOf(
+                                Amounts.cpus(demand.cpuMillis()),
+                                Quantities.formatMillis(most(near, NodeUse::freeCpuMillis)));
                     default ->
                         shortOf(
                                 Amounts.memory(demand.memoryBytes()),
@@ -205,7 +219,8 @@ public final class Survey {
     }
 
     private static String outOfService(List<NodeUse> near) {
-        int disabled = near.stream().mapToInt(node -> node.offer().disabled().size()).sum();
+        int disabled =
+                near.stream().mapToInt(node -> node.offer().disabled().size()).sum();
         return disabled == 0 ? "" : ", with " + Amounts.accelerators(disabled * 1000L) + " out of service";
     }
 

@@ -20,7 +20,11 @@ record Fading(double cpu, double memory, double accelerators, Instant at, double
 
     Fading plus(Load load, double times, Instant time) {
         return plus(new Fading(
-                load.cpuMillis() * times, load.memoryBytes() * times, load.acceleratorMillis() * times, time, lifetime));
+                load.cpuMillis() * times,
+                load.memoryBytes() * times,
+                load.acceleratorMillis() * times,
+                time,
+                lifetime));
     }
 
     Fading plus(Fading other) {

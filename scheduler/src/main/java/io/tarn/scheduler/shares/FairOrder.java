@@ -22,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  * by {@link #charge}.
  */
 public final class FairOrder {
-    private static final Comparator<Member> MEMBERS = Comparator.comparingInt((Member member) -> ~member.next().priority())
+    private static final Comparator<Member> MEMBERS = Comparator.comparingInt(
+                    (Member member) -> ~member.next().priority())
             .thenComparingDouble(member -> member.share.dominant())
             .thenComparingLong(member -> member.next().sequence());
 
-    private static final Comparator<Group> GROUPS = Comparator.comparingInt((Group group) -> ~group.next().priority())
+    private static final Comparator<Group> GROUPS = Comparator.comparingInt(
+                    (Group group) -> ~group.next().priority())
             .thenComparingDouble(group -> group.share.dominant() / group.weight)
             .thenComparingLong(group -> group.next().sequence());
 
@@ -76,7 +78,9 @@ public final class FairOrder {
                     first = group;
                 }
             }
-            if (first == null || (!leaders.isEmpty() && leaders.element().priority() >= first.next().priority())) {
+            if (first == null
+                    || (!leaders.isEmpty()
+                            && leaders.element().priority() >= first.next().priority())) {
                 return leaders.poll();
             }
             Member member = first.members.remove();
@@ -134,7 +138,8 @@ public final class FairOrder {
     private Member newMember(Account account) {
         Group group = groups.computeIfAbsent(
                 account.queue(),
-                queue -> new Group(shareOf(accounts.ofQueue(queue)), policies.apply(queue).weight()));
+                queue -> new Group(
+                        shareOf(accounts.ofQueue(queue)), policies.apply(queue).weight()));
         return new Member(group, shareOf(accounts.of(account)));
     }
 
