@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.TreeSet;
 
 /** The queue in the order in which its jobs would start if each had room. Parked jobs come last. */
 public final class Lineup {
@@ -33,7 +33,7 @@ public final class Lineup {
     /** Reads the live queue, and no more of it than it returns. */
     static List<Ticket> front(Board board, Instant now, int most) {
         FairOrder order = board.orderWithLeaders(now);
-        for (TreeSet<Ticket> heads : board.queue.heads().values()) {
+        for (NavigableSet<Ticket> heads : board.queue.heads().values()) {
             PriorityQueue<Ticket> next = new PriorityQueue<>(Ticket.ORDER);
             order.add(heads.first(), previous -> {
                 Optional.ofNullable(board.queue.behind(previous)).ifPresent(next::add);

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobQueue {
     private final Map<LineKey, TreeSet<Ticket>> lines = new HashMap<>();
-    private final Map<Account, TreeSet<Ticket>> heads = new HashMap<>();
+    private final Map<Account, NavigableSet<Ticket>> heads = new HashMap<>();
     private final Shapes shapes = new Shapes();
     private final Kinds kinds = new Kinds();
     private final Set<Shape> untried = new LinkedHashSet<>();
@@ -145,7 +146,7 @@ public final class JobQueue {
     }
 
     /** The first job of each line, by account. */
-    public Map<Account, TreeSet<Ticket>> heads() {
+    public Map<Account, NavigableSet<Ticket>> heads() {
         return heads;
     }
 

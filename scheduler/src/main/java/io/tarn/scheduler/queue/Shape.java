@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -14,7 +15,7 @@ import java.util.TreeSet;
 public final class Shape {
     private final String queue;
     private final Demand demand;
-    private final Map<Account, TreeSet<Ticket>> heads = new HashMap<>();
+    private final Map<Account, NavigableSet<Ticket>> heads = new HashMap<>();
     private final TreeMap<Duration, Integer> linesByTimeLimit = new TreeMap<>();
 
     Shape(String queue, Demand demand) {
@@ -31,7 +32,7 @@ public final class Shape {
     }
 
     /** The first job of each line, by account. */
-    public Map<Account, TreeSet<Ticket>> heads() {
+    public Map<Account, NavigableSet<Ticket>> heads() {
         return heads;
     }
 
