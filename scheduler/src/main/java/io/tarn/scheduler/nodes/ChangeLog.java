@@ -9,17 +9,26 @@ final class ChangeLog {
 
     private final int[] slots;
     private final long[] lastChanges;
+    /** Copied here so that a ranking can pass over a full node without fetching it from memory. */
+    private final int[] freeAcceleratorMillis;
+
     private long count;
 
     ChangeLog(List<NodeUse> nodes) {
         this.nodes = nodes;
         slots = new int[nodes.size()];
         lastChanges = new long[nodes.size()];
+        freeAcceleratorMillis = nodes.stream().mapToInt(NodeUse::freeAcceleratorMillis).toArray();
     }
 
     void add(int slot) {
+        freeAcceleratorMillis[slot] = nodes.get(slot).freeAcceleratorMillis();
         lastChanges[slot] = count;
         slots[(int) (count++ % slots.length)] = slot;
+    }
+
+    int freeAcceleratorMillis(int slot) {
+        return freeAcceleratorMillis[slot];
     }
 
     long count() {

@@ -124,13 +124,18 @@ public final class Nodes {
      * scores, and a score may depend on nothing that changes but the node, until {@link #forgetRankings}.
      */
     public Ranking ranked(Object key, Supplier<ToDoubleFunction<NodeUse>> score) {
+        return ranked(key, 0, score);
+    }
+
+    /** Also without those that have less than this free of their accelerators, which is quicker than scoring them. */
+    public Ranking ranked(Object key, int acceleratorMillis, Supplier<ToDoubleFunction<NodeUse>> score) {
         ChangeLog current = log();
         Ranking ranking = rankings.get(key);
         if (ranking == null) {
             while (rankings.size() > Math.min(MOST_RANKINGS, MOST_RANKED / (byId.size() + 1))) {
                 rankings.remove(rankings.keySet().iterator().next());
             }
-            ranking = new Ranking(current, score.get());
+            ranking = new Ranking(current, acceleratorMillis, score.get());
             rankings.put(key, ranking);
         }
         return ranking;

@@ -13,6 +13,7 @@ public final class Ranking {
     public static final double UNFIT = Double.POSITIVE_INFINITY;
 
     private final ChangeLog log;
+    private final int acceleratorMillis;
     private final ToDoubleFunction<NodeUse> score;
     private final double[] scores;
     /** Match 1 is the final, and match m is between the winners of 2m and 2m + 1. Those past the last are the nodes. */
@@ -20,8 +21,9 @@ public final class Ranking {
 
     private long seen;
 
-    Ranking(ChangeLog log, ToDoubleFunction<NodeUse> score) {
+    Ranking(ChangeLog log, int acceleratorMillis, ToDoubleFunction<NodeUse> score) {
         this.log = log;
+        this.acceleratorMillis = acceleratorMillis;
         this.score = score;
         scores = new double[log.nodes.size()];
         winners = new int[scores.length];
@@ -48,13 +50,17 @@ public final class Ranking {
     }
 
     private void catchUp() {
-        log.forEachSince(seen, slot -> set(slot, score.applyAsDouble(log.nodes.get(slot))));
+        log.forEachSince(seen, slot -> set(slot, scoreOf(slot)));
         seen = log.count();
+    }
+
+    private double scoreOf(int slot) {
+        return log.freeAcceleratorMillis(slot) < acceleratorMillis ? UNFIT : score.applyAsDouble(log.nodes.get(slot));
     }
 
     private void scoreAll() {
         for (int slot = 0; slot < scores.length; slot++) {
-            scores[slot] = score.applyAsDouble(log.nodes.get(slot));
+            scores[slot] = scoreOf(slot);
         }
         for (int match = scores.length - 1; match >= 1; match--) {
             play(match);

@@ -1,8 +1,5 @@
 package io.tarn.scheduler.planning;
 
-import static java.util.Objects.requireNonNull;
-
-import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.FairOrder;
@@ -49,11 +46,13 @@ final class Backfill {
                     .values()
                     .forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
         }
-        // An account's first job stands in for it until its turn comes, by when there is less room to search for.
-        for (Account account : newRoom.accounts()) {
-            order.add(requireNonNull(board.queue.heads().get(account)).first(), newRoom::after);
+        if (!newRoom.isUsedUp()) {
+            board.queue.heads().values().forEach(heads -> order.add(standInFor(heads.first()), newRoom::after));
         }
         for (Ticket job = order.next(); job != null; job = order.next()) {
+            if (job.id().isEmpty()) {
+                continue;
+            }
             if (!placer.mayGoOn()) {
                 return false;
             }
@@ -67,6 +66,12 @@ final class Backfill {
         board.queue.untried().removeIf(shape -> true);
         limited.stream().filter(shape -> !shape.isEmpty()).forEach(board.queue.untried()::add);
         return true;
+    }
+
+    /** Comes just before an account's jobs, so that they are searched only in its turn, when there is less room left. */
+    private static Ticket standInFor(Ticket first) {
+        return new Ticket(
+                "", first.sequence() - 1, first.priority(), first.account(), first.demand(), first.timeLimit(), first.array(), 0);
     }
 
     /** Null if no later job of its shape and account can start either. */

@@ -1,42 +1,40 @@
 package io.tarn.scheduler.planning;
 
-import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.queue.HeadTree;
+import io.tarn.scheduler.queue.Kinds;
 import io.tarn.scheduler.queue.Kinds.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the heads of lines that fit, as things stand, a node that has had new room since the last whole cycle. */
 final class NewRoom {
+    private final Kinds kinds;
     private final Claims claims;
     private final Instant now;
-    private final Map<Kind, HeadTree.Room> rooms = new HashMap<>();
-    private final Map<Account, List<Search>> searches = new HashMap<>();
-
-    private record Search(HeadTree heads, HeadTree.Room room) {}
+    /** Room only shrinks during a cycle, so a kind is taken out once none of its jobs fits. */
+    private final Map<Kind, HeadTree.Room> rooms = new LinkedHashMap<>();
 
     NewRoom(Board board, Claims claims, Instant now) {
+        kinds = board.queue.kinds();
         this.claims = claims;
         this.now = now;
-        board.queue.kinds().forEach((kind, byAccount) -> {
+        if (board.roomier.isEmpty()) {
+            return;
+        }
+        for (Kind kind : kinds.all().keySet()) {
             List<NodeUse> nodes = nodesFor(kind, board);
             if (!nodes.isEmpty()) {
-                HeadTree.Room room =
-                        (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time);
-                rooms.put(kind, room);
-                byAccount.forEach((account, heads) -> searches.computeIfAbsent(account, key -> new ArrayList<>())
-                        .add(new Search(heads, room)));
+                rooms.put(kind, (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time));
             }
-        });
+        }
     }
 
     private static List<NodeUse> nodesFor(Kind kind, Board board) {
@@ -65,21 +63,31 @@ final class NewRoom {
 
     boolean admits(Ticket job) {
         HeadTree.Room room = rooms.get(Kind.of(job));
-        return room != null
-                && room.admits(job.demand().cpuMillis(), job.demand().memoryBytes(), job.timeLimit());
+        return room != null && room.admits(job);
     }
 
-    /** Those that may have such a job. */
-    Set<Account> accounts() {
-        return searches.keySet();
+    /** Whether no account has such a job. */
+    boolean isUsedUp() {
+        for (var open = rooms.entrySet().iterator(); open.hasNext(); open.remove()) {
+            Map.Entry<Kind, HeadTree.Room> room = open.next();
+            HeadTree heads = kinds.all().get(room.getKey());
+            if (heads != null && heads.hasAny(room.getValue())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The next such job of the same account. */
     @Nullable
     Ticket after(Ticket previous) {
+        if (isUsedUp()) {
+            return null;
+        }
         Ticket first = null;
-        for (Search search : searches.getOrDefault(previous.account(), List.of())) {
-            Ticket found = search.heads().firstAfter(previous, search.room());
+        for (Map.Entry<Kind, HeadTree> own : kinds.of(previous.account()).entrySet()) {
+            HeadTree.Room room = rooms.get(own.getKey());
+            Ticket found = room == null ? null : own.getValue().firstAfter(previous, room);
             if (found != null && (first == null || Ticket.ORDER.compare(found, first) < 0)) {
                 first = found;
             }

@@ -14,6 +14,10 @@ public final class HeadTree {
     /** What has room for some amounts must have it for any that are less. */
     public interface Room {
         boolean admits(int cpuMillis, long memoryBytes, Duration timeLimit);
+
+        default boolean admits(Ticket job) {
+            return admits(job.demand().cpuMillis(), job.demand().memoryBytes(), job.timeLimit());
+        }
     }
 
     private @Nullable Branch root;
@@ -28,6 +32,16 @@ public final class HeadTree {
 
     void remove(Ticket job) {
         root = without(root, job);
+    }
+
+    public boolean hasAny(Room room) {
+        return hasAny(root, room);
+    }
+
+    private static boolean hasAny(@Nullable Branch branch, Room room) {
+        return branch != null
+                && room.admits(branch.cpuMillis, branch.memoryBytes, branch.timeLimit)
+                && (room.admits(branch.job) || hasAny(branch.before, room) || hasAny(branch.after, room));
     }
 
     /** The first job after {@code previous} that there is room for. */
@@ -45,7 +59,7 @@ public final class HeadTree {
             if (earlier != null) {
                 return earlier;
             }
-            if (room.admits(job.demand().cpuMillis(), job.demand().memoryBytes(), job.timeLimit())) {
+            if (room.admits(job)) {
                 return job;
             }
         }

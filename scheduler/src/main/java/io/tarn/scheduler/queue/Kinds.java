@@ -6,11 +6,11 @@ import io.tarn.scheduler.model.Ticket;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
-/** The heads of lines by kind, and then by account, so that new room on a node meets only those that could fit it. */
+/** The heads of lines by kind, so that new room on a node meets only those that could fit it. */
 public final class Kinds {
-    private final Map<Kind, Map<Account, HeadTree>> trees = new LinkedHashMap<>();
+    private final Map<Kind, HeadTree> all = new LinkedHashMap<>();
+    private final Map<Account, Map<Kind, HeadTree>> byAccount = new HashMap<>();
 
     /** The jobs of one queue whose demands differ only in CPU and memory, of which this demand has none. */
     public record Kind(String queue, Demand demand) {
@@ -20,22 +20,34 @@ public final class Kinds {
     }
 
     void addHead(Ticket job) {
-        trees.computeIfAbsent(Kind.of(job), kind -> new HashMap<>())
-                .computeIfAbsent(job.account(), account -> new HeadTree())
-                .add(job);
+        add(all, job);
+        add(byAccount.computeIfAbsent(job.account(), account -> new LinkedHashMap<>()), job);
     }
 
     void removeHead(Ticket job) {
-        trees.computeIfPresent(Kind.of(job), (kind, byAccount) -> {
-            byAccount.computeIfPresent(job.account(), (account, tree) -> {
-                tree.remove(job);
-                return tree.isEmpty() ? null : tree;
-            });
-            return byAccount.isEmpty() ? null : byAccount;
+        remove(all, job);
+        byAccount.computeIfPresent(job.account(), (account, own) -> {
+            remove(own, job);
+            return own.isEmpty() ? null : own;
         });
     }
 
-    public void forEach(BiConsumer<Kind, Map<Account, HeadTree>> visit) {
-        trees.forEach(visit);
+    private static void add(Map<Kind, HeadTree> trees, Ticket job) {
+        trees.computeIfAbsent(Kind.of(job), kind -> new HeadTree()).add(job);
+    }
+
+    private static void remove(Map<Kind, HeadTree> trees, Ticket job) {
+        trees.computeIfPresent(Kind.of(job), (kind, tree) -> {
+            tree.remove(job);
+            return tree.isEmpty() ? null : tree;
+        });
+    }
+
+    public Map<Kind, HeadTree> all() {
+        return all;
+    }
+
+    public Map<Kind, HeadTree> of(Account account) {
+        return byAccount.getOrDefault(account, Map.of());
     }
 }
