@@ -27,6 +27,7 @@ final class Draft {
     private static final Pattern LAUNCHER = Pattern.compile("\\b(mpirun|mpiexec|pbsdsh|aprun)\\b");
     private static final Pattern JOB_ID = Pattern.compile("[A-Za-z0-9_-]+");
 
+    private final String script;
     private final Submitter submitter;
     private final SubmitJobRequest.Builder request = SubmitJobRequest.newBuilder();
     private final List<JobFile.Warning> warnings = new ArrayList<>();
@@ -34,6 +35,7 @@ final class Draft {
     private List<String> queues = List.of();
 
     Draft(String script, Submitter submitter) {
+        this.script = script;
         this.submitter = submitter;
         request.setScript(script);
     }
@@ -153,7 +155,7 @@ final class Draft {
 
     /** Slurm and PBS run a script on its first node, and leave the others to such programs. */
     private void warnOfLaunchers() {
-        List<String> lines = List.of(request.getScript().split("\n", -1));
+        List<String> lines = List.of(script.split("\n", -1));
         for (int index = 0; index < lines.size(); index++) {
             Matcher launcher = LAUNCHER.matcher(lines.get(index).split("#", 2)[0]);
             if (launcher.find()) {

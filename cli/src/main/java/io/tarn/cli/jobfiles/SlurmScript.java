@@ -114,6 +114,9 @@ final class SlurmScript {
 
     private void dependencies(Directive directive) {
         request.clearDependencies();
+        if (directive.value().isEmpty()) {
+            return;
+        }
         if (directive.value().contains("?")) {
             draft.ignore(directive.part("--dependency with '?'", ""), "The job will not wait.");
             return;

@@ -124,7 +124,7 @@ final class SlurmSize {
             draft.ignore(list.part("--nodelist with a file", ""), "Name the nodes.");
             return List.of();
         }
-        return list == null ? List.of() : SlurmValues.hosts(list);
+        return list == null || list.value().isEmpty() ? List.of() : SlurmValues.hosts(list);
     }
 
     private void askFor(List<String> hosts, long nodes) {

@@ -32,7 +32,7 @@ final class JobTiming {
             names = "--array",
             paramLabel = "INDEXES",
             converter = ArrayIndexes.class,
-            description = "Make a task for each index: 0-99, 1,3,5-7 or 0-15:4. With 0-99%%8, 8 run at a time.")
+            description = "Make a task for each index: 0-99, 1,3,5-7 or 0-15:4. With 0-99%8, 8 run at a time.")
     private @Nullable JobArray array;
 
     @Option(
