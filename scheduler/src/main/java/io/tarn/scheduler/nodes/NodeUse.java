@@ -25,8 +25,10 @@ public final class NodeUse {
     private int[] freeMillis;
     private int devicesInService;
     private @Nullable Set<String> models;
+    private @Nullable String firstModel;
     private long cpuMillisUsed;
     private long memoryBytesUsed;
+    private int jobs;
     private int exclusiveJobs;
 
     /** Its place in the order of names. */
@@ -63,6 +65,7 @@ public final class NodeUse {
         held.forEach(hold -> remove(hold.jobId()));
         offer = changed;
         models = null;
+        firstModel = null;
         freeMillis = allFree();
         held.forEach(this::add);
     }
@@ -88,6 +91,7 @@ public final class NodeUse {
         Demand demand = hold.demand();
         cpuMillisUsed += (long) sign * demand.cpuMillis();
         memoryBytesUsed += sign * demand.memoryBytes();
+        jobs += sign;
         exclusiveJobs += demand.exclusive() ? sign : 0;
         for (Device device : hold.devices()) {
             int index = indexOf(device);
@@ -129,6 +133,14 @@ public final class NodeUse {
         return models;
     }
 
+    /** Of a node that has accelerators. Nodes share one string, so that scoring many fetches it once. */
+    public String firstModel() {
+        if (firstModel == null) {
+            firstModel = offer.devices().get(0).model().intern();
+        }
+        return firstModel;
+    }
+
     /** As many devices as the job needs, or as there are, that have its share of {@code room}: those with least {@code free}. */
     public List<Device> fullestDevices(Demand demand, IntUnaryOperator room, IntUnaryOperator free) {
         return offer.devices().stream()
@@ -140,10 +152,10 @@ public final class NodeUse {
 
     /** The first thing that the node has too little of for the job; null if there is room. */
     public Job.@Nullable WaitCause lack(Demand demand) {
-        if (exclusiveJobs > 0 || (demand.exclusive() && !holds.isEmpty())) {
+        if (exclusiveJobs > 0 || (demand.exclusive() && jobs > 0)) {
             return Job.WaitCause.EXCLUSIVE;
         }
-        if (holds.size() >= MOST_JOBS) {
+        if (jobs >= MOST_JOBS) {
             return Job.WaitCause.JOB_COUNT;
         }
         if (demand.acceleratorMillis() > 0 && demand.acceleratorMillis() > freeAcceleratorMillis()) {
@@ -184,6 +196,6 @@ public final class NodeUse {
     }
 
     public int jobs() {
-        return holds.size();
+        return jobs;
     }
 }

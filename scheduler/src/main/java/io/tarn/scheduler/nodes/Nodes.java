@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A pool's nodes, and the {@link Ranking}s of them that were lately of use. */
 public final class Nodes {
-    /** Bounds the memory of all rankings together, at 12 bytes for each node in each. */
+    /** Bounds the memory of all rankings together, at 9 bytes for each node in each. */
     private static final int MOST_RANKED = 2_000_000;
 
     private static final int MOST_RANKINGS = 2_000;

@@ -139,8 +139,6 @@ final class LeastWaste implements Packing {
     }
 
     private double scarcity(NodeUse node) {
-        return mix.scarcity().isEmpty()
-                ? 0
-                : SCARCE * mix.scarcity().getOrDefault(node.offer().devices().get(0).model(), 0.0);
+        return SCARCE * mix.scarcity().getOrDefault(node.firstModel(), 0.0);
     }
 }

@@ -7,16 +7,22 @@ import io.tarn.scheduler.model.Usage;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What the jobs of an account, or of a whole queue, hold and have held. */
 public final class Tally {
     private static final Comparator<Placement> BY_END = Comparator.comparing(Placement::expectedEnd)
             .thenComparingLong(placement -> placement.job().sequence());
 
-    private final TreeSet<Placement> running = new TreeSet<>(BY_END);
+    private final Map<String, Placement> running = new HashMap<>();
     private final TreeMap<Integer, Integer> runningByPriority = new TreeMap<>();
+    /** Kept only from when it is first asked for: few tallies reach a limit, and it is dear in a large pool. */
+    private @Nullable TreeSet<Placement> runningByEnd;
+
     private Load held = Load.NONE;
     private Fading ended;
     /** Each running job's load, fading since its start. What has faded, times the lifetime, is what it has used. */
@@ -33,7 +39,11 @@ public final class Tally {
 
     /** Those that should end first come first. */
     public Collection<Placement> running() {
-        return running;
+        if (runningByEnd == null) {
+            runningByEnd = new TreeSet<>(BY_END);
+            runningByEnd.addAll(running.values());
+        }
+        return runningByEnd;
     }
 
     public boolean runsAnyBelow(int priority) {
@@ -42,7 +52,10 @@ public final class Tally {
 
     void start(Placement placement) {
         Load load = placement.job().demand().load();
-        running.add(placement);
+        running.put(placement.job().id(), placement);
+        if (runningByEnd != null) {
+            runningByEnd.add(placement);
+        }
         runningByPriority.merge(placement.job().priority(), 1, Integer::sum);
         held = held.plus(load);
         unused = unused.plus(load, 1, placement.start());
@@ -51,7 +64,10 @@ public final class Tally {
     void end(Placement placement, Instant time) {
         Load load = placement.job().demand().load();
         double lifetime = ended.lifetime();
-        running.remove(placement);
+        running.remove(placement.job().id());
+        if (runningByEnd != null) {
+            runningByEnd.remove(placement);
+        }
         runningByPriority.computeIfPresent(placement.job().priority(), (key, jobs) -> jobs == 1 ? null : jobs - 1);
         held = held.minus(load);
         unused = running.isEmpty() ? Fading.none(lifetime) : unused.plus(load, -1, placement.start());
