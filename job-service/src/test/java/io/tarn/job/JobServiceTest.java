@@ -60,7 +60,7 @@ class JobServiceTest {
         RunSpec spec = until(() -> pool.probe.heard(pool.id, RunAssigned.getDefaultInstance()), runs -> !runs.isEmpty())
                 .get(0)
                 .getSpec();
-        assertThat(spec.getEnvironmentMap()).isEqualTo(Map.of("A", "b"));
+        assertThat(spec.getEnvironmentMap()).containsAllEntriesOf(Map.of("A", "b", "TARN_RANK", "0"));
         assertThat(spec.getAcceleratorIndexesList()).containsExactly(0, 1);
 
         pool.probe.tell(pool.id, pool.started(job, 1));

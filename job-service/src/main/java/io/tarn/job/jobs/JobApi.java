@@ -12,7 +12,7 @@ import io.tarn.kit.api.Endpoints;
 final class JobApi implements BindableService {
     private final Endpoints endpoints;
     private final SubmitJobs submitJobs;
-    private final CancelJob cancelJob;
+    private final JobControls controls;
     private final JobQueries queries;
     private final LogReader logs;
     private final Uploads uploads;
@@ -20,13 +20,13 @@ final class JobApi implements BindableService {
     JobApi(
             Endpoints endpoints,
             SubmitJobs submitJobs,
-            CancelJob cancelJob,
+            JobControls controls,
             JobQueries queries,
             LogReader logs,
             Uploads uploads) {
         this.endpoints = endpoints;
         this.submitJobs = submitJobs;
-        this.cancelJob = cancelJob;
+        this.controls = controls;
         this.queries = queries;
         this.logs = logs;
         this.uploads = uploads;
@@ -37,7 +37,10 @@ final class JobApi implements BindableService {
         return endpoints
                 .of(JobServiceGrpc.getServiceDescriptor())
                 .unary(JobServiceGrpc.getSubmitJobMethod(), submitJobs::submit)
-                .unary(JobServiceGrpc.getCancelJobMethod(), cancelJob::cancel)
+                .unary(JobServiceGrpc.getCancelJobMethod(), controls::cancel)
+                .unary(JobServiceGrpc.getHoldJobMethod(), controls::hold)
+                .unary(JobServiceGrpc.getReleaseJobMethod(), controls::release)
+                .unary(JobServiceGrpc.getExplainJobMethod(), queries::explain)
                 .unary(JobServiceGrpc.getGetJobMethod(), queries::get)
                 .unary(JobServiceGrpc.getListJobsMethod(), queries::list)
                 .serverStream(JobServiceGrpc.getReadJobLogMethod(), logs::read)

@@ -1,112 +1,117 @@
 package io.tarn.job.jobs;
 
-import static java.util.Objects.requireNonNull;
-
-import io.tarn.agent.v1.RunSpec;
+import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.JobRank;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Quantities;
-import io.tarn.events.v1.JobChanged;
-import io.tarn.events.v1.RunAssigned;
-import io.tarn.job.scheduler.Wait;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.rules.JobTypes;
 import io.tarn.kit.rules.Times;
+import io.tarn.scheduler.model.Slot;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
-/** A job's row as the contracts spell it. */
+/** A job's row as the API spells it. The command, script, environment, workdir and the agent's words are left out unless the caller may read them. */
 final class JobMessages {
+    /** About, in a reply. */
+    private static final int BYTES_A_RANK = 80;
+
     private JobMessages() {}
 
-    /** Leaves out the command, environment, workdir and the agent's words unless the caller may read them. */
     static Job.Builder describe(JobRow row, Caller caller) {
-        SubmitJobRequest request = row.request();
-        Job.Builder job = Job.newBuilder()
+        List<Slot> slots = row.ranks.slots();
+        Job.Builder job = asked(row, caller)
                 .setId(row.id)
-                .setName(request.getName())
-                .setType(JobTypes.orUsual(request.getType()))
                 .setState(row.state)
-                .addAllNodes(nodes(row))
-                .setMessage(row.message)
-                .setUser(row.userName)
-                .setPool(request.getPool())
+                .addAllNodes(List.of(row.ranks.nodeNames))
+                .setMessage(message(row, caller))
                 .setRuns(row.runs)
-                .setCreateTime(Times.toProto(row.createTime))
-                .setResources(JobResources.newBuilder()
-                        .setCpu(Quantities.formatMillis(row.cpuMillis))
-                        .setMemory(Quantities.formatBytes(row.memoryBytes))
-                        .setGpu(Quantities.formatMillis(row.acceleratorMillis)))
-                .setNodeCount(1)
-                .addAllAskedNodes(List.of(row.askedNodes))
-                .setExclusive(row.exclusive)
-                .setPriority(row.priority);
-        Optional.ofNullable(row.exitCode).ifPresent(job::setExitCode);
+                .setRequeues(row.requeues)
+                .setRetriesUsed(row.retriesUsed)
+                .setHeld(row.held);
+        IntStream.range(0, slots.size()).forEach(rank -> job.addRanks(describe(rank, slots.get(rank))));
+        row.finalExitCode().ifPresent(job::setExitCode);
         Optional.ofNullable(row.startTime).map(Times::toProto).ifPresent(job::setStartTime);
         Optional.ofNullable(row.endTime).map(Times::toProto).ifPresent(job::setEndTime);
+        return row.arrayId == null ? job : job.setArrayId(row.arrayId).setArrayIndex(row.arrayIndex);
+    }
+
+    /** The whole array of this task. One that was cancelled says why, if this task does. */
+    static Job.Builder describeArray(JobRow task, TaskTally tally, Caller caller) {
+        Job.Builder array = asked(task, caller)
+                .setId(task.submissionId())
+                .setState(tally.state())
+                .setMessage(tally.state() == Job.State.CANCELLED && task.state == Job.State.CANCELLED ? task.message : "")
+                .setHeld(tally.held())
+                .setArray(task.request().getArray())
+                .setTasks(tally.counts());
+        Optional.ofNullable(tally.firstStart()).map(Times::toProto).ifPresent(array::setStartTime);
+        Optional.ofNullable(tally.lastEnd())
+                .filter(end -> Lifecycle.isFinal(tally.state()))
+                .map(Times::toProto)
+                .ifPresent(array::setEndTime);
+        return array;
+    }
+
+    /** About how large its message is. */
+    static int bytes(JobRow row) {
+        return row.requestBytes + BYTES_A_RANK * (2 * row.ranks.nodeIds.length + row.ranks.acceleratorIndexes.length);
+    }
+
+    private static Job.Builder asked(JobRow row, Caller caller) {
+        SubmitJobRequest request = row.request();
+        Needs needs = row.needs;
+        Job.Builder job = Job.newBuilder()
+                .setName(request.getName())
+                .setType(JobTypes.orUsual(request.getType()))
+                .setUser(row.userName)
+                .setPool(request.getPool())
+                .setQueue(needs.queue)
+                .setCreateTime(Times.toProto(row.createTime))
+                .setResources(JobResources.newBuilder()
+                        .setCpu(Quantities.formatMillis(needs.cpuMillis))
+                        .setMemory(Quantities.formatBytes(needs.memoryBytes))
+                        .setGpu(Quantities.formatMillis(needs.acceleratorMillis))
+                        .addAllGpuModels(List.of(needs.models)))
+                .setNodeCount(needs.nodeCount)
+                .addAllAskedNodes(List.of(needs.askedNodes))
+                .setExclusive(needs.exclusive)
+                .setPriority(needs.priority)
+                .addAllDependencies(Dependencies.of(request))
+                .setRetries(row.retries)
+                .setMaxRequeues(row.maxRequeues)
+                .setBatchSystem(request.getBatchSystem());
         if (request.hasTimeLimit()) {
             job.setTimeLimit(request.getTimeLimit());
         }
-        if (Access.controlsJob(caller, request.getProject(), row.userId)) {
+        if (controls(caller, row)) {
             job.addAllCommand(request.getCommandList())
+                    .setScript(request.getScript())
                     .putAllEnvironment(request.getEnvironmentMap())
-                    .setWorkdir(row.workdir)
-                    .setMessage(row.privateMessage.isEmpty() ? row.message : row.privateMessage);
+                    .setWorkdir(needs.workdir);
         }
         return job;
     }
 
-    static Job.Builder queued(Job.Builder job, int position, Wait wait) {
-        return job.setQueuePosition(position).setWaitCause(wait.cause()).setWaitReason(wait.reason());
+    private static String message(JobRow row, Caller caller) {
+        return row.privateMessage.isEmpty() || !controls(caller, row) ? row.message : row.privateMessage;
     }
 
-    static JobChanged changed(JobRow row, Job.State before) {
-        JobChanged.Builder event = JobChanged.newBuilder()
-                .setPoolId(row.poolId)
-                .setJobId(row.id)
-                .setState(row.state)
-                .setOldState(before)
-                .addAllNodes(nodes(row))
-                .setMessage(row.message);
-        Optional.ofNullable(row.exitCode).ifPresent(event::setExitCode);
-        return event.build();
+    private static boolean controls(Caller caller, JobRow row) {
+        return Access.controlsJob(caller, row.request().getProject(), row.userId);
     }
 
-    static RunAssigned assigned(JobRow row) {
-        SubmitJobRequest request = row.request();
-        RunSpec.Builder spec = RunSpec.newBuilder()
-                .setRunId(row.runId())
-                .setNumber(row.runs)
-                .setJobId(row.id)
-                .setProject(request.getProject())
-                .setPool(request.getPool())
-                .setUserId(row.userId)
-                .setUser(row.userName)
-                .addAllCommand(request.getCommandList())
-                .putAllEnvironment(request.getEnvironmentMap())
-                .setCpuMillis(row.cpuMillis)
-                .setMemoryBytes(row.memoryBytes)
-                .addAllAcceleratorIndexes(List.of(row.acceleratorIndexes))
-                .setAcceleratorShare(row.demand().acceleratorShare())
-                .setUploadKey(Objects.requireNonNullElse(row.uploadKey, ""))
-                .setWorkdir(row.workdir);
-        if (request.hasTimeLimit()) {
-            spec.setTimeLimit(request.getTimeLimit());
-        }
-        return RunAssigned.newBuilder()
-                .setPoolId(row.poolId)
-                .setNodeId(requireNonNull(row.nodeId))
-                .setSpec(spec)
-                .setExclusive(row.exclusive)
-                .setTrusted(row.trusted)
-                .build();
-    }
-
-    private static List<String> nodes(JobRow row) {
-        return Stream.ofNullable(row.nodeName).toList();
+    private static JobRank describe(int rank, Slot slot) {
+        JobRank.Builder described = JobRank.newBuilder().setRank(rank).setNode(slot.nodeName());
+        slot.devices()
+                .forEach(device -> described.addAccelerators(Accelerator.newBuilder()
+                        .setIndex(device.index())
+                        .setUuid(device.uuid())
+                        .setModel(device.model())));
+        return described.build();
     }
 }

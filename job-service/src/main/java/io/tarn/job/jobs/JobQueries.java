@@ -1,20 +1,19 @@
 package io.tarn.job.jobs;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.ExplainJobRequest;
 import io.tarn.api.v1.GetJobRequest;
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.JobExplanation;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.ListJobsResponse;
-import io.tarn.job.scheduler.Demand;
-import io.tarn.job.scheduler.Wait;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Database;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,103 +24,121 @@ import org.hibernate.reactive.mutiny.Mutiny;
 final class JobQueries {
     private final Database database;
     private final KnownPools pools;
+    private final Standings standings;
 
-    JobQueries(Database database, KnownPools pools) {
+    JobQueries(Database database, KnownPools pools, Standings standings) {
         this.database = database;
         this.pools = pools;
+        this.standings = standings;
     }
 
+    /** A queued array stands where its first queued task does. */
     Uni<Job> get(Call call, GetJobRequest request) {
         return pools.idOfLatest(call, request.getProject(), request.getPool())
-                .chain(poolId -> database.snapshot(session -> JobRow.find(session, poolId, request.getJob())
-                        .chain(job -> describe(session, call.caller(), poolId, List.of(job)))))
-                .map(one -> one.get(0));
+                .chain(poolId -> find(poolId, request.getJob())
+                        .chain(named -> named.tally()
+                                .map(tally -> describeArray(poolId, named.job(), tally, call.caller()))
+                                .orElseGet(() -> see(poolId, named.job(), false)
+                                        .map(seen -> describe(seen, call.caller())))));
+    }
+
+    private Uni<Job> describeArray(String poolId, JobRow task, TaskTally tally, Caller caller) {
+        Job.Builder array = JobMessages.describeArray(task, tally, caller);
+        return tally.state() == Job.State.QUEUED
+                ? see(poolId, task, false)
+                        .chain(seen -> seen.standing().isPresent()
+                                ? Uni.createFrom().item(seen.withStanding(array))
+                                : find(poolId, array.getId())
+                                        .chain(again -> describeArray(poolId, again.job(), again.tally().orElseThrow(), caller)))
+                : Uni.createFrom().item(array.build());
+    }
+
+    Uni<JobExplanation> explain(Call call, ExplainJobRequest request) {
+        return pools.idOf(call, request.getProject(), request.getPool())
+                .chain(poolId -> find(poolId, request.getJob())
+                        .chain(named -> named.tally()
+                                .filter(tally -> tally.firstQueued() == null)
+                                .map(tally -> Uni.createFrom()
+                                        .item(JobExplanation.newBuilder()
+                                                .setJob(JobMessages.describeArray(named.job(), tally, call.caller()))
+                                                .build()))
+                                .orElseGet(() -> see(poolId, named.job(), true)
+                                        .map(seen -> seen.explanation().toBuilder()
+                                                .setJob(describe(seen, call.caller()))
+                                                .setNoEstimateReason(seen.standing()
+                                                        .map(Standing::whyNoEstimate)
+                                                        .orElse(""))
+                                                .build()))));
+    }
+
+    private Uni<Named> find(String poolId, String id) {
+        return database.read(session -> Named.find(session, poolId, id));
+    }
+
+    private Uni<Standings.Seen> see(String poolId, JobRow job, boolean explain) {
+        return standings.of(poolId, List.of(job), explain).map(one -> one.get(0));
     }
 
     Uni<ListJobsResponse> list(Call call, ListJobsRequest request) {
+        List<Job.State> states = request.getStateList();
         return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> {
-            Page page = Page.of(
-                    request.getPageSize(),
-                    request.getPageToken(),
-                    "jobs",
-                    poolId,
-                    request.getStateList(),
-                    request.getMine());
-            return database.snapshot(session -> select(session, poolId, request, call.caller())
-                    .setParameter("before", page.afterNumber(Long.MAX_VALUE))
-                    .setMaxResults(page.fetchSize())
-                    .getResultList()
-                    .map(rows -> page.slice(rows, job -> job.sequence, job -> job.requestBytes))
-                    .chain(slice -> describe(session, call.caller(), poolId, slice.items())
+            Page page = Page.of(request.getPageSize(), request.getPageToken(), listing(poolId, request));
+            return database.read(session -> select(session, poolId, request, call.caller())
+                            .setParameter("before", page.afterNumber(Long.MAX_VALUE))
+                            .setMaxResults(page.fetchSize())
+                            .getResultList()
+                            .map(rows -> page.slice(rows, job -> job.sequence, JobMessages::bytes))
+                            .call(slice -> RequestRow.attach(session, slice.items())))
+                    .chain(slice -> standings
+                            .of(poolId, slice.items(), false)
                             .map(jobs -> ListJobsResponse.newBuilder()
-                                    .addAllJobs(jobs)
+                                    .addAllJobs(jobs.stream()
+                                            .filter(seen -> states.isEmpty() || states.contains(seen.job().state))
+                                            .map(seen -> describe(seen, call.caller()))
+                                            .toList())
                                     .setNextPageToken(slice.nextPageToken())
-                                    .build())));
+                                    .build()));
         });
+    }
+
+    /** Names only the filters that are set, beside the two that every token was always sealed with. */
+    private static Object[] listing(String poolId, ListJobsRequest request) {
+        List<Object> listing = new ArrayList<>(List.of("jobs", poolId, request.getStateList(), request.getMine()));
+        if (!request.getQueue().isEmpty() || !request.getArray().isEmpty()) {
+            listing.addAll(List.of(request.getQueue(), request.getArray()));
+        }
+        return listing.toArray();
     }
 
     private static Mutiny.SelectionQuery<JobRow> select(
             Mutiny.StatelessSession session, String poolId, ListJobsRequest request, Caller caller) {
         List<Job.State> states = request.getStateList();
-        boolean unfinishedOnly = !states.isEmpty() && states.stream().noneMatch(Lifecycle::isFinal);
-        Mutiny.SelectionQuery<JobRow> query = session.createSelectionQuery(
-                        "from JobRow where poolId = :pool and sequence < :before"
-                                + (states.isEmpty() ? "" : " and state in :states")
-                                + (unfinishedOnly ? " and endTime is null" : "")
-                                + (request.getMine() ? " and userId = :user" : "")
-                                + " order by sequence desc",
-                        JobRow.class)
-                .setParameter("pool", poolId);
+        StringBuilder text = new StringBuilder("from JobRow where poolId = :pool and sequence < :before");
+        Map<String, Object> values = new HashMap<>(Map.of("pool", poolId));
         if (!states.isEmpty()) {
-            query.setParameter("states", Set.copyOf(states));
+            text.append(" and state in :states")
+                    .append(states.stream().noneMatch(Lifecycle::isFinal) ? " and endTime is null" : "");
+            values.put("states", Set.copyOf(states));
         }
-        return request.getMine() ? query.setParameter("user", caller.id()) : query;
-    }
-
-    private static Uni<List<Job>> describe(
-            Mutiny.StatelessSession session, Caller caller, String poolId, List<JobRow> rows) {
-        return RequestRow.attach(session, rows).chain(() -> withPlacesInQueue(session, caller, poolId, rows));
-    }
-
-    private static Uni<List<Job>> withPlacesInQueue(
-            Mutiny.StatelessSession session, Caller caller, String poolId, List<JobRow> rows) {
-        List<String> queued = rows.stream()
-                .filter(job -> job.state == Job.State.QUEUED)
-                .map(job -> job.id)
-                .toList();
-        if (queued.isEmpty()) {
-            return Uni.createFrom()
-                    .item(rows.stream()
-                            .map(row -> JobMessages.describe(row, caller).build())
-                            .toList());
+        if (request.getMine()) {
+            text.append(" and userId = :user");
+            values.put("user", caller.id());
         }
-        return positions(session, poolId, queued)
-                .chain(positions -> PoolState.loadWithoutQueue(session, poolId).map(pool -> {
-                    Map<Demand, Wait> waits = new HashMap<>();
-                    return rows.stream()
-                            .map(row -> {
-                                Job.Builder job = JobMessages.describe(row, caller);
-                                Integer position = positions.get(row.id);
-                                return position == null
-                                        ? job
-                                        : JobMessages.queued(
-                                                job, position, waits.computeIfAbsent(row.demand(), pool::explain));
-                            })
-                            .map(Job.Builder::build)
-                            .toList();
-                }));
+        if (!request.getQueue().isEmpty()) {
+            text.append(" and needs.queue = :queue");
+            values.put("queue", request.getQueue());
+        }
+        if (!request.getArray().isEmpty()) {
+            text.append(" and arrayId = :array");
+            values.put("array", request.getArray());
+        }
+        Mutiny.SelectionQuery<JobRow> query =
+                session.createSelectionQuery(text + " order by sequence desc", JobRow.class);
+        values.forEach(query::setParameter);
+        return query;
     }
 
-    private static Uni<Map<String, Integer>> positions(
-            Mutiny.StatelessSession session, String poolId, List<String> jobIds) {
-        return session.createSelectionQuery("""
-                        select q.id, q.place from (
-                            select j.id as id, row_number() over (order by j.priority desc, j.sequence) as place
-                            from JobRow j where j.poolId = :pool and j.state = QUEUED and j.endTime is null) q
-                        where q.id in :ids""", Object[].class)
-                .setParameter("pool", poolId)
-                .setParameter("ids", jobIds)
-                .getResultList()
-                .map(rows -> rows.stream().collect(toMap(row -> (String) row[0], row -> ((Number) row[1]).intValue())));
+    private static Job describe(Standings.Seen seen, Caller caller) {
+        return seen.withStanding(JobMessages.describe(seen.job(), caller));
     }
 }

@@ -1,17 +1,22 @@
 package io.tarn.job.jobs;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
-import io.tarn.job.scheduler.Demand;
-import io.tarn.job.scheduler.Placement;
-import io.tarn.job.scheduler.Waiting;
 import io.tarn.kit.Secrets;
+import io.tarn.kit.store.Transaction;
+import io.tarn.scheduler.model.Account;
+import io.tarn.scheduler.model.Placement;
+import io.tarn.scheduler.model.TaskArray;
+import io.tarn.scheduler.model.Ticket;
 import jakarta.persistence.Column;
+import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -19,13 +24,19 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import jakarta.persistence.Transient;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
 
+/** A job, or one task of an array. */
 @Entity
 @Table(name = "job")
 public class JobRow {
@@ -65,35 +76,44 @@ public class JobRow {
     @Nullable
     String uploadKey;
 
-    int priority;
-    int cpuMillis;
-    long memoryBytes;
-    int acceleratorMillis;
-    boolean exclusive;
-    String[] askedNodes;
-    boolean trusted;
-    String workdir;
+    @Embedded
+    Needs needs;
+
+    @Column(updatable = false)
+    @Nullable
+    String arrayId;
+
+    @Column(updatable = false)
+    int arrayIndex;
+
+    @Column(updatable = false)
+    int retries;
+
+    @Column(updatable = false)
+    int maxRequeues;
 
     @Enumerated(EnumType.STRING)
     Job.State state = Job.State.STATE_UNSPECIFIED;
 
+    boolean held;
     public int runs;
     int requeues;
+    int retriesUsed;
+
+    @Enumerated(EnumType.STRING)
+    Fate.Kind fate = Fate.Kind.OPEN;
+
     String message = "";
     String privateMessage = "";
 
-    @Nullable
-    String nodeId;
-
-    @Nullable
-    String nodeName;
-
-    Integer[] acceleratorIndexes = {};
+    @Embedded
+    Ranks ranks = new Ranks();
 
     @Nullable
     Integer exitCode;
 
-    public long logBytes;
+    /** By rank. They outlast a requeue, since the job may be cancelled before it runs again. */
+    Long[] logBytes = {};
 
     @Nullable
     Instant startTime;
@@ -103,47 +123,71 @@ public class JobRow {
 
     JobRow() {}
 
-    JobRow(Submission submission, String poolId, long sequence, Instant now) {
-        Demand demand = submission.demand();
+    /** Of an array, the first task. The request is the submission's, as its queue admitted it. */
+    JobRow(Submission submission, SubmitJobRequest request, String poolId, long sequence, Instant now) {
         this.id = Secrets.random(ID_LENGTH);
+        if (request.hasArray()) {
+            this.arrayId = id;
+            this.arrayIndex = submission.indexes().get(0);
+            this.id = TaskRows.idOf(arrayId, arrayIndex);
+        }
         this.poolId = poolId;
         this.sequence = sequence;
         this.userId = submission.call().caller().id();
         this.userName = submission.call().caller().name();
         this.trace = submission.call().trace().id();
         this.createTime = now;
-        this.request = submission.request();
-        this.requestBytes = submission.request().getSerializedSize();
+        this.request = request;
+        this.requestBytes = request.getSerializedSize();
         this.uploadKey = submission.uploadKey().orElse(null);
-        this.priority = submission.request().getPriority();
-        this.cpuMillis = demand.cpuMillis();
-        this.memoryBytes = demand.memoryBytes();
-        this.acceleratorMillis = demand.acceleratorMillis();
-        this.exclusive = demand.exclusive();
-        this.askedNodes = demand.askedNodes().stream().sorted().toArray(String[]::new);
-        this.trusted = demand.trusted();
-        this.workdir = demand.workdir();
+        this.needs = new Needs(request, submission.demand());
+        this.retries = request.getRetries();
+        this.maxRequeues = submission.maxRequeues();
+        this.held = request.getHold();
     }
 
+    /** For a call that takes no array. */
     public static Uni<JobRow> find(Mutiny.StatelessSession session, String poolId, String id) {
-        return session.get(JobRow.class, id).invoke(job -> {
-            if (job == null || !job.poolId.equals(poolId)) {
-                throw Refusal.notFound("job", id);
+        return findOrFirstTask(session, poolId, id).invoke(job -> {
+            if (!job.id.equals(id)) {
+                throw Refusal.invalid("job", "is an array: name one of its tasks, such as " + job.id + ".");
             }
         });
     }
 
-    /** Hands over the pool's jobs in some unfinished states, holding only a page of them at a time. */
-    static Uni<Void> forEachIn(
-            Mutiny.StatelessSession session, String poolId, List<Job.State> states, Consumer<JobRow> action) {
+    static Uni<JobRow> findOrFirstTask(Mutiny.StatelessSession session, String poolId, String id) {
+        return session.get(JobRow.class, id)
+                .chain(job -> job != null && job.poolId.equals(poolId)
+                        ? Uni.createFrom().item(job)
+                        : TaskRows.first(session, poolId, id))
+                .onItem()
+                .ifNull()
+                .failWith(() -> Refusal.notFound("job", id));
+    }
+
+    /** Those that the pool has. */
+    static Uni<List<JobRow>> among(Mutiny.StatelessSession session, String poolId, Collection<String> ids) {
+        List<JobRow> found = new ArrayList<>();
+        return Transaction.each(
+                        Lists.partition(List.copyOf(ids), ROWS_A_READ),
+                        some -> session.createSelectionQuery("from JobRow where id in :ids", JobRow.class)
+                                .setParameter("ids", some)
+                                .getResultList()
+                                .invoke(jobs -> jobs.stream()
+                                        .filter(job -> job.poolId.equals(poolId))
+                                        .forEach(found::add)))
+                .replaceWith(found);
+    }
+
+    /** Hands over the pool's unfinished jobs, holding only a page of them at a time. */
+    static Uni<Void> forEachUnfinished(Mutiny.StatelessSession session, String poolId, Consumer<JobRow> action) {
         AtomicLong after = new AtomicLong();
         return Multi.createBy()
                 .repeating()
                 .uni(() -> session.createSelectionQuery(
-                                "from JobRow where poolId = :pool and endTime is null and state in :states and sequence > :after order by sequence",
+                                "from JobRow where poolId = :pool and endTime is null and sequence > :after order by sequence",
                                 JobRow.class)
                         .setParameter("pool", poolId)
-                        .setParameter("states", states)
                         .setParameter("after", after.get())
                         .setMaxResults(ROWS_A_READ)
                         .getResultList()
@@ -163,57 +207,89 @@ public class JobRow {
     }
 
     public int nodeCount() {
-        return 1;
+        return needs.nodeCount;
     }
 
     /** Of its latest run. */
-    public String runId(int rank) {
+    String runId(int rank) {
         return id + "-" + runs + (rank == 0 ? "" : "-" + rank);
     }
 
     /** How much a rank of its latest run wrote; 0 until that has ended. */
     public long logBytes(int rank) {
-        return logBytes;
+        return rank < logBytes.length ? logBytes[rank] : 0;
     }
 
-    String runId() {
-        return id + "-" + runs;
+    /** Empty for a run that is not its latest, or has ended. */
+    Optional<Integer> liveRankOf(String runId) {
+        return Stream.of(ranks.liveRanks)
+                .filter(rank -> Lifecycle.PLACED.contains(state) && runId(rank).equals(runId))
+                .findFirst();
     }
 
-    boolean isRunningAs(String runId) {
-        return Lifecycle.PLACED.contains(state) && runId().equals(runId);
+    /** The id that its submitter was given: its own, or its array's. */
+    String submissionId() {
+        return requireNonNullElse(arrayId, id);
     }
 
     SubmitJobRequest request() {
         return requireNonNull(request);
     }
 
-    Demand demand() {
-        return new Demand(cpuMillis, memoryBytes, acceleratorMillis, exclusive, Set.of(askedNodes), trusted, workdir);
-    }
-
-    Waiting waiting() {
-        return new Waiting(id, priority, sequence, requestBytes, demand());
+    Ticket ticket() {
+        return new Ticket(
+                id,
+                sequence,
+                needs.priority,
+                // Reservations name their users in lower case.
+                new Account(needs.queue, userName.toLowerCase(Locale.ROOT)),
+                needs.demand(),
+                needs.timeLimit(),
+                arrayId == null ? TaskArray.NONE : new TaskArray(arrayId, needs.maxRunning),
+                requestBytes);
     }
 
     Placement placement() {
-        return new Placement(
-                id, demand(), requireNonNull(nodeId), requireNonNull(nodeName), List.of(acceleratorIndexes));
+        return new Placement(ticket(), ranks.slots(), requireNonNull(ranks.placeTime));
     }
 
-    void beginRun(Placement placement) {
+    /** Until its last rank has ended, a job has none to show. */
+    Optional<Integer> finalExitCode() {
+        return Optional.ofNullable(exitCode).filter(code -> isFinal());
+    }
+
+    Fate fate() {
+        return new Fate(fate, message, privateMessage, exitCode);
+    }
+
+    void setFate(Fate changed) {
+        fate = changed.kind();
+        message = changed.message();
+        privateMessage = changed.privateMessage();
+        exitCode = changed.exitCode();
+    }
+
+    Lifecycle.Chances chances() {
+        return new Lifecycle.Chances(requeues, maxRequeues, retriesUsed, retries);
+    }
+
+    void beginRun(Placement placement, int port) {
         runs++;
-        nodeId = placement.nodeId();
-        nodeName = placement.nodeName();
-        acceleratorIndexes = placement.acceleratorIndexes().toArray(Integer[]::new);
-        logBytes = 0;
+        ranks = new Ranks(placement, port);
+        logBytes = Collections.nCopies(nodeCount(), 0L).toArray(Long[]::new);
     }
 
-    /** Forgets where and when its last run was, as it goes back to the queue. */
-    void unplace() {
-        nodeId = null;
-        nodeName = null;
-        startTime = null;
-        exitCode = null;
+    /** One that goes back to the queue forgets where and when its last run was. */
+    void endRun(Lifecycle.Outcome outcome) {
+        fate = Fate.Kind.OPEN;
+        requeues = outcome.chances().requeues();
+        retriesUsed = outcome.chances().retriesUsed();
+        message = outcome.message();
+        privateMessage = outcome.privateMessage();
+        if (outcome.state() == Job.State.QUEUED) {
+            ranks = new Ranks();
+            startTime = null;
+            exitCode = null;
+        }
     }
 }

@@ -1,125 +1,49 @@
 package io.tarn.job.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import io.smallrye.mutiny.Uni;
-import io.tarn.api.v1.Job;
-import io.tarn.api.v1.Reason;
-import io.tarn.contracts.Refusal;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.PoolChanged;
-import io.tarn.events.v1.RunEnded;
-import io.tarn.events.v1.RunStarted;
-import io.tarn.events.v1.StopAsked;
-import io.tarn.job.scheduler.Allowance;
-import io.tarn.job.scheduler.Offer;
-import io.tarn.job.scheduler.Placement;
-import io.tarn.job.scheduler.Schedule;
-import io.tarn.kit.api.Trace;
-import io.tarn.kit.rules.Decision;
-import io.tarn.kit.rules.JobTypes;
+import io.tarn.job.queues.PoolRules;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
+import io.tarn.scheduler.model.Allowance;
+import io.tarn.scheduler.model.Eviction;
+import io.tarn.scheduler.model.Plan;
+import io.tarn.scheduler.model.Turn;
 import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
-/** A pool in the hands of its writer. Every change goes to the schedule, the rows and the events together. */
+/** A pool in the hands of its writer, for one transaction. */
 final class LockedPool {
-    private static final int MOST_QUEUED = 1_000_000;
     private static final int JOBS_A_COMMIT = 1_000;
     private static final int REQUEST_BYTES_A_COMMIT = 8 << 20;
+    /** Each link of a chain of dependencies costs a round trip. */
+    private static final int LINKS_A_COMMIT = 50;
 
-    private final Transaction transaction;
-    private final Signals signals;
-    private final String id;
-    private final PoolState state;
-    private final Map<String, JobRow> loaded = new HashMap<>();
-    private final Set<JobRow> added = new LinkedHashSet<>();
-    private final Set<JobRow> changed = new LinkedHashSet<>();
+    final Transaction transaction;
+    final String id;
+    final PoolState state;
+    final TouchedRows rows;
+    final JobMoves jobs;
+    final ArrayMoves arrays;
+
     private final Allowance allowance = new Allowance(JOBS_A_COMMIT, REQUEST_BYTES_A_COMMIT);
+    private int waitersLeft = JOBS_A_COMMIT;
+    private int linksLeft = LINKS_A_COMMIT;
+    private Optional<Instant> wake;
 
     LockedPool(Transaction transaction, Signals signals, String id, PoolState state) {
         this.transaction = transaction;
-        this.signals = signals;
         this.id = id;
         this.state = state;
-    }
-
-    Schedule schedule() {
-        return state.schedule;
-    }
-
-    Decision<JobRow> submit(Submission submission) {
-        if (state.isDeleting()) {
-            return Decision.refuse(new Refusal(
-                    Reason.POOL_DELETING, "Pool " + Refusal.quote(state.pool().getName()) + " is being deleted."));
-        }
-        if (schedule().queued() >= MOST_QUEUED) {
-            return Decision.refuse(
-                    new Refusal(Reason.QUEUE_FULL, "The limit is " + MOST_QUEUED + " queued jobs a pool.")
-                            .with("limit", MOST_QUEUED));
-        }
-        return JobTypes.check(state.pool(), submission.request().getType())
-                .or(() -> state.admission().check(submission.demand()))
-                .map(Decision::<JobRow>refuse)
-                .orElseGet(() -> {
-                    JobRow job = new JobRow(submission, id, ++state.lastSequence, transaction.now());
-                    loaded.put(job.id, job);
-                    added.add(job);
-                    move(job, Job.State.QUEUED, job.createTime);
-                    return Decision.accept(job);
-                });
-    }
-
-    void cancel(JobRow job, String why) {
-        Job.State next = Lifecycle.afterCancel(job.state).orThrow();
-        if (next == job.state) {
-            return;
-        }
-        loaded.put(job.id, job);
-        job.message = why;
-        job.privateMessage = "";
-        move(job, next, transaction.now());
-        if (next == Job.State.STOPPING) {
-            transaction.raise(
-                    id,
-                    StopAsked.newBuilder().setPoolId(id).setRunId(job.runId()).build(),
-                    new Trace(job.trace));
-        }
-    }
-
-    /** The job must have been loaded. */
-    void runStarted(RunStarted run, Instant time) {
-        running(run.getJobId(), run.getRunId())
-                .filter(job -> Lifecycle.afterStart(job.state) != job.state)
-                .ifPresent(job -> {
-                    job.startTime = time;
-                    move(job, Lifecycle.afterStart(job.state), time);
-                });
-    }
-
-    /** The job must have been loaded. */
-    void runEnded(RunEnded run, Instant time) {
-        running(run.getJobId(), run.getRunId()).ifPresent(job -> {
-            Lifecycle.Outcome outcome = Lifecycle.afterEnd(job.state, job.requeues, run, state.isDeleting());
-            schedule().release(job.placement());
-            job.requeues = outcome.requeues();
-            job.message = outcome.message();
-            job.privateMessage = outcome.privateMessage();
-            job.exitCode = run.hasExitCode() ? run.getExitCode() : null;
-            job.logBytes = run.getLogBytes();
-            if (outcome.state() == Job.State.QUEUED) {
-                job.unplace();
-            }
-            move(job, outcome.state(), time);
-        });
+        rows = new TouchedRows(transaction, id);
+        jobs = new JobMoves(transaction, signals, state, rows);
+        arrays = new ArrayMoves(transaction, id, state, rows, jobs);
+        wake = state.savedWake;
     }
 
     Uni<?> poolChanged(PoolChanged event) {
@@ -129,12 +53,22 @@ final class LockedPool {
     }
 
     Uni<?> nodeChanged(NodeChanged node) {
-        state.putNode(Offer.of(node));
-        return transaction.execute(
-                "insert into node (id, pool_id, description) values ($1, $2, $3) on conflict (id) do update set description = excluded.description",
-                node.getNodeId(),
-                id,
-                Buffer.buffer(node.toByteArray()));
+        return takeOverFromReplaced(node).chain(() -> {
+            state.putNode(node);
+            return transaction.execute(
+                    "insert into node (id, pool_id, description) values ($1, $2, $3) on conflict (id) do update set description = excluded.description",
+                    node.getNodeId(),
+                    id,
+                    Buffer.buffer(node.toByteArray()));
+        });
+    }
+
+    private Uni<?> takeOverFromReplaced(NodeChanged node) {
+        return state.node(node.getReplacedNodeId())
+                .map(old -> nodeLeft(old.getNodeId())
+                        .chain(() -> PoolRules.nodeReplaced(transaction, id, old.getName(), node.getName()))
+                        .chain(this::readRules))
+                .orElseGet(Uni.createFrom()::voidItem);
     }
 
     Uni<?> nodeLeft(String nodeId) {
@@ -142,84 +76,109 @@ final class LockedPool {
         return transaction.execute("delete from node where id = $1", nodeId);
     }
 
-    Uni<Void> load(Collection<String> jobIds) {
-        List<String> missing = jobIds.stream()
-                .distinct()
-                .filter(jobId -> !loaded.containsKey(jobId))
-                .toList();
-        if (missing.isEmpty()) {
-            return Uni.createFrom().voidItem();
-        }
-        return transaction
-                .session()
-                .createSelectionQuery("from JobRow where id in :ids", JobRow.class)
-                .setParameter("ids", missing)
-                .getResultList()
-                .invoke(jobs ->
-                        jobs.stream().filter(job -> job.poolId.equals(id)).forEach(job -> loaded.put(job.id, job)))
-                .replaceWithVoid();
+    Uni<Void> readRules() {
+        return PoolRules.load(transaction.session(), id).invoke(state::setRules).replaceWithVoid();
     }
 
-    /** Places the queued jobs that fit, up to what one commit may. */
-    Uni<Void> place() {
-        if (state.isDeleting()) {
-            return Uni.createFrom().voidItem();
-        }
-        List<Placement> placements = schedule().place(state.pool().getPlacement(), allowance);
-        List<String> jobIds = placements.stream().map(Placement::jobId).toList();
-        return load(jobIds)
-                .chain(() -> RequestRow.attach(
-                        transaction.session(),
-                        jobIds.stream().map(this::loadedJob).toList()))
-                .invoke(() -> placements.forEach(placement -> {
-                    JobRow job = loadedJob(placement.jobId());
-                    job.beginRun(placement);
-                    move(job, Job.State.STARTING, transaction.now());
-                    transaction.raise(id, JobMessages.assigned(job), new Trace(job.trace));
-                }));
+    /** A job or an array, as it is now. */
+    Uni<Named> find(String jobId) {
+        return rows.load(List.of(jobId))
+                .chain(found -> found.isEmpty()
+                        ? rows.save().chain(() -> Named.find(transaction.session(), id, jobId))
+                        : RequestRow.attach(transaction.session(), found)
+                                .replaceWith(new Named(found.get(0), Optional.empty())));
+    }
+
+    /** Acts on the dependencies that are decided, and starts and stops what the scheduler says, up to what one commit may. */
+    Uni<Void> serve() {
+        return state.isDeleting() ? Uni.createFrom().voidItem() : settleDependencies().chain(this::cycle);
     }
 
     /** Serves the queue, and saves every change. */
     Uni<Void> finish() {
-        return (state.isDeleting() ? cancelSomeQueued() : place())
-                .invoke(() -> changed.removeAll(added))
-                .chain(() -> transaction.insert(added))
-                .chain(() ->
-                        transaction.insert(added.stream().map(RequestRow::new).toList()))
-                .chain(() -> transaction.update(changed));
+        return (state.isDeleting() ? cancelSomeQueued() : serve())
+                .chain(rows::save)
+                .call(this::saveTurns)
+                .call(this::saveWake);
     }
 
     /** Whether the queue needs more than this commit could do. */
     boolean isBehind() {
-        return state.isDeleting() ? schedule().queued() > 0 : schedule().mayPlaceMore();
+        return state.isDeleting()
+                ? state.scheduler.queued() > 0
+                : state.scheduler.needsCycle() || state.dependencies.hasDue();
+    }
+
+    private Uni<Void> settleDependencies() {
+        return arrays.announceEnds().chain(() -> {
+            if (!state.dependencies.hasDue() || waitersLeft <= 0 || linksLeft-- <= 0) {
+                return Uni.createFrom().voidItem();
+            }
+            List<String> due = state.dependencies.due(waitersLeft);
+            return rows.load(due)
+                    .chain(() -> Transaction.each(due, this::settle))
+                    .chain(this::settleDependencies);
+        });
+    }
+
+    private Uni<?> settle(String waiter) {
+        if (waitersLeft <= 0) {
+            return Uni.createFrom().voidItem();
+        }
+        waitersLeft -= state.unfinishedTasks.getOrDefault(waiter, 1);
+        Optional<String> doom = state.dependencies.take(waiter);
+        if (state.dependencies.unmet(waiter).isEmpty()) {
+            jobs.stopWaiting(waiter);
+        }
+        if (state.unfinishedTasks.containsKey(waiter)) {
+            return arrays.firstTask(waiter)
+                    .call(task -> doom.isPresent() ? arrays.cancel(task, doom.get()) : arrays.lineUp(task));
+        }
+        JobRow job = rows.get(waiter);
+        doom.ifPresentOrElse(why -> jobs.cancel(job, why), () -> state.lineUp(job));
+        return Uni.createFrom().voidItem();
+    }
+
+    private Uni<Void> cycle() {
+        // The scheduler counts in milliseconds, and must find the same times in the rows.
+        Instant now = transaction.now().truncatedTo(ChronoUnit.MILLIS);
+        if (!state.scheduler.needsCycle() && wake.filter(due -> !due.isAfter(now)).isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        Plan plan = state.scheduler.cycle(now, allowance);
+        state.version++;
+        wake = state.scheduler.nextWake(now);
+        return rows.load(plan.starts().stream().map(start -> start.job().id()).toList())
+                .chain(started -> RequestRow.attach(transaction.session(), started))
+                .invoke(() -> plan.starts().forEach(start -> jobs.start(rows.get(start.job().id()), start)))
+                .chain(() -> rows.load(plan.evictions().stream().map(Eviction::jobId).toList()))
+                .invoke(() -> plan.evictions().forEach(victim -> jobs.evict(rows.get(victim.jobId()), victim.why())))
+                .replaceWithVoid();
     }
 
     private Uni<Void> cancelSomeQueued() {
-        List<String> jobIds = schedule().someQueued(JOBS_A_COMMIT);
-        return load(jobIds).invoke(() -> jobIds.forEach(jobId -> cancel(loadedJob(jobId), Lifecycle.POOL_DELETED)));
+        wake = Optional.empty();
+        return rows.load(state.scheduler.someQueued(JOBS_A_COMMIT))
+                .invoke(queued -> queued.forEach(job -> jobs.cancel(job, Lifecycle.POOL_DELETED)))
+                .chain(arrays::announceEnds);
     }
 
-    private JobRow loadedJob(String jobId) {
-        return requireNonNull(loaded.get(jobId));
-    }
-
-    private Optional<JobRow> running(String jobId, String runId) {
-        return Optional.ofNullable(loaded.get(jobId)).filter(job -> job.isRunningAs(runId));
-    }
-
-    private void move(JobRow job, Job.State next, Instant time) {
-        Job.State before = job.state;
-        job.state = next;
-        if (next == Job.State.QUEUED) {
-            schedule().enqueue(job.waiting());
-        } else if (before == Job.State.QUEUED) {
-            schedule().dequeue(job.waiting());
+    private Uni<?> saveTurns() {
+        List<Turn> turns = state.scheduler.turns();
+        if (turns.equals(state.savedTurns)) {
+            return Uni.createFrom().voidItem();
         }
-        if (job.isFinal()) {
-            job.endTime = time;
-            signals.sendAfterCommit(transaction, JobRow.changed(job.id));
+        state.savedTurns = turns;
+        return TurnRow.replace(transaction, id, turns);
+    }
+
+    private Uni<?> saveWake() {
+        if (wake.equals(state.savedWake)) {
+            return Uni.createFrom().voidItem();
         }
-        changed.add(job);
-        transaction.raise(id, JobMessages.changed(job, before), new Trace(job.trace), time);
+        state.savedWake = wake;
+        return wake.map(time -> transaction.execute(
+                        "update pool set wake_time = $2 where id = $1", id, time.atOffset(ZoneOffset.UTC)))
+                .orElseGet(() -> transaction.execute("update pool set wake_time = null where id = $1", id));
     }
 }

@@ -1,7 +1,6 @@
 package io.tarn.job.jobs;
 
 import io.tarn.events.v1.NodeChanged;
-import io.tarn.job.scheduler.Offer;
 import io.tarn.kit.store.Blobs;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -18,7 +17,7 @@ class NodeRow {
 
     NodeRow() {}
 
-    Offer offer() {
-        return Offer.of(Blobs.read(NodeChanged.parser(), description));
+    NodeChanged node() {
+        return Blobs.read(NodeChanged.parser(), description);
     }
 }

@@ -61,22 +61,20 @@ final class PoolNodeAndRunEvents implements EventReader {
                         Event.select(events, RunEnded.class).stream()
                                 .map(event -> event.payload().getJobId()))
                 .toList();
-        return pool.load(jobIds).chain(() -> Transaction.each(events, event -> applyOne(pool, event)));
+        return pool.rows.load(jobIds).chain(() -> Transaction.each(events, event -> applyOne(pool, event)));
     }
 
     private static Uni<?> applyOne(LockedPool pool, Event<?> event) {
         if (event.payload() instanceof PoolChanged changed) {
             return pool.poolChanged(changed);
         } else if (event.payload() instanceof NodeChanged changed) {
-            return changed.getReplacedNodeId().isEmpty()
-                    ? pool.nodeChanged(changed)
-                    : pool.nodeLeft(changed.getReplacedNodeId()).chain(() -> pool.nodeChanged(changed));
+            return pool.nodeChanged(changed);
         } else if (event.payload() instanceof SeatEmptied emptied) {
             return pool.nodeLeft(emptied.getNodeId());
         } else if (event.payload() instanceof RunStarted started) {
-            pool.runStarted(started, event.time());
+            pool.jobs.runStarted(started, event.time());
         } else if (event.payload() instanceof RunEnded ended) {
-            pool.runEnded(ended, event.time());
+            pool.jobs.runEnded(ended, event.time());
         }
         return Uni.createFrom().voidItem();
     }

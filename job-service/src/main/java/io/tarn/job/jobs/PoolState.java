@@ -1,62 +1,58 @@
 package io.tarn.job.jobs;
 
-import io.smallrye.mutiny.Uni;
+import static java.util.stream.Collectors.toSet;
+
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.JobDependency;
 import io.tarn.api.v1.Pool;
+import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.PoolChanged;
+import io.tarn.job.queues.PoolRules;
+import io.tarn.job.runs.Ports;
 import io.tarn.job.scheduler.Admission;
-import io.tarn.job.scheduler.Demand;
-import io.tarn.job.scheduler.Offer;
-import io.tarn.job.scheduler.Schedule;
-import io.tarn.job.scheduler.Wait;
-import io.tarn.kit.store.Blobs;
-import io.tarn.kit.store.Transaction;
+import io.tarn.job.scheduler.Offers;
+import io.tarn.scheduler.Scheduler;
+import io.tarn.scheduler.model.Ticket;
+import io.tarn.scheduler.model.Turn;
+import io.tarn.scheduler.model.Wait;
+import io.tarn.scheduler.packing.Packing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
-import org.hibernate.reactive.mutiny.Mutiny;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a pool's writer keeps in memory between transactions. All of it can be read back from the rows. */
+/** What a pool's writer keeps in memory between transactions. All of it can be read back from the rows: see {@link PoolLoader}. */
 final class PoolState {
-    final Schedule schedule;
-    long lastSequence;
+    private static final Wait HELD = new Wait(Job.WaitCause.HELD, "is held; 'tarn job release' lets it start");
 
-    private PoolChanged description;
+    final Scheduler scheduler;
+    final Dependencies dependencies = new Dependencies();
+    final Ports ports = new Ports();
+    final Outlook outlook = new Outlook();
+    /** By array. */
+    final Map<String, Integer> unfinishedTasks = new HashMap<>();
+
+    long lastSequence;
+    /** Counts the cycles, one of which follows every change. */
+    long version;
+    /** As the rows have them. */
+    List<Turn> savedTurns = List.of();
+
+    Optional<Instant> savedWake = Optional.empty();
+
+    private final Map<String, NodeChanged> nodes = new HashMap<>();
+    private PoolChanged description = PoolChanged.getDefaultInstance();
+    private PoolRules rules;
     private @Nullable Admission admission;
 
-    private PoolState(Schedule schedule, PoolChanged description, long lastSequence) {
-        this.schedule = schedule;
-        this.description = description;
-        this.lastSequence = lastSequence;
-    }
-
-    static Uni<PoolState> load(Transaction transaction, String poolId) {
-        return loadWithoutQueue(transaction.session(), poolId)
-                .call(state -> JobRow.forEachIn(
-                        transaction.session(),
-                        poolId,
-                        List.of(Job.State.QUEUED),
-                        job -> state.schedule.enqueue(job.waiting())));
-    }
-
-    /** The pool, its nodes and what is placed on them. */
-    static Uni<PoolState> loadWithoutQueue(Mutiny.StatelessSession session, String poolId) {
-        Schedule schedule = new Schedule();
-        return session.createSelectionQuery("from NodeRow where poolId = :pool", NodeRow.class)
-                .setParameter("pool", poolId)
-                .getResultList()
-                .invoke(nodes -> nodes.forEach(node -> schedule.putNode(node.offer())))
-                .chain(() -> JobRow.forEachIn(session, poolId, Lifecycle.PLACED, job -> schedule.hold(job.placement())))
-                .chain(() -> session.createNativeQuery("""
-                                select coalesce(description, '') as description,
-                                    (select coalesce(max(sequence), 0) from job where pool_id = ?1) as last_sequence
-                                from pool where id = ?1""", Object[].class)
-                        .setParameter(1, poolId)
-                        .getSingleResult())
-                .map(row -> new PoolState(schedule, Blobs.read(PoolChanged.parser(), (byte[]) row[0]), (Long) row[1]));
-    }
-
-    Wait explain(Demand demand) {
-        return admission().outgrown(demand).orElseGet(() -> schedule.explain(demand));
+    PoolState(Duration halfLife, PoolRules rules) {
+        this.scheduler = new Scheduler(halfLife, Packing.pack());
+        this.rules = rules;
+        setRules(rules);
     }
 
     Pool pool() {
@@ -69,23 +65,62 @@ final class PoolState {
 
     void describe(PoolChanged changed) {
         description = changed;
+        scheduler.setPlacement(pool().getPlacement());
         admission = null;
     }
 
-    void putNode(Offer offer) {
-        schedule.putNode(offer);
+    PoolRules rules() {
+        return rules;
+    }
+
+    void setRules(PoolRules changed) {
+        rules = changed;
+        scheduler.setQueues(rules.policies());
+        scheduler.setBookings(rules.bookings());
+    }
+
+    Optional<NodeChanged> node(String nodeId) {
+        return Optional.ofNullable(nodes.get(nodeId));
+    }
+
+    void putNode(NodeChanged node) {
+        nodes.put(node.getNodeId(), node);
+        scheduler.putNode(Offers.of(node));
         admission = null;
     }
 
     void removeNode(String nodeId) {
-        schedule.removeNode(nodeId);
+        nodes.remove(nodeId);
+        scheduler.removeNode(nodeId);
         admission = null;
     }
 
     Admission admission() {
         if (admission == null) {
-            admission = new Admission(description, schedule.offers());
+            admission = new Admission(description, nodes.values(), scheduler::mayUse);
         }
         return admission;
+    }
+
+    /** Puts a queued job in line, or aside if it is held or waits for others. */
+    void lineUp(JobRow job) {
+        lineUp(job, List.of(new TaskRows.Task(job.id, job.sequence, job.held)));
+    }
+
+    /** The same for queued tasks of this one's array. */
+    void lineUp(JobRow like, List<TaskRows.Task> tasks) {
+        Ticket ticket = like.ticket();
+        List<JobDependency> unmet = dependencies.unmet(like.submissionId());
+        Set<String> after = unmet.stream().map(JobDependency::getJob).collect(toSet());
+        Wait waiting = unmet.isEmpty() ? null : Dependencies.waitFor(unmet);
+        for (TaskRows.Task task : tasks) {
+            if (task.held()) {
+                scheduler.park(task.ticket(ticket), HELD, Set.of());
+            } else if (waiting != null) {
+                scheduler.park(task.ticket(ticket), waiting, after);
+            } else {
+                scheduler.enqueue(task.ticket(ticket));
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.tarn.kit.store.Transaction;
 import io.tarn.scheduler.Scheduler;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -23,29 +24,43 @@ import org.jboss.logging.Logger;
  * random mark. The state in memory is used only if the row still bears the mark that it was saved under. After a
  * rollback, a restart or another replica's turn it does not, and the state is read again.
  *
- * <p>A commit does a bounded amount. One that leaves the pool behind says so in the row, and another follows it.
+ * <p>A commit does a bounded amount. One that leaves the pool behind says so in the row, and another follows it. The row
+ * also says when a reservation next starts or ends.
  */
 @Startup
 @Singleton
 public final class PoolWriters {
     private static final Logger LOG = Logger.getLogger(PoolWriters.class);
-    /** For pools that a crash or an outage left behind. */
-    private static final Duration SAFETY_NET = Duration.ofSeconds(5);
+    private static final Duration LOOK_FOR_DUE_POOLS = Duration.ofSeconds(1);
 
     private final Map<String, Saved> saved = new ConcurrentHashMap<>();
     private final Set<String> catchingUp = ConcurrentHashMap.newKeySet();
     private final Database database;
     private final Signals signals;
+    private final Duration halfLife;
 
-    PoolWriters(Database database, Signals signals, Chores chores) {
+    PoolWriters(Database database, Signals signals, Chores chores, JobSettings settings) {
         this.database = database;
         this.signals = signals;
+        this.halfLife = settings.fairShareHalfLife();
+        if (halfLife.toSeconds() < 1) {
+            throw new IllegalArgumentException("TARN_JOBS_FAIR_SHARE_HALF_LIFE must be at least a second");
+        }
+        if (settings.maxRequeues() < 0) {
+            throw new IllegalArgumentException("TARN_JOBS_MAX_REQUEUES must not be negative");
+        }
         chores.every(
-                SAFETY_NET,
-                "look for pools that are behind",
+                LOOK_FOR_DUE_POOLS,
+                "look for pools that are due a cycle",
                 transaction -> transaction
-                        .select("select id from pool where behind")
+                        .select(
+                                "select id from pool where behind or wake_time <= $1",
+                                transaction.now().atOffset(ZoneOffset.UTC))
                         .invoke(rows -> rows.forEach(row -> catchUp((String) row[0]))));
+        chores.regularly(
+                "prune deleted pools' usage",
+                transaction -> transaction.execute(
+                        "delete from account_usage where pool_id in (select id from known_pool where deleted)"));
     }
 
     /**
@@ -53,17 +68,35 @@ public final class PoolWriters {
      * read the scheduler, as it was before, but not alter it.
      */
     public <T> Uni<T> changeRules(Transaction transaction, String poolId, Function<Scheduler, Uni<T>> change) {
-        throw new UnsupportedOperationException();
+        return write(transaction, poolId, pool -> change.apply(pool.state.scheduler).call(pool::readRules));
     }
 
     /** Holds the pool still while the work reads its scheduler, and any rows. It may follow a change in its transaction. */
     public <T> Uni<T> read(Transaction transaction, String poolId, Function<Scheduler, Uni<T>> work) {
-        throw new UnsupportedOperationException();
+        return readState(transaction, poolId, state -> work.apply(state.scheduler));
     }
 
-    /** As the other, in a transaction of its own that is cheaper, and must write nothing. */
+    /** As the other, in a transaction of its own, in which the work must write nothing. */
     public <T> Uni<T> read(String poolId, BiFunction<Transaction, Scheduler, Uni<T>> work) {
-        throw new UnsupportedOperationException();
+        return database.transact(
+                transaction -> read(transaction, poolId, scheduler -> work.apply(transaction, scheduler)));
+    }
+
+    /** A state that has to be read again is given a cycle first, since that is what finds the jobs' reasons. */
+    <T> Uni<T> readState(Transaction transaction, String poolId, Function<PoolState, Uni<T>> work) {
+        return transaction
+                .select("select writer from pool where id = $1 for no key update", poolId)
+                .chain(rows -> {
+                    Saved last = saved.remove(poolId);
+                    if (last == null || rows.isEmpty() || !last.mark().equals(rows.get(0)[0])) {
+                        return write(transaction, poolId, pool -> pool.serve().call(pool.rows::save).chain(() -> work.apply(pool.state)));
+                    }
+                    return Uni.createFrom()
+                            .deferred(() -> work.apply(last.state()))
+                            .eventually(() -> {
+                                saved.putIfAbsent(poolId, last);
+                            });
+                });
     }
 
     /** Lets the work change the pool, then places whatever fits and saves it all. */
@@ -78,7 +111,7 @@ public final class PoolWriters {
                     Saved last = saved.remove(poolId);
                     return last != null && last.mark().equals(rows.get(0)[0])
                             ? Uni.createFrom().item(last.state())
-                            : PoolState.load(transaction, poolId);
+                            : PoolLoader.load(transaction, poolId, halfLife);
                 })
                 .chain(state -> {
                     LockedPool pool = new LockedPool(transaction, signals, poolId, state);

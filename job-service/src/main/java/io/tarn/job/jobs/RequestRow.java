@@ -1,7 +1,7 @@
 package io.tarn.job.jobs;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -10,10 +10,11 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.hibernate.reactive.mutiny.Mutiny;
 
-/** What a job's submitter sent. */
+/** What a job's submitter sent, as its queue admitted it. The tasks of an array share one. */
 @Entity
 @Table(name = "job_request")
 class RequestRow {
@@ -25,22 +26,24 @@ class RequestRow {
     RequestRow() {}
 
     RequestRow(JobRow job) {
-        this.jobId = job.id;
+        this.jobId = job.submissionId();
         this.request = job.request().toByteArray();
     }
 
     /** Gives each job that lacks it its request. */
     static Uni<Void> attach(Mutiny.StatelessSession session, Collection<JobRow> jobs) {
-        Map<String, JobRow> lacking =
-                jobs.stream().filter(job -> job.request == null).collect(toMap(job -> job.id, job -> job));
+        Map<String, List<JobRow>> lacking =
+                jobs.stream().filter(job -> job.request == null).collect(groupingBy(JobRow::submissionId));
         if (lacking.isEmpty()) {
             return Uni.createFrom().voidItem();
         }
         return session.createSelectionQuery("from RequestRow where jobId in :ids", RequestRow.class)
                 .setParameter("ids", lacking.keySet())
                 .getResultList()
-                .invoke(rows -> rows.forEach(row -> requireNonNull(lacking.get(row.jobId)).request =
-                        Blobs.read(SubmitJobRequest.parser(), row.request)))
+                .invoke(rows -> rows.forEach(row -> {
+                    SubmitJobRequest request = Blobs.read(SubmitJobRequest.parser(), row.request);
+                    requireNonNull(lacking.get(row.jobId)).forEach(job -> job.request = request);
+                }))
                 .replaceWithVoid();
     }
 }

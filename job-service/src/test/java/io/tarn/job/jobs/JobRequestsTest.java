@@ -4,23 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.util.Durations;
+import io.tarn.api.v1.JobArray;
+import io.tarn.api.v1.JobDependency;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
-import io.tarn.job.scheduler.Demand;
+import io.tarn.scheduler.model.Demand;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class JobRequestsTest {
     @Test
     void aBareCommandGetsOneCpuAnd256Mebibytes() {
         assertThat(JobRequests.demand(job().build(), false))
-                .isEqualTo(new Demand(1000, 256L << 20, 0, false, Set.of(), false, ""));
+                .isEqualTo(new Demand(1000, 256L << 20, 0, Set.of(), 1, false, Set.of(), false, ""));
     }
 
     @Test
@@ -28,6 +31,28 @@ class JobRequestsTest {
         assertThat(JobRequests.demand(job().setWorkdir("//data/./run/").build(), false)
                         .workdir())
                 .isEqualTo("/data/run");
+    }
+
+    @Test
+    void aScriptOfTheLargestSizeNeedsNoCommand() {
+        assertThat(JobRequests.demand(job().clearCommand().setScript("x".repeat(1 << 20)).setNodeCount(2).build(), false).nodeCount())
+                .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {"7|[7]", "5-7, 1,3|[1, 3, 5, 6, 7]", "0-15:4|[0, 4, 8, 12]", "999999998-999999999:999999999|[999999998]"})
+    void anArraysIndexesRise(String indexes, String read) {
+        assertThat(JobRequests.indexes(array(indexes))).hasToString(read);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {"''|such as", "1,|such as", "-1|such as", "1-9999999999|such as", "3-1|rise", "1-3:0|rise", "1-3,2|2 twice", "0-100000|100000 tasks", "1-100000,0|100000 tasks", "0-999999999|100000 tasks"})
+    void badIndexesAreRefused(String indexes, String cause) {
+        assertThatThrownBy(() -> JobRequests.indexes(array(indexes))).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+    }
+
+    private static SubmitJobRequest array(String indexes) {
+        return job().setArray(JobArray.newBuilder().setIndexes(indexes)).build();
     }
 
     static Stream<org.junit.jupiter.params.provider.Arguments> refused() {
@@ -48,7 +73,16 @@ class JobRequestsTest {
                                 "resources.gpu",
                                 job().setResources(JobResources.newBuilder().setGpu("1.5"))),
                         Map.entry("timeLimit", job().setTimeLimit(Durations.fromSeconds(-1))),
-                        Map.entry("nodeCount", job().setNodeCount(2)),
+                        Map.entry("nodeCount", job().setNodeCount(-1)),
+                        Map.entry("5000 nodes", job().setNodeCount(5_001)),
+                        Map.entry("times its nodes", job().setNodeCount(100).setScript("x".repeat(1 << 20))),
+                        Map.entry("in a script", job().setScript("x".repeat((1 << 20) + 1))),
+                        Map.entry("retries", job().setRetries(101)),
+                        Map.entry("maxRequeues", job().setMaxRequeues(-1)),
+                        Map.entry("dependencies.job", job().addDependencies(JobDependency.getDefaultInstance())),
+                        Map.entry("100 dependencies", job().addAllDependencies(Collections.nCopies(101, JobDependency.getDefaultInstance()))),
+                        Map.entry("say how many", job().setResources(JobResources.newBuilder().addGpuModels("a100"))),
+                        Map.entry("model's name", job().setResources(JobResources.newBuilder().setGpu("1").addGpuModels(" -"))),
                         Map.entry("absolute", job().setWorkdir("/data/../etc")),
                         Map.entry("choose one", job().setWorkdir("/data").setUpload("u")))
                 .entrySet()

@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LifecycleTest {
+    private static final Fate OPEN = new Fate(Fate.Kind.OPEN, "", "", null);
+
     @ParameterizedTest
     @CsvSource({
         "RUNNING, EXITED, 0, 0, SUCCEEDED, 0",
@@ -27,30 +29,56 @@ class LifecycleTest {
     })
     void aRunsEndDecidesTheJobs(
             Job.State state, RunEnded.Cause cause, int exitCode, int requeues, Job.State next, int requeuesAfter) {
-        Lifecycle.Outcome outcome = Lifecycle.afterEnd(
-                state,
-                requeues,
-                RunEnded.newBuilder().setCause(cause).setExitCode(exitCode).build(),
-                false);
-        assertThat(tuple(outcome.state(), outcome.requeues())).isEqualTo(tuple(next, requeuesAfter));
+        Fate before = state == Job.State.STOPPING ? Fate.cancelled(Lifecycle.CANCELLED) : OPEN;
+        Lifecycle.Outcome outcome = Lifecycle.afterEnd(before.after(end(cause, exitCode), ""), new Lifecycle.Chances(requeues, 3, 0, 0), false);
+        assertThat(tuple(outcome.state(), outcome.chances().requeues())).isEqualTo(tuple(next, requeuesAfter));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EXITED, 0, EXITED, 0, SUCCEEDED, 0",
+        "EXITED, 0, EXITED, 2, FAILED, 2",
+        "EXITED, 2, EXITED, 0, FAILED, 2",
+        "EXITED, 2, EXITED, 1, FAILED, 2",
+        "EXITED, 2, CANCELLED, 143, FAILED, 2",
+        "EXITED, 1, LOST, 0, INTERRUPTED, 0",
+        "EXITED, 1, TIME_LIMIT, 143, TIMED_OUT, 143",
+        "INTERRUPTED, 143, EXITED, 1, INTERRUPTED, 143",
+        "REFUSED, 0, CANCELLED, 143, REFUSED, 143"
+    })
+    void aGangsFateIsTheWeightiestOfItsRanks(RunEnded.Cause first, int firstCode, RunEnded.Cause second, int secondCode, Fate.Kind kind, int code) {
+        Fate fate = OPEN.after(end(first, firstCode), "Rank 0 on a").after(end(second, secondCode), "Rank 1 on b");
+        assertThat(tuple(fate.kind(), fate.exitCode())).isEqualTo(tuple(kind, code));
     }
 
     @Test
-    void nothingIsRequeuedIntoAPoolThatIsBeingDeleted() {
-        assertThat(Lifecycle.afterEnd(
-                                Job.State.RUNNING,
-                                0,
-                                RunEnded.newBuilder()
-                                        .setCause(RunEnded.Cause.INTERRUPTED)
-                                        .build(),
-                                true)
-                        .state())
-                .isEqualTo(Job.State.CANCELLED);
+    void anEvictedRunNeverCountsAsSucceeded() {
+        Fate fate = OPEN.and(Fate.evicted("preempted by job x")).after(end(RunEnded.Cause.EXITED, 0), "");
+        Lifecycle.Outcome outcome = Lifecycle.afterEnd(fate, new Lifecycle.Chances(0, 3, 0, 0), false);
+        assertThat(tuple(outcome.state(), outcome.message())).isEqualTo(tuple(Job.State.QUEUED, "It was preempted by job x. It was requeued."));
+        assertThat(fate.and(Fate.cancelled(Lifecycle.CANCELLED)).kind()).isEqualTo(Fate.Kind.CANCELLED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"EXITED, 0, QUEUED, 1", "START_FAILED, 1, QUEUED, 2", "EXITED, 2, FAILED, 2", "TIME_LIMIT, 0, TIMED_OUT, 0", "LOST, 0, FAILED, 0"})
+    void onlyAFailureIsRetried(RunEnded.Cause cause, int used, Job.State next, int usedAfter) {
+        Lifecycle.Outcome outcome = Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 0, used, 2), false);
+        assertThat(tuple(outcome.state(), outcome.chances().retriesUsed())).isEqualTo(tuple(next, usedAfter));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INTERRUPTED, CANCELLED", "REFUSED, CANCELLED", "EXITED, FAILED"})
+    void nothingIsRequeuedIntoAPoolThatIsBeingDeleted(RunEnded.Cause cause, Job.State last) {
+        assertThat(Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 3, 0, 1), true).state()).isEqualTo(last);
     }
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STARTING")
     void aStartMovesOnlyAStartingJob(Job.State state) {
         assertThat(Lifecycle.afterStart(state)).isEqualTo(state);
+    }
+
+    private static RunEnded end(RunEnded.Cause cause, int exitCode) {
+        return RunEnded.newBuilder().setCause(cause).setExitCode(exitCode).build();
     }
 }

@@ -1,0 +1,16 @@
+package io.tarn.job.jobs;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
+@ConfigMapping(prefix = "tarn.jobs")
+public interface JobSettings {
+    /** After this long, use counts half as much in fair share. */
+    @WithDefault("7d")
+    Duration fairShareHalfLife();
+
+    /** How often an interrupted job is requeued, unless it says otherwise. */
+    @WithDefault("3")
+    int maxRequeues();
+}
