@@ -101,7 +101,7 @@ public final class Scheduler {
 
     /** Queues a job, or lets one that was parked start. */
     public void enqueue(Ticket job) {
-        board.queue.add(job);
+        board.enqueue(job);
         changed();
     }
 
@@ -186,7 +186,7 @@ public final class Scheduler {
         return board.rules().nextBoundary(now);
     }
 
-    /** As the last cycle left them. */
+    /** As the last cycle left them, less those that have been lost since. */
     public List<Turn> turns() {
         return board.turns();
     }

@@ -108,6 +108,7 @@ final class RandomPool {
         held.remove(job.id());
         queued.put(job.id(), job);
         scheduler.enqueue(job);
+        turns = scheduler.turns();
     }
 
     /** One that was told to stop is requeued. */

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** All that a cycle reads and changes. */
 public final class Board {
@@ -91,6 +92,17 @@ public final class Board {
     public void removeNode(String nodeId) {
         Optional.ofNullable(nodes.get(nodeId)).ifPresent(roomier::remove);
         nodes.remove(nodeId);
+    }
+
+    /** A job that comes back, or is let start, has kept its place: its account's later jobs lose their turns. */
+    public void enqueue(Ticket job) {
+        queue.add(job);
+        Predicate<Turn> passed = turn -> turn.job().sequence() > job.sequence()
+                && turn.job().priority() == job.priority()
+                && turn.job().account().equals(job.account());
+        if (turns.stream().anyMatch(passed)) {
+            turns = turns.stream().filter(passed.negate()).toList();
+        }
     }
 
     public void hold(Placement placement) {
