@@ -34,6 +34,11 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
         JsonNode nodes = nodes();
         assertThat(Rest.texts(nodes, "name")).as("machines in seats").doesNotHaveDuplicates();
         assertThat(Rest.texts(nodes, "seat")).as("seats with machines").doesNotHaveDuplicates();
+        assertThat(nodes).allSatisfy(node -> Stream.of("cpuMillis", "acceleratorMillis")
+                .map(node::path)
+                .forEach(amounts -> assertThat(amounts.path("used").asInt())
+                        .as(node.toString())
+                        .isLessThanOrEqualTo(amounts.path("physical").asInt())));
         for (PoolClient pool : pools) {
             assertThat(Rest.texts(read(pool.rest(), pool.path() + "/seats").path("seats"), "node"))
                     .as("machines in pool-service's seats")
@@ -78,6 +83,13 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
                     .isEqualTo(tally(nodes, seats.size() - nodes.size()));
             assertThat(Rest.texts(pool.get("/jobs?pageSize=1000").ok().path("jobs"), "state"))
                     .doesNotContain("STARTING", "RUNNING", "STOPPING");
+            JsonNode queue = pool.get("/queues/default").ok();
+            assertThat(queue.at("/use/runningJobs").asInt()).as(queue.toString()).isZero();
+            assertThat(counts(queue.path("conditionCounts")))
+                    .as("the conditions that the scheduler sees")
+                    .isEqualTo(nodes.stream()
+                            .map(node -> node.path("condition").asText().toLowerCase(Locale.ROOT))
+                            .collect(toMap(name -> name, name -> 1, Integer::sum)));
         }
         assertThat(Rest.texts(
                         read(fleet.admin(), "/v1/machines?state=IN_POOL&flavor=" + fleet.flavor())

@@ -100,10 +100,11 @@ final class RandomActs {
     }
 
     private void submit(PoolClient pool) {
-        post(
-                pool,
-                "/jobs",
-                Map.of("command", List.of("sleep", "" + (1 + random.nextInt(3))), "resources", Map.of("cpu", "3")));
+        Map<String, ?> job = oneOf(List.<Map<String, ?>>of(
+                Map.of("resources", Map.of("cpu", "3")),
+                Map.of("resources", Map.of("cpu", "3", "gpu", "2"), "nodeCount", 3),
+                Map.of("resources", Map.of("gpu", "0.6"), "array", Map.of("indexes", "1-12"))));
+        post(pool, "/jobs", with(job, "command", List.of("sleep", "2")));
     }
 
     private void trouble(PoolClient pool) {

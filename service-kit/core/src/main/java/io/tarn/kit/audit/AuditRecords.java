@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
@@ -213,6 +214,8 @@ public final class AuditRecords {
             return money.getAmount() + " " + money.getCurrency();
         } else if (value instanceof Timestamp time && Timestamps.isValid(time)) {
             return Times.fromProto(time).toString();
+        } else if (value instanceof FieldMask mask) {
+            return text(mask.getPathsList());
         } else if (value instanceof Message entry
                 && entry.getDescriptorForType().getOptions().getMapEntry()) {
             return name(entry, "key") + "=" + name(entry, "value");

@@ -2,6 +2,7 @@ package io.tarn.kit.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.FieldMask;
 import io.tarn.api.v1.AuditRecord;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.CreatePoolRequest;
@@ -125,11 +126,12 @@ class AuditRecordsTest {
         UpdateQueueRequest request = UpdateQueueRequest.newBuilder()
                 .setQueue("fast")
                 .setSettings(QueueSettings.newBuilder().setWeight(3))
+                .setUpdateMask(FieldMask.newBuilder().addPaths("weight").addPaths("limit.gpu"))
                 .build();
 
         AuditRecord record = AuditRecords.done(CALL, request, Queue.getDefaultInstance(), Instant.EPOCH);
 
         assertThat(record.getTarget()).isEqualTo("fast");
-        assertThat(record.getDetailsMap()).isEqualTo(Map.of("settings", "weight=3"));
+        assertThat(record.getDetailsMap()).isEqualTo(Map.of("settings", "weight=3", "updateMask", "weight, limit.gpu"));
     }
 }
