@@ -1,6 +1,5 @@
 package io.tarn.job;
 
-import io.tarn.api.v1.Node;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -17,6 +16,7 @@ import io.tarn.agent.v1.DownloadUploadRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.LogPiece;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.ReadJobLogRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -88,8 +88,9 @@ class LogsAndUploadsTest {
                         .setRank(1)
                         .setData(ByteString.copyFromUtf8("second")));
 
-        eventually(() ->
-                assertThat(text(pool.jobs.readJobLog(log(gang).setRank(1).build()))).isEqualTo("second"));
+        eventually(
+                () -> assertThat(text(pool.jobs.readJobLog(log(gang).setRank(1).build())))
+                        .isEqualTo("second"));
         assertThat(text(pool.jobs.readJobLog(log(gang).build()))).isEqualTo("first");
         assertThat(reasonOf(() -> text(pool.jobs.readJobLog(log(gang).setRank(2).build()))))
                 .isEqualTo(Reason.INVALID_ARGUMENT);

@@ -97,10 +97,15 @@ class QueuesAndReservationsTest {
         assertThat(first.getTimeLimit()).isEqualTo(Durations.fromHours(1));
         assertThat(pool.get(second).getWaitCause()).isEqualTo(Job.WaitCause.QUEUE_LIMIT);
         assertThat(queue("fast").getUsersList())
-                .map(QueueUse::getQueuedJobs, QueueUse::getRunningJobs, use -> use.getHeld().getCpu())
+                .map(
+                        QueueUse::getQueuedJobs,
+                        QueueUse::getRunningJobs,
+                        use -> use.getHeld().getCpu())
                 .containsExactly(tuple(1, 1, "1"));
-        assertThat(queue("fast").getConditionCounts()).isEqualTo(counts().setFree(1).build());
-        assertThat(queue("default").getConditionCounts()).isEqualTo(counts().setIdle(1).build());
+        assertThat(queue("fast").getConditionCounts())
+                .isEqualTo(counts().setFree(1).build());
+        assertThat(queue("default").getConditionCounts())
+                .isEqualTo(counts().setIdle(1).build());
         assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job()
                         .setQueue("fast")
                         .setTimeLimit(Durations.fromHours(2))
@@ -156,7 +161,8 @@ class QueuesAndReservationsTest {
     @Test
     void aPoolHasAHundredQueuesAtMostWhichAreListedByName() {
         IntStream.range(1, 100).forEach(number -> create("q%02d".formatted(number), QueueSettings.newBuilder()));
-        ListQueuesRequest.Builder listing = about(ListQueuesRequest.newBuilder()).setPageSize(98);
+        ListQueuesRequest.Builder listing =
+                about(ListQueuesRequest.newBuilder()).setPageSize(98);
 
         ListQueuesResponse first = queues.listQueues(listing.build());
         ListQueuesResponse second =
@@ -179,7 +185,10 @@ class QueuesAndReservationsTest {
         Job waiting = pool.submit("1");
 
         assertThat(List.of(chosen, named))
-                .map(each -> each.getNodes(0), Reservation::getActive, each -> List.copyOf(each.getOverlappingJobsList()))
+                .map(
+                        each -> each.getNodes(0),
+                        Reservation::getActive,
+                        each -> List.copyOf(each.getOverlappingJobsList()))
                 .containsExactly(tuple("b", true, List.of()), tuple("a", false, List.of(running.getId())));
         assertThat(pool.get(waiting).getWaitCause()).isEqualTo(Job.WaitCause.RESERVATION);
         assertThat(reasonOf(() -> reserve(maintenance("third", 9, 20).setAllNodes(true))))
@@ -264,7 +273,8 @@ class QueuesAndReservationsTest {
     }
 
     private Queue queue(String name) {
-        return queues.getQueue(about(GetQueueRequest.newBuilder()).setQueue(name).build());
+        return queues.getQueue(
+                about(GetQueueRequest.newBuilder()).setQueue(name).build());
     }
 
     private Queue delete(String name) {

@@ -29,7 +29,8 @@ public final class AuditCommand implements Runnable {
             .column("POOL", AuditRecord::getPool)
             .column(
                     "TARGET",
-                    record -> Cells.shortened((record.getTarget() + " " + String.join(",", record.getNodesList())).strip(), 40))
+                    record -> Cells.shortened(
+                            (record.getTarget() + " " + String.join(",", record.getNodesList())).strip(), 40))
             .column("OUTCOME", AuditRecord::getOutcome)
             .column("REASON", record -> record.hasReason() ? record.getReason().name() : "")
             .column("DETAILS", record -> String.join("; ", Cells.pairs(record.getDetailsMap())));

@@ -48,7 +48,7 @@ public final class LogReader {
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .call(poolId -> database.read(session -> JobRow.find(session, poolId, request.getJob()))
                         .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId))
-.invoke(job -> requireRank(job, request.getRank())))
+                        .invoke(job -> requireRank(job, request.getRank())))
                 .onItem()
                 .transformToMulti(poolId -> Multi.createBy()
                         .repeating()
@@ -75,7 +75,8 @@ public final class LogReader {
         String subject = JobRow.changed(request.getJob());
         // The job is read first: whatever it then says is finished cannot have been stored after the chunks were read.
         Supplier<Uni<Look>> look = () -> database.read(session -> JobRow.find(session, poolId, request.getJob())
-                .chain(job -> LogStore.readAfter(session, job.id, request.getRank(), position).map(pieces -> new Look(job, request.getRank(), pieces))));
+                .chain(job -> LogStore.readAfter(session, job.id, request.getRank(), position)
+                        .map(pieces -> new Look(job, request.getRank(), pieces))));
         return signals.until(
                         subject,
                         () -> look.get()

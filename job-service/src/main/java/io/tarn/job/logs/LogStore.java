@@ -76,7 +76,8 @@ public final class LogStore {
     }
 
     /** Some of what is stored after a position; nothing only if nothing is. */
-    static Uni<List<LogPiece>> readAfter(Mutiny.StatelessSession session, String jobId, int rank, LogPosition position) {
+    static Uni<List<LogPiece>> readAfter(
+            Mutiny.StatelessSession session, String jobId, int rank, LogPosition position) {
         return session.createNativeQuery("""
                         select run, start, data from (
                             select *, sum(length(data)) over (order by run, start) - length(data) as bytes_before

@@ -30,7 +30,8 @@ public final class PoolRules {
         return queuesOf(session, poolId)
                 .chain(queues -> ReservationRow.of(session, poolId)
                         .map(rows -> new PoolRules(
-                                queues, rows.stream().map(ReservationRow::booking).toList())));
+                                queues,
+                                rows.stream().map(ReservationRow::booking).toList())));
     }
 
     /** By name, the default one included. */

@@ -30,7 +30,9 @@ final class QueueEdits {
         }
         QueueSettings.Builder changed = stored.toBuilder();
         FieldMaskUtil.merge(
-                mask.getPathsCount() > 0 ? mask : FieldMaskUtil.fromStringList(setIn(asked).toList()),
+                mask.getPathsCount() > 0
+                        ? mask
+                        : FieldMaskUtil.fromStringList(setIn(asked).toList()),
                 asked,
                 changed,
                 new FieldMaskUtil.MergeOptions()

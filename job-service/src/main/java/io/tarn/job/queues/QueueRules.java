@@ -1,6 +1,5 @@
 package io.tarn.job.queues;
 
-import java.util.Locale;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import io.tarn.api.v1.QueueLimit;
@@ -16,6 +15,7 @@ import io.tarn.scheduler.model.Amounts;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Load;
 import io.tarn.scheduler.model.QueuePolicy;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;

@@ -75,7 +75,8 @@ final class Queues {
         String name = request.getQueue();
         return change(call, request, (pool, queues) -> {
             QueueRules queue = named(queues, name);
-            requireUnused(name, pool.scheduler().use(name, pool.transaction().now()).get(0));
+            requireUnused(
+                    name, pool.scheduler().use(name, pool.transaction().now()).get(0));
             pool.announce("Queue", name, "deleted");
             return pool.transaction()
                     .execute("delete from queue where pool_id = $1 and name = $2", pool.id(), name)
@@ -85,12 +86,16 @@ final class Queues {
 
     Uni<Queue> get(Call call, GetQueueRequest request) {
         return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> writers.read(
-                        poolId,
-                        (transaction, scheduler) -> PoolRules.queuesOf(transaction.session(), poolId)
-                                .map(queues -> Optional.ofNullable(queues.get(request.getQueue()))
-                                        .map(new QueueViews(
-                                                request.getProject(), request.getPool(), scheduler, transaction.now())::describe))))
+                .chain(poolId ->
+                        writers.read(
+                                poolId,
+                                (transaction, scheduler) -> PoolRules.queuesOf(transaction.session(), poolId)
+                                        .map(queues -> Optional.ofNullable(queues.get(request.getQueue()))
+                                                .map(new QueueViews(
+                                                        request.getProject(),
+                                                        request.getPool(),
+                                                        scheduler,
+                                                        transaction.now())::describe))))
                 .map(found -> found.orElseThrow(() -> Refusal.notFound("queue", request.getQueue())));
     }
 

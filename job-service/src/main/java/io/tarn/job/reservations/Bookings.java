@@ -202,6 +202,7 @@ final class Bookings {
 
     private static Stream<Booking> during(Booking asked, List<Booking> others) {
         return others.stream()
-                .filter(other -> other.start().isBefore(asked.end()) && other.end().isAfter(asked.start()));
+                .filter(other ->
+                        other.start().isBefore(asked.end()) && other.end().isAfter(asked.start()));
     }
 }

@@ -51,7 +51,10 @@ final class Reservations {
                                 request,
                                 others.stream().map(ReservationRow::booking).toList()))
                         .map(booking -> new ReservationRow(
-                                pool.id(), booking, request.getComment(), call.caller().name()))
+                                pool.id(),
+                                booking,
+                                request.getComment(),
+                                call.caller().name()))
                         // One that has ended may have had the name.
                         .call(row -> remove(pool, row))
                         .call(row -> pool.transaction().session().insert(row))
@@ -114,8 +117,9 @@ final class Reservations {
                             poolId,
                             (transaction, scheduler) -> unended(transaction, poolId)
                                     .map(rows -> rows.stream()
-                                            .filter(row ->
-                                                    place(row.startTime, row.name).compareTo(page.afterText()) > 0)
+                                            .filter(row -> place(row.startTime, row.name)
+                                                            .compareTo(page.afterText())
+                                                    > 0)
                                             .limit(page.fetchSize())
                                             .map(row -> describe(row, request.getPool(), scheduler, transaction.now()))
                                             .toList()))
@@ -150,7 +154,8 @@ final class Reservations {
     }
 
     private static Reservation reply(HeldPool pool, ReservationRow row) {
-        return describe(row, pool.pool().getName(), pool.scheduler(), pool.transaction().now());
+        return describe(
+                row, pool.pool().getName(), pool.scheduler(), pool.transaction().now());
     }
 
     private static Reservation describe(ReservationRow row, String pool, Scheduler scheduler, Instant now) {

@@ -42,7 +42,8 @@ class RunSpecsTest {
     void aPlainJobIsNotTakenForOneOfManyOrForABatchJob() {
         job.devices = List.of(new Device(0, "", "A100"));
 
-        assertThat(job.variables(0).keySet()).noneMatch(name -> name.matches("RANK|WORLD_SIZE|(SLURM|PBS|TARN_ARRAY).*"));
+        assertThat(job.variables(0).keySet())
+                .noneMatch(name -> name.matches("RANK|WORLD_SIZE|(SLURM|PBS|TARN_ARRAY).*"));
         assertThat(job.spec(0).getAcceleratorUuidsList()).isEmpty();
     }
 

@@ -94,9 +94,10 @@ class ScriptsTest {
         slurm("srun --mpi pmix sh -c 'exit $((3 - SLURM_LOCALID))'; echo $?; srun -n x true; srun -w n9 true");
 
         assertThat(job.run(0, folder))
-                .isEqualTo(new Ended(
-                        1,
-                        "srun: Tarn's srun ignores --mpi\n3\nsrun: 'x' is not a count from 1\nn9 is not a node of this job\n"));
+                .isEqualTo(
+                        new Ended(
+                                1,
+                                "srun: Tarn's srun ignores --mpi\n3\nsrun: 'x' is not a count from 1\nn9 is not a node of this job\n"));
     }
 
     @Test

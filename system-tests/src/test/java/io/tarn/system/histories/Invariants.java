@@ -34,11 +34,12 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
         JsonNode nodes = nodes();
         assertThat(Rest.texts(nodes, "name")).as("machines in seats").doesNotHaveDuplicates();
         assertThat(Rest.texts(nodes, "seat")).as("seats with machines").doesNotHaveDuplicates();
-        assertThat(nodes).allSatisfy(node -> Stream.of("cpuMillis", "acceleratorMillis")
-                .map(node::path)
-                .forEach(amounts -> assertThat(amounts.path("used").asInt())
-                        .as(node.toString())
-                        .isLessThanOrEqualTo(amounts.path("physical").asInt())));
+        assertThat(nodes)
+                .allSatisfy(node -> Stream.of("cpuMillis", "acceleratorMillis")
+                        .map(node::path)
+                        .forEach(amounts -> assertThat(amounts.path("used").asInt())
+                                .as(node.toString())
+                                .isLessThanOrEqualTo(amounts.path("physical").asInt())));
         for (PoolClient pool : pools) {
             assertThat(Rest.texts(read(pool.rest(), pool.path() + "/seats").path("seats"), "node"))
                     .as("machines in pool-service's seats")
@@ -84,7 +85,9 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
             assertThat(Rest.texts(pool.get("/jobs?pageSize=1000").ok().path("jobs"), "state"))
                     .doesNotContain("STARTING", "RUNNING", "STOPPING");
             JsonNode queue = pool.get("/queues/default").ok();
-            assertThat(queue.at("/use/runningJobs").asInt()).as(queue.toString()).isZero();
+            assertThat(queue.at("/use/runningJobs").asInt())
+                    .as(queue.toString())
+                    .isZero();
             assertThat(counts(queue.path("conditionCounts")))
                     .as("the conditions that the scheduler sees")
                     .isEqualTo(nodes.stream()
