@@ -40,7 +40,8 @@ record Directive(int line, String name, String written) {
         List<String> items = new ArrayList<>();
         for (String part : Words.split(written, character -> character == ',')) {
             boolean whollyQuoted = part.startsWith("\"") || part.startsWith("'");
-            for (String item : whollyQuoted ? Words.split(Words.unquoted(part), character -> character == ',') : List.of(part)) {
+            for (String item :
+                    whollyQuoted ? Words.split(Words.unquoted(part), character -> character == ',') : List.of(part)) {
                 if (!item.isBlank()) {
                     items.add(Words.unquoted(item.stripLeading()));
                 }
@@ -63,7 +64,9 @@ record Directive(int line, String name, String written) {
 
     int count(int least) {
         String text = text();
-        if (!COUNT.matcher(text).matches() || Integer.parseInt(text) < least || Integer.parseInt(text) > LARGEST_COUNT) {
+        if (!COUNT.matcher(text).matches()
+                || Integer.parseInt(text) < least
+                || Integer.parseInt(text) > LARGEST_COUNT) {
             throw mustBe("a whole number from " + least + " to 1,000,000");
         }
         return Integer.parseInt(text);

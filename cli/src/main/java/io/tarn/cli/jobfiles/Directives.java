@@ -41,8 +41,8 @@ record Directives(String prefix, List<Line> opening, List<Line> indented, List<L
 
     void warnOfIgnored(Draft draft) {
         indented.forEach(line -> draft.warn(line.number(), quoted(line) + " is ignored, as it is indented."));
-        late.forEach(line ->
-                draft.warn(line.number(), quoted(line) + " is ignored, as it comes after the first command."));
+        late.forEach(
+                line -> draft.warn(line.number(), quoted(line) + " is ignored, as it comes after the first command."));
     }
 
     private String quoted(Line line) {
@@ -61,7 +61,8 @@ record Directives(String prefix, List<Line> opening, List<Line> indented, List<L
             int number = next;
             Matcher parts = directive.matcher(line);
             if (!parts.matches()) {
-                started |= !COMMENT_OR_BLANK.matcher(line).matches() && !(asQsub && number == 1 && line.startsWith(":"));
+                started |=
+                        !COMMENT_OR_BLANK.matcher(line).matches() && !(asQsub && number == 1 && line.startsWith(":"));
             } else if (started) {
                 found.late.add(new Line(number, parts.group(2)));
             } else if (!asQsub && !parts.group(1).isEmpty()) {
@@ -70,7 +71,8 @@ record Directives(String prefix, List<Line> opening, List<Line> indented, List<L
                 StringBuilder text = new StringBuilder(parts.group(2));
                 while (asQsub && line.endsWith("\\") && next < lines.length) {
                     line = lines[next++];
-                    text.deleteCharAt(text.length() - 1).append(line.startsWith(prefix) ? line.substring(prefix.length()) : line);
+                    text.deleteCharAt(text.length() - 1)
+                            .append(line.startsWith(prefix) ? line.substring(prefix.length()) : line);
                 }
                 found.opening.add(new Line(number, text.toString()));
             }

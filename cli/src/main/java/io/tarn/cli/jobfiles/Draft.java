@@ -129,7 +129,8 @@ final class Draft {
 
     void gpuModel(String type) {
         String model = type.strip();
-        if (!model.isEmpty() && !request.getResourcesBuilder().getGpuModelsList().contains(model)) {
+        if (!model.isEmpty()
+                && !request.getResourcesBuilder().getGpuModelsList().contains(model)) {
             request.getResourcesBuilder().addGpuModels(model);
         }
     }
@@ -161,7 +162,8 @@ final class Draft {
             if (launcher.find()) {
                 warn(
                         index + 1,
-                        launcher.group() + " cannot reach the job's other nodes: Tarn runs the script on each of them.");
+                        launcher.group()
+                                + " cannot reach the job's other nodes: Tarn runs the script on each of them.");
             }
         }
     }

@@ -103,7 +103,9 @@ final class JobDocument {
 
     private Object value(Message.Builder message, FieldDescriptor field, Node node, String path) {
         boolean onlyFields = path.equals("resources");
-        if (onlyFields || (node instanceof MappingNode && Set.of("array", "dependencies").contains(path))) {
+        if (onlyFields
+                || (node instanceof MappingNode
+                        && Set.of("array", "dependencies").contains(path))) {
             Message.Builder part = message.newBuilderForField(field);
             fill(part, node, path);
             return part.build();
@@ -130,15 +132,16 @@ final class JobDocument {
             case "array.indexes" -> ArrayIndexes.checked(text);
             case "dependencies" -> JobDependency.newBuilder().setJob(text).build();
             case "dependencies.after" ->
-                new Converters.Choice<>(JobDependency.After.class) {}.convert(text).getValueDescriptor();
+                new Converters.Choice<>(JobDependency.After.class) {}.convert(text)
+                        .getValueDescriptor();
             case "batchSystem" ->
                 new Converters.Choice<>(BatchSystem.class) {}.convert(text).getValueDescriptor();
             case "type" -> new JobTypeChoice().convert(text).getValueDescriptor();
-            case "priority" -> integer(text);
+            case "priority" -> integer(withoutPoint(text));
             case "upload" -> uploadId(text);
             default ->
                 switch (field.getJavaType()) {
-                    case INT -> new Converters.Count().convert(text);
+                    case INT -> new Converters.Count().convert(withoutPoint(text));
                     case BOOLEAN -> truth(text);
                     default -> text;
                 };
@@ -147,6 +150,11 @@ final class JobDocument {
 
     private static boolean isAmount(String path) {
         return Set.of("resources.cpu", "resources.memory", "resources.gpu").contains(path);
+    }
+
+    /** Programs that have only floating point write 2 as 2.0. */
+    private static String withoutPoint(String number) {
+        return number.replaceFirst("\\.0$", "");
     }
 
     private static int integer(String text) {

@@ -13,6 +13,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -39,8 +40,8 @@ public final class JobFiles {
         } catch (InvalidPathException noFile) {
             return false;
         }
-        boolean named = DOCUMENT.matcher(word).matches()
-                || BATCH_SCRIPT.matcher(word).matches();
+        boolean named =
+                DOCUMENT.matcher(word).matches() || BATCH_SCRIPT.matcher(word).matches();
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             return named;
         }
@@ -80,6 +81,9 @@ public final class JobFiles {
             throw new InvalidJobFile(1, "The file is empty.");
         }
         if (!isScript(fileName, text)) {
+            if (fileName.toLowerCase(Locale.ROOT).endsWith(".json")) {
+                Yaml.refuseJsonComments(text);
+            }
             return JobDocument.read(text);
         }
         Draft draft = new Draft(text, submitter);

@@ -66,7 +66,8 @@ final class PbsScript {
             case "-n" -> request.setExclusive(true);
             case "-p" -> request.setPriority(directive.integer());
             case "-r" -> rerunnable(directive);
-            case "-S" -> shell = directive.match(SHELL, "the full path of a shell").group(1);
+            case "-S" ->
+                shell = directive.match(SHELL, "the full path of a shell").group(1);
             case "-j" -> join(directive);
             case "-o", "-e", "-k" -> draft.ignore(directive, Draft.SEE_LOGS);
             case "-a" -> draft.ignore(directive, "The job may start at once; --hold keeps it back.");

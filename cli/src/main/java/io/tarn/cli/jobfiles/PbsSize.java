@@ -120,7 +120,9 @@ final class PbsSize {
         nodes = submitter.nodes().orElse((int) nodes);
         long cpusOfJob = wholeJob.cpus > 0 ? wholeJob.cpus : wholeJob.processes;
         cpus = submitter.cpus().isPresent() ? submitter.cpus().getAsInt() : Math.max(cpus, ceiling(cpusOfJob, nodes));
-        gpus = submitter.gpus().isPresent() ? submitter.gpus().getAsInt() : Math.max(gpus, ceiling(wholeJob.gpus, nodes));
+        gpus = submitter.gpus().isPresent()
+                ? submitter.gpus().getAsInt()
+                : Math.max(gpus, ceiling(wholeJob.gpus, nodes));
         memory = Math.max(memory, ceiling(wholeJob.memory, nodes));
         if (memoryOfProcess != null) {
             memory = Math.max(memory, memoryOfProcess.times(bytes(memoryOfProcess), Math.max(1, cpus)));
@@ -141,7 +143,9 @@ final class PbsSize {
             List<Chunk> chunks = all.subList(0, all.size() - 1);
             draft.variable("PBS_NUM_PPN", ofNode(chunks, chunk -> Math.max(1, chunk.processes)));
             if (threads == 0) {
-                threads = pack && draft.submitter().cpus().isEmpty() ? chunks.get(0).cpus() : Math.max(1, cpus);
+                threads = pack && draft.submitter().cpus().isEmpty()
+                        ? chunks.get(0).cpus()
+                        : Math.max(1, cpus);
             }
         }
         if (threads > 0) {
@@ -219,8 +223,7 @@ final class PbsSize {
 
     /** From [[[D:]H:]M:]S. */
     private static long seconds(Directive time) {
-        String[] parts =
-                time.match(TIME, "seconds, MM:SS or HH:MM:SS").group(1).split(":", -1);
+        String[] parts = time.match(TIME, "seconds, MM:SS or HH:MM:SS").group(1).split(":", -1);
         long seconds = 0;
         for (int index = 0; index < parts.length; index++) {
             seconds += Long.parseLong(parts[index]) * SECONDS.get(parts.length - 1 - index);

@@ -28,7 +28,8 @@ final class SlurmOptions {
             reservation signal sockets-per-node spread-job switches test-only thread-spec threads-per-core time-min tmp
             tres-bind tres-per-task uid usage use-min-nodes verbose version wait wait-all-nodes wckey wrap""");
 
-    private static final Map<String, String> OLD_NAMES = Map.of("tasks-per-node", "ntasks-per-node", "workdir", "chdir");
+    private static final Map<String, String> OLD_NAMES =
+            Map.of("tasks-per-node", "ntasks-per-node", "workdir", "chdir");
 
     private static final Set<String> SHORT = words("""
             A:account a:array B:extra-node-info b:begin C:constraint c:cpus-per-task D:chdir d:dependency e:error

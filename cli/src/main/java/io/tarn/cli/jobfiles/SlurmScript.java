@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 final class SlurmScript {
     private static final int USUAL_NICENESS = 100;
     private static final Pattern STEPPED = Pattern.compile("\\d+-\\d+:0*(\\d+)");
-    private static final Map<String, After> DEPENDENCIES =
-            Map.of("afterok", After.SUCCESS, "afternotok", After.FAILURE, "afterany", After.ANY, "aftercorr", After.SUCCESS);
+    private static final Map<String, After> DEPENDENCIES = Map.of(
+            "afterok", After.SUCCESS, "afternotok", After.FAILURE, "afterany", After.ANY, "aftercorr", After.SUCCESS);
 
     private final Draft draft;
     private final SubmitJobRequest.Builder request;
@@ -39,7 +39,8 @@ final class SlurmScript {
         draft.variable("SLURM_SUBMIT_HOST", draft.submitter().host());
         draft.submitter().array().ifPresent(request::setArray);
         if (request.hasArray()) {
-            NavigableSet<Integer> indexes = ArrayIndexes.expand(request.getArray().getIndexes());
+            NavigableSet<Integer> indexes =
+                    ArrayIndexes.expand(request.getArray().getIndexes());
             draft.variable("SLURM_ARRAY_TASK_COUNT", indexes.size());
             draft.variable("SLURM_ARRAY_TASK_MIN", indexes.first());
             draft.variable("SLURM_ARRAY_TASK_MAX", indexes.last());
@@ -130,7 +131,8 @@ final class SlurmScript {
                 if (type.equals("aftercorr")) {
                     draft.warn(directive.line(), "--dependency=aftercorr waits for the whole array to succeed.");
                 }
-            } else if (List.of("after", "afterburstbuffer", "expand", "singleton").contains(type)) {
+            } else if (List.of("after", "afterburstbuffer", "expand", "singleton")
+                    .contains(type)) {
                 draft.ignore(directive.part("--dependency=" + type, ""), "The job will not wait for it.");
             } else if (after == null && parts.size() == 1) {
                 draft.dependOn(directive.part(item), After.ANY);

@@ -19,7 +19,8 @@ final class Words {
             throw new InvalidJobFile(line, "A quotation mark is not closed.");
         }
         StringBuilder list = new StringBuilder();
-        for (String word : split(text, character -> Character.isWhitespace(character) || Character.isSpaceChar(character))) {
+        for (String word :
+                split(text, character -> Character.isWhitespace(character) || Character.isSpaceChar(character))) {
             if (word.startsWith("-") && !list.isEmpty()) {
                 words.add(list.toString());
                 list.setLength(0);

@@ -1,6 +1,8 @@
 package io.tarn.cli.jobfiles;
 
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -20,7 +22,19 @@ final class Yaml {
     /** The library recurses, and a job has three levels. */
     private static final int DEEPEST = 20;
 
+    private static final Pattern STRING_OR_COMMENT = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"?|(//|/\\*)");
+
     private Yaml() {}
+
+    /** YAML would read the comments that some put in JSON as values. */
+    static void refuseJsonComments(String text) {
+        Matcher found = STRING_OR_COMMENT.matcher(text);
+        while (found.find()) {
+            if (found.group(1) != null) {
+                throw new InvalidJobFile(lineAt(text, found.start()), "JSON has no comments. Remove it, or use YAML.");
+            }
+        }
+    }
 
     static Node compose(String written) {
         // JSON may be indented with tabs, and has none inside its strings.
@@ -36,7 +50,8 @@ final class Yaml {
                     continue;
                 }
                 if (only != null) {
-                    throw new InvalidJobFile(line(document.getStartMark()), "A file holds one job, and this is a second.");
+                    throw new InvalidJobFile(
+                            line(document.getStartMark()), "A file holds one job, and this is a second.");
                 }
                 only = document;
             }
@@ -45,9 +60,16 @@ final class Yaml {
             }
             return only;
         } catch (MarkedYamlEngineException e) {
-            throw notYaml(line(e.getProblemMark()), e.getProblem());
+            int noBreak = text.indexOf(":\u00a0");
+            throw noBreak >= 0
+                    ? notYaml(lineAt(text, noBreak), "a no-break space follows ':', where a plain one is needed")
+                    : notYaml(line(e.getProblemMark()), e.getProblem());
         } catch (ReaderException e) {
-            long line = 1 + text.codePoints().limit(e.getPosition()).filter(point -> point == '\n').count();
+            long line = 1
+                    + text.codePoints()
+                            .limit(e.getPosition())
+                            .filter(point -> point == '\n')
+                            .count();
             throw notYaml((int) line, "the character U+%04X is not allowed".formatted(e.getCodePoint()));
         } catch (YamlEngineException | IllegalArgumentException e) {
             throw notYaml(1, String.valueOf(e.getMessage()));
@@ -56,6 +78,14 @@ final class Yaml {
 
     static int line(Optional<Mark> mark) {
         return mark.map(Mark::getLine).orElse(0) + 1;
+    }
+
+    private static int lineAt(String text, int index) {
+        return 1
+                + (int) text.chars()
+                        .limit(index)
+                        .filter(character -> character == '\n')
+                        .count();
     }
 
     private static void checkShape(Iterable<Event> events) {

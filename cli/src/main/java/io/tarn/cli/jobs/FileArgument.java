@@ -31,7 +31,8 @@ public final class FileArgument {
             return whole;
         }
         List<String> words = new ArrayList<>(whole.originalArgs());
-        int first = words.size() - last.matchedPositional(0).originalStringValues().size();
+        int first =
+                words.size() - last.matchedPositional(0).originalStringValues().size();
         if (words.get(first - 1).equals("--") || !JobFiles.isJobFile(folder, words.get(first))) {
             return whole;
         }

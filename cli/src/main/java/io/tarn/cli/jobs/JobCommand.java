@@ -38,7 +38,10 @@ public final class JobCommand {
 
     @Command(
             name = "run",
-            customSynopsis = {"tarn job run [OPTIONS] -- COMMAND...", "       tarn job run FILE [OPTIONS] [-- ARGUMENT...]"},
+            customSynopsis = {
+                "tarn job run [OPTIONS] -- COMMAND...",
+                "       tarn job run FILE [OPTIONS] [-- ARGUMENT...]"
+            },
             description = {"Submit a job, stream its output and exit with its code.", "Ctrl-C cancels the job."},
             footer = {"%nExample:", "  tarn job run --cpus 4 --memory 8Gi --upload . -- python train.py"})
     int run(@Mixin JobOptions options) {
@@ -105,7 +108,9 @@ public final class JobCommand {
             @Mixin PoolChoice pools,
             @Mixin Output output) {
         JobExplanation explanation = session.api()
-                .read(JobServiceGrpc.getExplainJobMethod(), find(id, pools).name().toExplain());
+                .read(
+                        JobServiceGrpc.getExplainJobMethod(),
+                        find(id, pools).name().toExplain());
         output.print(
                 session.shell(),
                 explanation,

@@ -117,7 +117,8 @@ final class JobOptions {
             }
             return request.build();
         }
-        request.setProject(request.getProject().isEmpty() ? session.project() : session.projectOr(request.getProject()));
+        request.setProject(
+                request.getProject().isEmpty() ? session.project() : session.projectOr(request.getProject()));
         if (request.getPool().isEmpty()) {
             request.setPool(pools.one(session));
         }
@@ -148,7 +149,8 @@ final class JobOptions {
                         size.wholeCpus(),
                         size.wholeGpus(),
                         timing.array()));
-        written.warnings().forEach(warning -> shell.tell(file + ":" + warning.line() + ": warning: " + warning.message()));
+        written.warnings()
+                .forEach(warning -> shell.tell(file + ":" + warning.line() + ": warning: " + warning.message()));
         return written;
     }
 

@@ -1,5 +1,6 @@
 package io.tarn.cli.jobs;
 
+import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.options.Converters;
 import io.tarn.contracts.Quantities;
@@ -69,22 +70,23 @@ final class JobSize {
     }
 
     void applyTo(SubmitJobRequest.Builder request) {
-        request.setResources(request.getResources());
+        JobResources.Builder resources = request.getResources().toBuilder();
         if (cpuMillis != null) {
-            request.getResourcesBuilder().setCpu(Quantities.formatMillis(cpuMillis));
+            resources.setCpu(Quantities.formatMillis(cpuMillis));
         }
         if (memoryBytes != null) {
-            request.getResourcesBuilder().setMemory(Quantities.formatBytes(memoryBytes));
+            resources.setMemory(Quantities.formatBytes(memoryBytes));
         }
         if (gpuMillis != null) {
-            request.getResourcesBuilder().setGpu(Quantities.formatMillis(gpuMillis));
+            resources.setGpu(Quantities.formatMillis(gpuMillis));
             if (gpuMillis == 0) {
-                request.getResourcesBuilder().clearGpuModels();
+                resources.clearGpuModels();
             }
         }
         if (models != null) {
-            request.getResourcesBuilder().clearGpuModels().addAllGpuModels(stripped(models));
+            resources.clearGpuModels().addAllGpuModels(stripped(models));
         }
+        request.setResources(resources);
         if (nodeCount != null) {
             request.setNodeCount(nodeCount);
         }

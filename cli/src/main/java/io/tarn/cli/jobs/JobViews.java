@@ -143,8 +143,7 @@ final class JobViews {
         List<String> lines = new ArrayList<>();
         for (JobRank rank : job.getRanksList()) {
             String place = rank.getRank() + ": " + rank.getNode();
-            rank.getAcceleratorsList()
-                    .forEach(device -> lines.add(place + ", device " + Details.device(device)));
+            rank.getAcceleratorsList().forEach(device -> lines.add(place + ", device " + Details.device(device)));
             if (rank.getAcceleratorsCount() == 0 && job.getRanksCount() > 1) {
                 lines.add(place);
             }

@@ -13,7 +13,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads an array's indexes, and after a "%" how many of its tasks may run at once. */
 public final class ArrayIndexes implements ITypeConverter<JobArray> {
-    public static final String FORMS = "at most 100,000 indexes such as 0-99, 1,3,5-7 or 0-15:4, with %N after them to run N at a time";
+    public static final String FORMS =
+            "at most 100,000 indexes such as 0-99, 1,3,5-7 or 0-15:4, with %N after them to run N at a time";
 
     private static final int MOST = 100_000;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::0*([1-9]\\d{0,8}))?)?");

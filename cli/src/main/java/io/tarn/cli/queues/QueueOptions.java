@@ -62,8 +62,9 @@ final class QueueOptions {
         FieldMask mask(List<Setting> cleared) {
             for (Setting setting : cleared) {
                 if (named.contains(setting)) {
-                    throw Failure.usage("--" + setting.name().toLowerCase(Locale.ROOT).replace('_', '-')
-                            + " is both given and cleared.");
+                    throw Failure.usage(
+                            "--" + setting.name().toLowerCase(Locale.ROOT).replace('_', '-')
+                                    + " is both given and cleared.");
                 }
             }
             Set<Setting> all = new LinkedHashSet<>(named);
@@ -193,12 +194,22 @@ final class QueueOptions {
         given.set(Setting.PREEMPTIBLE, preemptible, settings::setPreemptible);
         given.set(Setting.MAX_JOBS, jobs, count -> given.limit().setJobs(count));
         given.set(Setting.MAX_CPUS, millis(cpuMillis), cpu -> given.limit().setCpu(cpu));
-        given.set(Setting.MAX_MEMORY, bytes(memoryBytes), memory -> given.limit().setMemory(memory));
+        given.set(
+                Setting.MAX_MEMORY, bytes(memoryBytes), memory -> given.limit().setMemory(memory));
         given.set(Setting.MAX_GPUS, millis(gpuMillis), gpu -> given.limit().setGpu(gpu));
         given.set(Setting.USER_MAX_JOBS, userJobs, count -> given.userLimit().setJobs(count));
-        given.set(Setting.USER_MAX_CPUS, millis(userCpuMillis), cpu -> given.userLimit().setCpu(cpu));
-        given.set(Setting.USER_MAX_MEMORY, bytes(userMemoryBytes), memory -> given.userLimit().setMemory(memory));
-        given.set(Setting.USER_MAX_GPUS, millis(userGpuMillis), gpu -> given.userLimit().setGpu(gpu));
+        given.set(
+                Setting.USER_MAX_CPUS,
+                millis(userCpuMillis),
+                cpu -> given.userLimit().setCpu(cpu));
+        given.set(
+                Setting.USER_MAX_MEMORY,
+                bytes(userMemoryBytes),
+                memory -> given.userLimit().setMemory(memory));
+        given.set(
+                Setting.USER_MAX_GPUS,
+                millis(userGpuMillis),
+                gpu -> given.userLimit().setGpu(gpu));
         given.set(
                 Setting.DEFAULT_TIME_LIMIT,
                 defaultTimeLimit,

@@ -17,7 +17,7 @@ class JobDocumentTest {
             \t"name": "é \\ud83d\\ude00 a\\/b",
             \t"command":["python","train.py"],
             \t"resources": {"cpu": "0.5", "memory": "1Gi", "gpu": "0.5", "gpuModels": ["a100"]},
-            \t"nodeCount": 2, "askedNodes": ["a", "b"], "exclusive": true, "priority": -3, "timeLimit": "5400s",
+            \t"nodeCount": 2.0, "askedNodes": ["a", "b"], "exclusive": true, "priority": -3, "timeLimit": "5400s",
             \t"environment": {"SEED": "010"}, "type": "INFERENCE", "queue": "batch", "retries": 2, "maxRequeues": 0,
             \t"dependencies": [{"job": "a1"}, {"job": "b2", "after": "FAILURE"}], "hold": true,
             \t"array": {"indexes": "0-9", "maxRunning": 2}
@@ -97,6 +97,21 @@ class JobDocumentTest {
                         InvalidJobFile.class,
                         invalid -> assertThat(invalid.line()).isEqualTo(2))
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aCommentInJsonIsNotTakenForAWord() {
+        String url = "{\"command\": [\"curl\", \"\\\"http://a/*" + "\\n".repeat(100_000) + "\",\n";
+
+        assertThat(parse("job.json", url + "\"-s\"]}").request().getCommandList())
+                .hasSize(3);
+        assertThatThrownBy(() -> parse("job.json", url + "// quiet\n\"-s\"]}")).hasMessageContaining("no comments");
+    }
+
+    @Test
+    void aNoBreakSpaceIsNamed() {
+        assertThatThrownBy(() -> parse("job.yaml", "name:\u00a0fit\nqueue: batch\n"))
+                .hasMessageContaining("no-break space");
     }
 
     @Test

@@ -63,7 +63,18 @@ class RandomJobFilesTest {
                     " \t\n\r\"'\\#=:,+-%[]{}@$?!&*|>/.019\u0000\u0085\u00a0\u2028\ufeff\u2013\u0663"
                             .chars()
                             .mapToObj(Character::toString),
-                    Stream.of("😀", "--", "''", "\\\n", "\\U", "\\x", "1000000", "999999999", "9".repeat(19), "---\n", "%YAML 9.9\n"))
+                    Stream.of(
+                            "😀",
+                            "--",
+                            "''",
+                            "\\\n",
+                            "\\U",
+                            "\\x",
+                            "1000000",
+                            "999999999",
+                            "9".repeat(19),
+                            "---\n",
+                            "%YAML 9.9\n"))
             .toList();
 
     @ParameterizedTest

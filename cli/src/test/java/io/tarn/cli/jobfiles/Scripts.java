@@ -18,7 +18,13 @@ final class Scripts {
 
     static Submitter submitter(OptionalInt nodes, OptionalInt cpus) {
         return new Submitter(
-                Map.of("HERE", "there"), Path.of("/home/ada"), "login1", nodes, cpus, OptionalInt.empty(), Optional.empty());
+                Map.of("HERE", "there"),
+                Path.of("/home/ada"),
+                "login1",
+                nodes,
+                cpus,
+                OptionalInt.empty(),
+                Optional.empty());
     }
 
     /** The directives are separated by " ; ", and the first is on line 2. */

@@ -107,8 +107,9 @@ class SlurmScriptTest {
 
     @Test
     void theOtherOptions() {
-        JobFile file = slurm("-J 'my job' ; -p GPU,cpu ; -a 1-9:2%3 ; -H --no-requeue --exclusive ; --nice=20 ; -D runs/.."
-                + "/a ; -N 1 -w n[08-10],x ; -d afterok:a1:b2,afternotok:c3_4,afterany:d4 ; --export=NONE,HERE,A=b=c");
+        JobFile file = slurm(
+                "-J 'my job' ; -p GPU,cpu ; -a 1-9:2%3 ; -H --no-requeue --exclusive ; --nice=20 ; -D runs/.."
+                        + "/a ; -N 1 -w n[08-10],x ; -d afterok:a1:b2,afternotok:c3_4,afterany:d4 ; --export=NONE,HERE,A=b=c");
 
         SubmitJobRequest request = file.request();
         assertThat(request.getName()).isEqualTo("my job");
@@ -130,7 +131,9 @@ class SlurmScriptTest {
 
     @Test
     void variablesThatOnlyTheDirectivesAndTheSubmitterTell() {
-        assertThat(slurm("-N 3 -n 7 -c 2 ; --mem-per-cpu=1G ; --array=0-15:4").request().getEnvironmentMap())
+        assertThat(slurm("-N 3 -n 7 -c 2 ; --mem-per-cpu=1G ; --array=0-15:4")
+                        .request()
+                        .getEnvironmentMap())
                 .isEqualTo(Map.of(
                         "SLURM_NTASKS", "7",
                         "SLURM_NPROCS", "7",

@@ -106,7 +106,9 @@ class JobFileCommandTest extends CommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"-- ./train.sh", "-- job.yaml", "./plain.sh", "./remote.sh"})
     void aCommandStaysACommand(String words) throws IOException {
-        assertThat(write("plain.sh", "#!/bin/sh\ncat <<END\n#SBATCH -c 2\nEND\n").toFile().setExecutable(true))
+        assertThat(write("plain.sh", "#!/bin/sh\ncat <<END\n#SBATCH -c 2\nEND\n")
+                        .toFile()
+                        .setExecutable(true))
                 .isTrue();
 
         tarn("job submit " + words + " --name x");

@@ -210,8 +210,10 @@ class SchedulingCommandTest extends CommandTest {
         return JobRank.newBuilder()
                 .setRank(rank)
                 .setNode(node)
-                .addAccelerators(
-                        Accelerator.newBuilder().setIndex(device).setModel("A100").setUuid("GPU-" + node))
+                .addAccelerators(Accelerator.newBuilder()
+                        .setIndex(device)
+                        .setModel("A100")
+                        .setUuid("GPU-" + node))
                 .build();
     }
 }

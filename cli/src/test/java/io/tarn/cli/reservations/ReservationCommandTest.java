@@ -42,7 +42,8 @@ class ReservationCommandTest extends CommandTest {
     @Test
     void createSendsNodesUsersAndTimes() {
         tarn("reservation create r --nodes a,b --user ada,bo --start-in 2d --duration 12h -m paper");
-        tarn("reservation create r --all-nodes --maintenance --force --start-time 2026-01-09T16:00+08:00 --duration 4h");
+        tarn(
+                "reservation create r --all-nodes --maintenance --force --start-time 2026-01-09T16:00+08:00 --duration 4h");
         tarn("reservation create r --node-count 4 --user ada --end-time 2026-01-02T00:00Z");
 
         assertThat(server.requests(CreateReservationRequest.class))
