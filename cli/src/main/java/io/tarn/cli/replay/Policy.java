@@ -34,7 +34,8 @@ enum Policy {
         @Override
         public Policy convert(String text) {
             return Stream.of(values())
-                    .filter(policy -> policy.label().equalsIgnoreCase(text.strip().replace('_', '-')))
+                    .filter(policy ->
+                            policy.label().equalsIgnoreCase(text.strip().replace('_', '-')))
                     .findFirst()
                     .orElseThrow(() -> new TypeConversionException(
                             "it must be pack, spread, best-fit or first-fit, not " + Refusal.quote(text) + "."));

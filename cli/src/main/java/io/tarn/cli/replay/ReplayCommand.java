@@ -6,13 +6,18 @@ import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Output;
+import io.tarn.contracts.Refusal;
+import io.tarn.scheduler.model.Models;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -68,7 +73,7 @@ public final class ReplayCommand implements Callable<Integer> {
             paramLabel = "N",
             converter = Converters.Positive.class,
             order = 5,
-            description = "Fill N times, with the jobs shuffled and brought to 130%% of the GPUs.")
+            description = "Fill N times, with the jobs shuffled and brought to 1.3 times the GPUs.")
     private @Nullable Integer seeds;
 
     @Option(
@@ -148,6 +153,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
     private List<Fill.Summary> fills(List<TraceNode> nodes) throws IOException {
         List<TraceJob> jobs = TraceJob.read(resolve(jobFile));
+        warnOfAbsentModels(jobs, nodes);
         if (placements != null && Files.exists(resolve(placements))) {
             for (Path input : List.of(nodeFile, jobFile)) {
                 require(
@@ -168,6 +174,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
     private List<SeededFills.Summary> seeded(List<TraceNode> nodes, int count) throws IOException {
         List<TraceJob> jobs = TraceJob.read(resolve(jobFile));
+        warnOfAbsentModels(jobs, nodes);
         long first = Objects.requireNonNullElse(firstSeed, 1L);
         return policiesOr(Policy.PACK, Policy.BEST_FIT, Policy.FIRST_FIT).stream()
                 .map(policy -> SeededFills.run(nodes, jobs, policy, first, count))
@@ -180,6 +187,7 @@ public final class ReplayCommand implements Callable<Integer> {
         List<TimedJob> jobs = TimedJob.read(resolve(jobFile)).stream()
                 .map(job -> job.arrivingFaster(faster))
                 .toList();
+        warnOfAbsentModels(jobs.stream().map(TimedJob::job).toList(), given);
         List<Timeline.Summary> results = new ArrayList<>();
         for (Policy policy : policiesOr(Policy.PACK)) {
             results.add(Timeline.run("given", given, jobs, policy, timeLimits));
@@ -188,6 +196,26 @@ public final class ReplayCommand implements Callable<Integer> {
             }
         }
         return results;
+    }
+
+    /** It is likelier to be a slip, such as NA for none or a comma between models, than meant. */
+    private void warnOfAbsentModels(List<TraceJob> jobs, List<TraceNode> nodes) {
+        List<String> models = nodes.stream().map(TraceNode::model).distinct().toList();
+        Map<Set<String>, Boolean> absent = new HashMap<>();
+        List<TraceJob> homeless = jobs.stream()
+                .filter(job -> absent.computeIfAbsent(job.demand().models(), asked -> isAbsent(asked, models)))
+                .toList();
+        if (!homeless.isEmpty()) {
+            shell.tell(jobFile + ": warning: No node has a model in the gpu_spec of " + homeless.size()
+                    + " of the jobs, such as "
+                    + Refusal.quote(String.join(
+                            "|", new TreeSet<>(homeless.get(0).demand().models()))) + ".");
+        }
+    }
+
+    private static boolean isAbsent(Set<String> asked, List<String> models) {
+        return !asked.isEmpty()
+                && asked.stream().noneMatch(one -> models.stream().anyMatch(model -> Models.matches(one, model)));
     }
 
     private List<Policy> policiesOr(Policy... usual) {

@@ -29,8 +29,8 @@ final class SeededFills {
     static Summary run(List<TraceNode> nodes, List<TraceJob> jobs, Policy policy, long firstSeed, int seeds) {
         long goal = ReplayedPool.capacity(nodes).acceleratorMillis() * DEMAND_PERCENT / 100;
         if (goal == 0 || asked(jobs) == 0) {
-            throw new Failure("The seeded test measures how GPUs fill, and no " + (goal == 0 ? "node has" : "job asks for")
-                    + " any. Use --fill or --timed.");
+            throw new Failure("The seeded test measures how GPUs fill, and no "
+                    + (goal == 0 ? "node has" : "job asks for") + " any. Use --fill or --timed.");
         }
         if ((double) goal / asked(jobs) * jobs.size() > MOST_JOBS) {
             throw new Failure("It would take more than " + MOST_JOBS + " of these jobs to ask for " + DEMAND_PERCENT
@@ -38,7 +38,8 @@ final class SeededFills {
         }
         List<Fill.Summary> runs = LongStream.range(firstSeed, firstSeed + seeds)
                 .parallel()
-                .mapToObj(seed -> Fill.run(nodes, workload(jobs, goal, seed), policy).summary())
+                .mapToObj(seed ->
+                        Fill.run(nodes, workload(jobs, goal, seed), policy).summary())
                 .toList();
         DoubleSummaryStatistics allocated =
                 runs.stream().mapToDouble(Fill.Summary::gpuPercent).summaryStatistics();

@@ -6,6 +6,7 @@ import io.tarn.cli.Failure;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -21,10 +21,12 @@ import org.apache.commons.csv.CSVRecord;
 
 /** A CSV file that is read by the names of its columns, in any order and letter case, below any title. */
 final class Sheet {
-    private static final String SEPARATORS = ",;\t|";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int LAST_HEADER_LINE = 100;
-    /** Three zeros after a point or comma could be thousands, and are refused. */
-    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\+?(\\d{1,18})(?:[.,]00?)?");
+    /** As in 8000, 8000.0 and 8e+03. Three zeros after a point or comma could be thousands, and are refused. */
+    private static final Pattern NUMBER = Pattern.compile("\\+?\\d{1,18}([.,]00?|([.,]\\d{1,18})?[eE]\\+?\\d{1,2})?");
+
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub)?(totals?|sum):?");
 
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
 
@@ -32,6 +34,7 @@ final class Sheet {
     private final int headerLine;
     private final CSVFormat format;
     private final List<String> columns;
+    private final List<Row> earlierRows = new ArrayList<>();
 
     private Sheet(Path file, int headerLine, CSVFormat format, List<String> columns) {
         this.file = file;
@@ -42,6 +45,9 @@ final class Sheet {
 
     static <T> List<T> read(Path file, List<String> required, Function<Row, T> reader) throws IOException {
         List<String> lines = lines(file);
+        if (lines.stream().allMatch(String::isBlank)) {
+            throw new Failure(file + " is empty.");
+        }
         Sheet sheet = findHeader(file, lines, required);
         List<T> items = sheet.rows(lines, reader);
         if (items.isEmpty()) {
@@ -68,10 +74,11 @@ final class Sheet {
     private static Sheet findHeader(Path file, List<String> lines, List<String> required) {
         List<String> fewestMissing = required;
         for (int line = 0; line < Math.min(lines.size(), LAST_HEADER_LINE); line++) {
-            for (char separator : SEPARATORS.toCharArray()) {
+            for (char separator : SEPARATORS) {
                 List<String> columns = columnNames(lines.get(line), separator);
-                List<String> missing =
-                        required.stream().filter(name -> !columns.contains(name)).toList();
+                List<String> missing = required.stream()
+                        .filter(name -> !columns.contains(name))
+                        .toList();
                 if (missing.isEmpty()) {
                     CSVFormat format = CSVFormat.DEFAULT
                             .builder()
@@ -118,6 +125,7 @@ final class Sheet {
                 if (row.cells.stream().anyMatch(cell -> !cell.isEmpty())) {
                     row.requireNoStrayCells();
                     items.add(reader.apply(row));
+                    earlierRows.add(row);
                 }
                 line = headerLine + parser.getCurrentLineNumber() + 1;
             }
@@ -160,14 +168,30 @@ final class Sheet {
             return text;
         }
 
+        /** Refuses a spreadsheet's row of totals, which is known by its name and by the sum in another column. */
+        String name(String column, String summed) {
+            String name = required(column);
+            if (TOTAL.matcher(name).matches()
+                    && earlierRows.size() > 1
+                    && number(summed, Long.MAX_VALUE)
+                            == earlierRows.stream()
+                                    .mapToLong(row -> row.number(summed, Long.MAX_VALUE))
+                                    .sum()) {
+                throw mistake(Refusal.quote(name) + " sums up the rows above it. Delete that row");
+            }
+            return name;
+        }
+
         long number(String column, long most) {
             String text = required(column);
-            Matcher number = WHOLE_NUMBER.matcher(text);
-            if (!number.matches() || Long.parseLong(number.group(1)) > most) {
+            BigDecimal number = NUMBER.matcher(text).matches() ? new BigDecimal(text.replace(',', '.')) : null;
+            if (number == null
+                    || number.stripTrailingZeros().scale() > 0
+                    || number.compareTo(BigDecimal.valueOf(most)) > 0) {
                 throw mistake(column + " must be a whole number from 0 to " + most + " in plain digits, not "
                         + Refusal.quote(text));
             }
-            return Long.parseLong(number.group(1));
+            return number.longValue();
         }
 
         long number(String column, long most, long ifEmpty) {

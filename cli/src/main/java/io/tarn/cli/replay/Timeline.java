@@ -90,8 +90,11 @@ final class Timeline {
                 .toList();
         Map<Demand, Boolean> fits = new HashMap<>();
         return jobs.stream()
-                .filter(timed -> fits.computeIfAbsent(timed.job().demand(), demand -> kinds.stream()
-                        .anyMatch(kind -> kind.fits(demand) && kind.offer().suits(demand))))
+                .filter(timed -> fits.computeIfAbsent(
+                        timed.job().demand(),
+                        demand -> kinds.stream()
+                                .anyMatch(kind ->
+                                        kind.fits(demand) && kind.offer().suits(demand))))
                 .sorted(Comparator.comparing(TimedJob::arrival))
                 .toList();
     }
@@ -107,7 +110,8 @@ final class Timeline {
             while (nextArrival(jobs).equals(now)) {
                 TimedJob timed = jobs.get(submitted.size());
                 submitted.add(timed);
-                pool.submit(submitted.size(), timed.job().demand(), timeLimits ? timed.duration() : Ticket.NO_TIME_LIMIT);
+                pool.submit(
+                        submitted.size(), timed.job().demand(), timeLimits ? timed.duration() : Ticket.NO_TIME_LIMIT);
             }
             pool.start(now).forEach(this::started);
         }

@@ -18,7 +18,7 @@ record TraceJob(String name, Demand demand) {
     }
 
     static TraceJob of(Sheet.Row row) {
-        String name = row.required("name");
+        String name = row.name("name", "cpu_milli");
         Demand size = Demand.of(
                 (int) row.number("cpu_milli", TraceNode.MOST_CPU_MILLIS),
                 row.number("memory_mib", TraceNode.MOST_MEBIBYTES) << 20,
@@ -34,8 +34,9 @@ record TraceJob(String name, Demand demand) {
         int count = (int) row.number("num_gpu", TraceNode.MOST_GPUS);
         int each = (int) row.number("gpu_milli", 1000, 1000);
         if (each < 1000 && (each == 0 ? count != 0 : count != 1)) {
-            throw row.mistake("num_gpu " + count + " does not go with gpu_milli " + each
-                    + ". A job takes no GPU (0 and 0), a share of one (1 and 1 to 999), or whole ones (gpu_milli 1000)");
+            throw row.mistake(
+                    "num_gpu " + count + " does not go with gpu_milli " + each
+                            + ". A job takes no GPU (0 and 0), a share of one (1 and 1 to 999), or whole ones (gpu_milli 1000)");
         }
         return count * each;
     }

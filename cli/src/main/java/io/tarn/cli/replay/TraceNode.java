@@ -20,7 +20,7 @@ record TraceNode(String name, long cpuMillis, long memoryBytes, int gpus, String
     static List<TraceNode> read(Path file) throws IOException {
         Set<String> names = new HashSet<>();
         return Sheet.read(file, List.of("sn", "cpu_milli", "memory_mib", "gpu"), row -> {
-            String name = row.required("sn");
+            String name = row.name("sn", "cpu_milli");
             if (!names.add(name)) {
                 throw row.mistake("an earlier node is also named " + Refusal.quote(name));
             }

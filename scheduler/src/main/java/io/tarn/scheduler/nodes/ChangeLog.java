@@ -18,7 +18,8 @@ final class ChangeLog {
         this.nodes = nodes;
         slots = new int[nodes.size()];
         lastChanges = new long[nodes.size()];
-        freeAcceleratorMillis = nodes.stream().mapToInt(NodeUse::freeAcceleratorMillis).toArray();
+        freeAcceleratorMillis =
+                nodes.stream().mapToInt(NodeUse::freeAcceleratorMillis).toArray();
     }
 
     void add(int slot) {

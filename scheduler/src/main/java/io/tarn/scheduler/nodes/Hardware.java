@@ -21,7 +21,8 @@ public record Hardware(int nodes, Size accelerated, Size plain, Size largest, So
         static final Size NONE = new Size(0, 0, 0);
 
         static Size of(Offer offer) {
-            return new Size(offer.cpuMillis(), offer.memoryBytes(), offer.devices().size() * 1000L);
+            return new Size(
+                    offer.cpuMillis(), offer.memoryBytes(), offer.devices().size() * 1000L);
         }
 
         Size plus(Size other) {

@@ -81,7 +81,8 @@ public final class Nodes {
     }
 
     private static Load sizeOf(Offer offer) {
-        return new Load(0, offer.cpuMillis(), offer.memoryBytes(), offer.devices().size() * 1000L);
+        return new Load(
+                0, offer.cpuMillis(), offer.memoryBytes(), offer.devices().size() * 1000L);
     }
 
     public void hold(Placement placement, boolean stopping) {

@@ -49,7 +49,8 @@ final class History {
 
     List<Submission> sampleAt(long checkpoint) {
         List<Submission> sample = new ArrayList<>();
-        for (Iterator<Submission> older = submissions.descendingIterator(); older.hasNext() && sample.size() < SAMPLE; ) {
+        for (Iterator<Submission> older = submissions.descendingIterator();
+                older.hasNext() && sample.size() < SAMPLE; ) {
             Submission submission = older.next();
             if (submission.sequence() <= checkpoint) {
                 sample.add(submission);

@@ -38,13 +38,15 @@ final class LeastWaste implements Packing {
         this.mix = mix;
         remainders = remainders(mix.shares());
         counts = mix.counts().keySet().stream().mapToInt(Integer::intValue).toArray();
-        countParts = mix.counts().values().stream().mapToDouble(Double::doubleValue).toArray();
+        countParts =
+                mix.counts().values().stream().mapToDouble(Double::doubleValue).toArray();
     }
 
     /** A remainder takes the next share that fits it, and then what is left does. A whole accelerator suits any job. */
     private static double[] remainders(Map<Integer, Double> shares) {
         int[] sizes = shares.keySet().stream().mapToInt(Integer::intValue).toArray();
-        double[] parts = shares.values().stream().mapToDouble(Double::doubleValue).toArray();
+        double[] parts =
+                shares.values().stream().mapToDouble(Double::doubleValue).toArray();
         double[] unused = new double[1001];
         for (int free = 1; free < 1000; free++) {
             double sum = NO_MORE_SHARES * free;

@@ -25,8 +25,8 @@ record Mix(
         Appetite cpu,
         Appetite memory,
         Map<String, Double> scarcity) {
-    static final Mix NONE = new Mix(
-            Collections.emptySortedMap(), Collections.emptySortedMap(), Appetite.NONE, Appetite.NONE, Map.of());
+    static final Mix NONE =
+            new Mix(Collections.emptySortedMap(), Collections.emptySortedMap(), Appetite.NONE, Appetite.NONE, Map.of());
 
     static Mix of(List<Submission> sample, Hardware hardware) {
         SortedMap<Integer, Double> shares = new TreeMap<>();

@@ -71,7 +71,14 @@ final class Backfill {
     /** Comes just before an account's jobs, so that they are searched only in its turn, when there is less room left. */
     private static Ticket standInFor(Ticket first) {
         return new Ticket(
-                "", first.sequence() - 1, first.priority(), first.account(), first.demand(), first.timeLimit(), first.array(), 0);
+                "",
+                first.sequence() - 1,
+                first.priority(),
+                first.account(),
+                first.demand(),
+                first.timeLimit(),
+                first.array(),
+                0);
     }
 
     /** Null if no later job of its shape and account can start either. */

@@ -32,7 +32,9 @@ final class NewRoom {
         for (Kind kind : kinds.all().keySet()) {
             List<NodeUse> nodes = nodesFor(kind, board);
             if (!nodes.isEmpty()) {
-                rooms.put(kind, (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time));
+                rooms.put(
+                        kind,
+                        (cpu, memory, time) -> anyHasRoom(nodes, kind.demand().withSize(cpu, memory), time));
             }
         }
     }

@@ -63,7 +63,10 @@ final class Placer {
     }
 
     private Ranking ranking(Rules.Reach reach, Demand demand) {
-        return board.nodes.ranked(new Key(reach, demand), demand.acceleratorMillis(), () -> score(board.rules().usable(reach, demand), packing, demand));
+        return board.nodes.ranked(
+                new Key(reach, demand),
+                demand.acceleratorMillis(),
+                () -> score(board.rules().usable(reach, demand), packing, demand));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Packing packing, Demand demand) {

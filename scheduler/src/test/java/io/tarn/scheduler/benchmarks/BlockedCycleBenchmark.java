@@ -30,7 +30,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 3, time = 2)
 @Measurement(iterations = 5, time = 2)
-@Fork(value = 1, jvmArgs = {"-XX:+UseSerialGC", "-Xms1g", "-Xmx1g"})
+@Fork(
+        value = 1,
+        jvmArgs = {"-XX:+UseSerialGC", "-Xms1g", "-Xmx1g"})
 public class BlockedCycleBenchmark {
     private record End(Instant time, Ticket job) {}
 
@@ -66,7 +68,8 @@ public class BlockedCycleBenchmark {
         Plan plan = workload.scheduler.cycle(now, Allowance.unlimited());
         for (Placement started : plan.starts()) {
             Ticket job = started.job();
-            ends.add(new End(now.plusMillis(workload.random.nextLong(job.timeLimit().toMillis())), job));
+            ends.add(new End(
+                    now.plusMillis(workload.random.nextLong(job.timeLimit().toMillis())), job));
             workload.submit(job.account(), job.demand(), job.timeLimit());
         }
         return plan;
