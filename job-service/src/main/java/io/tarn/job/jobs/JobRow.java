@@ -179,13 +179,13 @@ public class JobRow {
                 .replaceWith(found);
     }
 
-    /** Hands over the pool's unfinished jobs, holding only a page of them at a time. */
+    /** Hands over the pool's unfinished jobs, but not queued tasks, holding only a page of them at a time. */
     static Uni<Void> forEachUnfinished(Mutiny.StatelessSession session, String poolId, Consumer<JobRow> action) {
         AtomicLong after = new AtomicLong();
         return Multi.createBy()
                 .repeating()
                 .uni(() -> session.createSelectionQuery(
-                                "from JobRow where poolId = :pool and endTime is null and sequence > :after order by sequence",
+                                "from JobRow where poolId = :pool and endTime is null and (arrayId is null or state != QUEUED) and sequence > :after order by sequence",
                                 JobRow.class)
                         .setParameter("pool", poolId)
                         .setParameter("after", after.get())

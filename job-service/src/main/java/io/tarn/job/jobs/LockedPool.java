@@ -135,7 +135,10 @@ final class LockedPool {
                     .call(task -> doom.isPresent() ? arrays.cancel(task, doom.get()) : arrays.lineUp(task));
         }
         JobRow job = rows.get(waiter);
-        doom.ifPresentOrElse(why -> jobs.cancel(job, why), () -> state.lineUp(job));
+        // While it was due, a release or a restart may have let it start.
+        if (job.state == Job.State.QUEUED) {
+            doom.ifPresentOrElse(why -> jobs.cancel(job, why), () -> state.lineUp(job));
+        }
         return Uni.createFrom().voidItem();
     }
 

@@ -1,5 +1,7 @@
 package io.tarn.job.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.events.v1.PoolChanged;
@@ -10,6 +12,8 @@ import io.tarn.scheduler.packing.Packing;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.hibernate.reactive.mutiny.Mutiny;
@@ -41,6 +45,8 @@ final class PoolLoader {
                 .chain(() -> new Targets(session, poolId).read(state.dependencies.targets()))
                 .invoke(targets -> targets.forEach(state.dependencies::update))
                 .chain(() -> JobRow.forEachUnfinished(session, poolId, this::restore))
+                .chain(() -> TaskRows.allQueued(transaction, poolId))
+                .chain(this::restoreQueuedTasks)
                 .chain(() -> TurnRow.read(session, poolId))
                 .invoke(turns -> {
                     state.scheduler.restore(turns);
@@ -79,6 +85,16 @@ final class PoolLoader {
         if (job.state == Job.State.STOPPING) {
             state.scheduler.stopping(job.id);
         }
+    }
+
+    /** Reads the whole row of only one task of each array. */
+    private Uni<?> restoreQueuedTasks(Map<String, List<TaskRows.Task>> byArray) {
+        List<String> samples = byArray.values().stream().map(tasks -> tasks.get(0).id()).toList();
+        return JobRow.among(session, poolId, samples).invoke(rows -> rows.forEach(like -> {
+            List<TaskRows.Task> tasks = requireNonNull(byArray.get(like.submissionId()));
+            state.unfinishedTasks.merge(like.submissionId(), tasks.size(), Integer::sum);
+            state.lineUp(like, tasks);
+        }));
     }
 
     private Uni<?> relearn() {

@@ -1,5 +1,7 @@
 package io.tarn.job.jobs;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.kit.store.Transaction;
@@ -7,7 +9,9 @@ import io.tarn.scheduler.model.Ticket;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +66,17 @@ final class TaskRows {
                 "select id, sequence, held from job where array_id = $1 and state = 'QUEUED'", arrayId));
     }
 
+    /** The queued tasks of each of the pool's arrays. */
+    static Uni<Map<String, List<Task>>> allQueued(Transaction transaction, String poolId) {
+        return transaction
+                .select("""
+                        select array_id, array_agg(array_index), array_agg(sequence), array_agg(held) from job
+                        where pool_id = $1 and state = 'QUEUED' and end_time is null and array_id is not null
+                        group by array_id""", poolId)
+                .map(rows -> rows.stream()
+                        .collect(toMap(row -> (String) row[0], row -> tasks((String) row[0], (Integer[]) row[1], (Long[]) row[2], (Boolean[]) row[3]))));
+    }
+
     /** Returns the queued tasks that it changed. */
     static Uni<List<Task>> setHeld(Transaction transaction, String arrayId, boolean held) {
         return tasks(transaction.select(
@@ -74,6 +89,12 @@ final class TaskRows {
         return tasks(transaction.select("""
                 update job set state = 'CANCELLED', held = false, message = $2, private_message = '', end_time = $3
                 where array_id = $1 and state = 'QUEUED' returning id, sequence, held""", arrayId, why, transaction.now().atOffset(ZoneOffset.UTC)));
+    }
+
+    private static List<Task> tasks(String arrayId, Integer[] indexes, Long[] sequences, Boolean[] held) {
+        return IntStream.range(0, indexes.length)
+                .mapToObj(at -> new Task(idOf(arrayId, indexes[at]), sequences[at], held[at]))
+                .toList();
     }
 
     private static Uni<List<Task>> tasks(Uni<List<Object[]>> rows) {
