@@ -146,7 +146,9 @@ public final class JobCommand {
             @Mixin Output output) {
         return new JobFinder(session, pools).forEach(ids, name -> {
             Job job = session.api().change(JobServiceGrpc.getCancelJobMethod(), name.toCancel());
-            output.print(session.shell(), job, "Job " + job.getId() + " is " + job.getState() + ".");
+            // An array counts as RUNNING for as long as a task has a node.
+            Job.State state = job.getState() == Job.State.RUNNING && job.hasTasks() ? Job.State.STOPPING : job.getState();
+            output.print(session.shell(), job, "Job " + job.getId() + " is " + state + ".");
         });
     }
 

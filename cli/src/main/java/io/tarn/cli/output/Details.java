@@ -38,14 +38,14 @@ public final class Details {
     }
 
     public static String device(Accelerator device) {
-        return Stream.of(
-                        device.getIndex() + ":",
+        String known = Stream.of(
                         device.getModel(),
                         device.getUuid(),
                         device.getDisabled() ? "(out of service)" : "",
                         device.getMissing() ? "(missing)" : "")
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" "));
+        return device.getIndex() + (known.isEmpty() ? "" : ": " + known);
     }
 
     public Details faults(List<Fault> faults) {
