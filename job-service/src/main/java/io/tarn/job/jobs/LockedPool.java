@@ -1,6 +1,7 @@
 package io.tarn.job.jobs;
 
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Job;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.job.queues.PoolRules;
