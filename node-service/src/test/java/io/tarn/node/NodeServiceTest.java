@@ -45,6 +45,7 @@ import io.tarn.events.v1.RunAssigned;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.events.v1.SeatChanged;
 import io.tarn.events.v1.SeatEmptied;
+import io.tarn.events.v1.StopAsked;
 import io.tarn.internal.v1.NodeWatchServiceGrpc;
 import io.tarn.internal.v1.PulseRequest;
 import io.tarn.kit.Secrets;
@@ -267,6 +268,23 @@ class NodeServiceTest {
         agent.report(end(run, RunEnd.Cause.STOPPED, 0));
 
         assertThat(awaitEnds()).map(RunEnded::getCause).containsExactly(RunEnded.Cause.INTERRUPTED);
+    }
+
+    @Test
+    void anInterruptedRunEndsAsThatEvenIfItIsThenAskedToStop() {
+        ScriptedAgent agent = availableNode();
+        String run = startRun(agent);
+        seat(Seat.State.CLOSING, true);
+        agent.expect(message -> message.getWork().getStopList().contains(run));
+        probe.tell(poolId, StopAsked.newBuilder().setPoolId(poolId).setRunId(run));
+        // Once this has been refused, the stop before it has been read.
+        assign();
+        awaitEnds();
+        agent.report(end(run, RunEnd.Cause.STOPPED, 143));
+
+        assertThat(until(this::awaitEnds, ends -> ends.size() == 2))
+                .map(RunEnded::getCause)
+                .containsExactly(RunEnded.Cause.REFUSED, RunEnded.Cause.INTERRUPTED);
     }
 
     @Test

@@ -86,11 +86,15 @@ public final class Runs {
         return transaction.insert(accepted);
     }
 
+    /** A run that is being interrupted still ends as that, since its gang may have failed only because of it. */
     public Uni<Void> cancel(Transaction transaction, List<Event<StopAsked>> events) {
         return RunRow.unfinishedAmong(
                         transaction.session(),
                         events.stream().map(event -> event.payload().getRunId()).toList())
-                .chain(runs -> stop(transaction, runs, RunEnded.Cause.CANCELLED));
+                .chain(runs -> stop(
+                        transaction,
+                        runs.stream().filter(run -> run.stopCause == null).toList(),
+                        RunEnded.Cause.CANCELLED));
     }
 
     public Uni<Void> interrupt(Transaction transaction, List<String> machineIds) {
