@@ -49,7 +49,8 @@ class ArraysTest {
     void tasksRunAsManyAtOnceAsTheyMayAndTheArrayEndsWithTheLast() {
         Job array = pool.submit(array("2-6:2", 1));
         assertThat(array.getState()).isEqualTo(Job.State.RUNNING);
-        assertThat(array.getTasks()).isEqualTo(counts(3).setRunning(1).setQueued(2).build());
+        assertThat(array.getTasks())
+                .isEqualTo(counts(3).setRunning(1).setQueued(2).build());
         assertThat(pool.get(FakePool.task(array, 4)).getWaitCause()).isEqualTo(Job.WaitCause.ARRAY_LIMIT);
 
         pool.exit(FakePool.task(array, 2), 1, 0);
@@ -61,7 +62,8 @@ class ArraysTest {
         pool.exit(FakePool.task(array, 6), 1, 0);
 
         Job ended = pool.await(array, Job.State.FAILED);
-        assertThat(ended.getTasks()).isEqualTo(counts(3).setSucceeded(2).setFailed(1).build());
+        assertThat(ended.getTasks())
+                .isEqualTo(counts(3).setSucceeded(2).setFailed(1).build());
         assertThat(ended.hasEndTime()).isTrue();
         assertThat(reasonOf(() -> pool.cancel(array))).isEqualTo(Reason.JOB_FINISHED);
         eventually(() -> assertThat(pool.probe.heard(pool.id, JobChanged.getDefaultInstance()))
@@ -75,7 +77,8 @@ class ArraysTest {
         Job array = pool.submit(array("0-4", 0).setHold(true));
         assertThat(tuple(array.getHeld(), array.getWaitCause())).isEqualTo(tuple(true, Job.WaitCause.HELD));
         assertThat(pool.release(FakePool.task(array, 3)).getState()).isEqualTo(Job.State.STARTING);
-        assertThat(pool.release(array).getTasks()).isEqualTo(counts(5).setRunning(2).setQueued(3).build());
+        assertThat(pool.release(array).getTasks())
+                .isEqualTo(counts(5).setRunning(2).setQueued(3).build());
         assertThat(pool.explain(array).getJob().getArrayIndex()).isEqualTo(1);
 
         assertThat(pool.hold(array).getHeld()).isTrue();
@@ -83,7 +86,9 @@ class ArraysTest {
         pool.await(FakePool.task(array, 0), Job.State.SUCCEEDED);
         assertThat(pool.get(array).getTasks().getRunning()).isEqualTo(1);
 
-        assertThat(pool.cancel(array).getTasks()).isEqualTo(counts(5).setRunning(1).setSucceeded(1).setCancelled(3).build());
+        assertThat(pool.cancel(array).getTasks())
+                .isEqualTo(
+                        counts(5).setRunning(1).setSucceeded(1).setCancelled(3).build());
         eventually(() -> assertThat(pool.stopped()).containsExactly(array.getId() + "_3-1"));
         assertThat(reasonOf(() -> pool.hold(array))).isEqualTo(Reason.JOB_NOT_QUEUED);
         pool.probe.tell(pool.id, pool.ended(FakePool.task(array, 3), 1, RunEnded.Cause.CANCELLED));
@@ -103,11 +108,16 @@ class ArraysTest {
                 .setExclusive(true)
                 .addAskedNodes("a")
                 .setTimeLimit(Durations.fromHours(1))
-                .setResources(JobResources.newBuilder().setCpu("0.5").setMemory("1Gi").setGpu("0.25")));
+                .setResources(
+                        JobResources.newBuilder().setCpu("0.5").setMemory("1Gi").setGpu("0.25")));
 
         List<Job> tasks = pool.list(pool.listing().setArray(array.getId()));
         assertThat(tasks.get(0))
-                .isEqualTo(tasks.get(1).toBuilder().setId(array.getId() + "_9").setArrayIndex(9).setQueuePosition(2).build());
+                .isEqualTo(tasks.get(1).toBuilder()
+                        .setId(array.getId() + "_9")
+                        .setArrayIndex(9)
+                        .setQueuePosition(2)
+                        .build());
         assertThat(pool.list(pool.listing().setQueue("sweep"))).isEqualTo(tasks);
         assertThat(pool.list(pool.listing().setQueue("default"))).containsExactly(other);
     }
@@ -115,10 +125,15 @@ class ArraysTest {
     @Test
     void onlyItsSubmitterOrAnOperatorControlsAnArrayAndItsLogsAreItsTasks() {
         Job array = pool.submit(array("5", 0));
-        assertThat(reasonOf(() -> pool.as("other", "member").cancelJob(pool.cancellation(array)))).isEqualTo(Reason.PERMISSION_DENIED);
+        assertThat(reasonOf(() -> pool.as("other", "member").cancelJob(pool.cancellation(array))))
+                .isEqualTo(Reason.PERMISSION_DENIED);
         assertThat(reasonOf(() -> new FakePool(url).get(array))).isEqualTo(Reason.NOT_FOUND);
         assertThatThrownBy(() -> pool.jobs
-                        .readJobLog(ReadJobLogRequest.newBuilder().setProject(pool.project).setPool("train").setJob(array.getId()).build())
+                        .readJobLog(ReadJobLogRequest.newBuilder()
+                                .setProject(pool.project)
+                                .setPool("train")
+                                .setJob(array.getId())
+                                .build())
                         .next())
                 .hasMessageContaining("such as " + array.getId() + "_5");
     }
@@ -126,14 +141,22 @@ class ArraysTest {
     @Test
     void theLargestArrayHasPositionsToItsEndAndEstimatesForItsFront() {
         Job array = pool.submit(array("1-100000", 0).setTimeLimit(Durations.fromHours(1)));
-        assertThat(array.getTasks()).isEqualTo(counts(100_000).setRunning(2).setQueued(99_998).build());
+        assertThat(array.getTasks())
+                .isEqualTo(counts(100_000).setRunning(2).setQueued(99_998).build());
 
         assertThat(Stream.of(3, 1_002, 1_003, 54_321, 100_000).map(index -> pool.get(FakePool.task(array, index))))
                 .map(Job::getQueuePosition, Job::hasEstimatedStartTime)
-                .containsExactly(tuple(1, true), tuple(1_000, true), tuple(1_001, false), tuple(54_319, false), tuple(99_998, false));
-        assertThat(pool.explain(FakePool.task(array, 1_003)).getNoEstimateReason()).contains("first 1000");
+                .containsExactly(
+                        tuple(1, true),
+                        tuple(1_000, true),
+                        tuple(1_001, false),
+                        tuple(54_319, false),
+                        tuple(99_998, false));
+        assertThat(pool.explain(FakePool.task(array, 1_003)).getNoEstimateReason())
+                .contains("first 1000");
 
-        assertThat(pool.cancel(array).getTasks()).isEqualTo(counts(100_000).setRunning(2).setCancelled(99_998).build());
+        assertThat(pool.cancel(array).getTasks())
+                .isEqualTo(counts(100_000).setRunning(2).setCancelled(99_998).build());
         assertThat(pool.submit("1").getQueuePosition()).isEqualTo(1);
     }
 

@@ -167,7 +167,8 @@ final class FakePool {
 
     void addNode(NodeChanged.Builder node) {
         probe.tell(id, node);
-        eventually(() -> assertThat(reasonOf(() -> submit(job().addAskedNodes(node.getName()).setResources(cpus("9999")))))
+        eventually(() -> assertThat(reasonOf(
+                        () -> submit(job().addAskedNodes(node.getName()).setResources(cpus("9999")))))
                 .isEqualTo(Reason.JOB_NEVER_FITS));
     }
 
@@ -185,15 +186,27 @@ final class FakePool {
     }
 
     Job hold(Job job) {
-        return jobs.holdJob(HoldJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build());
+        return jobs.holdJob(HoldJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build());
     }
 
     Job release(Job job) {
-        return jobs.releaseJob(ReleaseJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build());
+        return jobs.releaseJob(ReleaseJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build());
     }
 
     JobExplanation explain(Job job) {
-        return jobs.explainJob(ExplainJobRequest.newBuilder().setProject(project).setPool("train").setJob(job.getId()).build());
+        return jobs.explainJob(ExplainJobRequest.newBuilder()
+                .setProject(project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build());
     }
 
     List<Job> list(ListJobsRequest.Builder listing) {
@@ -202,7 +215,12 @@ final class FakePool {
 
     void createQueue(String name, QueueSettings.Builder settings) {
         QueueServiceGrpc.newBlockingStub(jobs.getChannel())
-                .createQueue(CreateQueueRequest.newBuilder().setProject(project).setPool("train").setName(name).setSettings(settings).build());
+                .createQueue(CreateQueueRequest.newBuilder()
+                        .setProject(project)
+                        .setPool("train")
+                        .setName(name)
+                        .setSettings(settings)
+                        .build());
     }
 
     /** Tells that rank 0 of a run has exited. */
@@ -211,7 +229,11 @@ final class FakePool {
     }
 
     void endRank(Job job, int run, int rank, RunEnded.Cause cause, int code) {
-        probe.tell(id, ended(job, run, cause).setRunId(job.getId() + "-" + run + (rank == 0 ? "" : "-" + rank)).setExitCode(code));
+        probe.tell(
+                id,
+                ended(job, run, cause)
+                        .setRunId(job.getId() + "-" + run + (rank == 0 ? "" : "-" + rank))
+                        .setExitCode(code));
     }
 
     /** Waits until the job has had so many runs assigned, its ranks counted one by one. */
@@ -225,12 +247,16 @@ final class FakePool {
 
     /** The ids of the runs that have been told to stop. */
     List<String> stopped() {
-        return probe.heard(id, StopAsked.getDefaultInstance()).stream().map(StopAsked::getRunId).toList();
+        return probe.heard(id, StopAsked.getDefaultInstance()).stream()
+                .map(StopAsked::getRunId)
+                .toList();
     }
 
     /** Makes the writer forget the pool, as a restart does. */
     void restart(Database database) {
-        database.transact(transaction -> transaction.execute("update pool set writer = 'gone' where id = $1", id)).await().indefinitely();
+        database.transact(transaction -> transaction.execute("update pool set writer = 'gone' where id = $1", id))
+                .await()
+                .indefinitely();
     }
 
     /** Returns once every earlier event about the pool's runs has been applied. Needs a CPU free. */

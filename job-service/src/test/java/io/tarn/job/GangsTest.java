@@ -43,22 +43,29 @@ class GangsTest {
         pool.addNode(pool.nodeEvent("b", Node.State.AVAILABLE, 2)
                 .setAddress("10.0.0.2")
                 .addAccelerators(Accelerator.newBuilder().setUuid("GPU-0").setModel("NVIDIA A100"))
-                .addAccelerators(Accelerator.newBuilder().setIndex(1).setUuid("GPU-1").setModel("NVIDIA A100")));
+                .addAccelerators(
+                        Accelerator.newBuilder().setIndex(1).setUuid("GPU-1").setModel("NVIDIA A100")));
     }
 
     @Test
     void everyRankGetsItsRunAndTheJobSucceedsWithTheLast() {
-        Job gang = pool.submit(pool.job().setNodeCount(2).setResources(JobResources.newBuilder().setGpu("2")));
+        Job gang = pool.submit(pool.job()
+                .setNodeCount(2)
+                .setResources(JobResources.newBuilder().setGpu("2")));
 
-        List<RunSpec> specs = pool.assigned(gang, 2).stream().map(RunAssigned::getSpec).toList();
+        List<RunSpec> specs =
+                pool.assigned(gang, 2).stream().map(RunAssigned::getSpec).toList();
         assertThat(specs)
                 .map(RunSpec::getRunId, RunSpec::getRank, spec -> spec.getEnvironmentOrThrow("NODE_RANK"))
                 .containsExactly(tuple(gang.getId() + "-1", 0, "0"), tuple(gang.getId() + "-1-1", 1, "1"));
-        assertThat(specs.get(0).getEnvironmentOrThrow("MASTER_PORT")).isEqualTo(specs.get(1).getEnvironmentOrThrow("MASTER_PORT"));
+        assertThat(specs.get(0).getEnvironmentOrThrow("MASTER_PORT"))
+                .isEqualTo(specs.get(1).getEnvironmentOrThrow("MASTER_PORT"));
         assertThat(specs.get(1).getAcceleratorUuidsList()).containsExactly("GPU-0", "GPU-1");
         assertThat(specs.get(1).getEnvironmentOrThrow("TARN_NODE_ADDRESSES")).isEqualTo("a,10.0.0.2");
         assertThat(pool.get(gang).getNodesList()).containsExactly("a", "b");
-        assertThat(pool.get(gang).getRanks(1).getAcceleratorsList()).map(Accelerator::getUuid).containsExactly("GPU-0", "GPU-1");
+        assertThat(pool.get(gang).getRanks(1).getAcceleratorsList())
+                .map(Accelerator::getUuid)
+                .containsExactly("GPU-0", "GPU-1");
 
         pool.endRank(gang, 1, 1, RunEnded.Cause.EXITED, 0);
         pool.endRank(gang, 1, 1, RunEnded.Cause.LOST, 0);
@@ -107,9 +114,12 @@ class GangsTest {
         pool.exit(gang, 1, 1);
         pool.endRank(gang, 1, 1, RunEnded.Cause.LOST, 0);
 
-        assertThat(pool.assigned(gang, 4)).map(run -> run.getSpec().getRunId()).endsWith(gang.getId() + "-2", gang.getId() + "-2-1");
+        assertThat(pool.assigned(gang, 4))
+                .map(run -> run.getSpec().getRunId())
+                .endsWith(gang.getId() + "-2", gang.getId() + "-2-1");
         Job again = pool.get(gang);
-        assertThat(tuple(again.getState(), again.getRuns(), again.getRequeues())).isEqualTo(tuple(Job.State.STARTING, 2, 1));
+        assertThat(tuple(again.getState(), again.getRuns(), again.getRequeues()))
+                .isEqualTo(tuple(Job.State.STARTING, 2, 1));
     }
 
     @Test
@@ -128,7 +138,9 @@ class GangsTest {
         JobResources.Builder a100 = JobResources.newBuilder().setGpu("0.5").addGpuModels("a100");
         assertThat(pool.submit(pool.job().setResources(a100)).getNodesList()).containsExactly("b");
 
-        assertThatThrownBy(() -> pool.submit(pool.job().setResources(a100).setNodeCount(2))).hasMessageContaining("It needs 2 nodes, and only 1 node");
-        assertThat(reasonOf(() -> pool.submit(pool.job().setResources(a100.setGpuModels(0, "h100"))))).isEqualTo(Reason.JOB_NEVER_FITS);
+        assertThatThrownBy(() -> pool.submit(pool.job().setResources(a100).setNodeCount(2)))
+                .hasMessageContaining("It needs 2 nodes, and only 1 node");
+        assertThat(reasonOf(() -> pool.submit(pool.job().setResources(a100.setGpuModels(0, "h100")))))
+                .isEqualTo(Reason.JOB_NEVER_FITS);
     }
 }

@@ -52,7 +52,8 @@ class JobDependenciesTest {
         pool.exit(first, 1, 1);
 
         pool.await(cleanUp, Job.State.STARTING);
-        assertThat(Stream.of(onSuccess, onFailure, always, further).map(job -> pool.get(job).getState()))
+        assertThat(Stream.of(onSuccess, onFailure, always, further)
+                        .map(job -> pool.get(job).getState()))
                 .containsExactly(Job.State.CANCELLED, Job.State.STARTING, Job.State.STARTING, Job.State.CANCELLED);
         assertThat(pool.get(further).getMessage())
                 .isEqualTo("Its dependency can no longer be met: job " + onSuccess.getId() + " did not succeed.");
@@ -62,14 +63,17 @@ class JobDependenciesTest {
     void allMustBeMetAndARetryIsNoFailure() {
         Job one = pool.submit(small());
         Job other = pool.submit(small().setRetries(1));
-        Job both = pool.submit(after(one, JobDependency.After.SUCCESS).addDependencies(JobDependency.newBuilder().setJob(other.getId())));
+        Job both = pool.submit(after(one, JobDependency.After.SUCCESS)
+                .addDependencies(JobDependency.newBuilder().setJob(other.getId())));
 
         pool.exit(other, 1, 1);
         pool.exit(one, 1, 0);
         pool.await(one, Job.State.SUCCEEDED);
         assertThat(pool.get(both).getWaitReason()).isEqualTo("waits for job " + other.getId() + " to succeed");
         pool.restart(database);
-        assertThat(pool.explain(both).getUnmetDependenciesList()).map(JobDependency::getJob).containsExactly(other.getId());
+        assertThat(pool.explain(both).getUnmetDependenciesList())
+                .map(JobDependency::getJob)
+                .containsExactly(other.getId());
 
         pool.exit(other, 2, 0);
         pool.await(both, Job.State.STARTING);
@@ -82,10 +86,14 @@ class JobDependenciesTest {
         pool.await(done, Job.State.SUCCEEDED);
         Job elsewhere = new FakePool(url).submit("1");
 
-        assertThat(pool.submit(after(done, JobDependency.After.SUCCESS)).getState()).isEqualTo(Job.State.STARTING);
-        assertThat(pool.submit(after(done, JobDependency.After.FAILURE)).getState()).isEqualTo(Job.State.CANCELLED);
-        assertThat(pool.submit(ofTwo(after(done, JobDependency.After.FAILURE))).getMessage()).contains("can no longer be met");
-        assertThat(reasonOf(() -> pool.submit(after(elsewhere, JobDependency.After.ANY)))).isEqualTo(Reason.UNKNOWN_DEPENDENCY);
+        assertThat(pool.submit(after(done, JobDependency.After.SUCCESS)).getState())
+                .isEqualTo(Job.State.STARTING);
+        assertThat(pool.submit(after(done, JobDependency.After.FAILURE)).getState())
+                .isEqualTo(Job.State.CANCELLED);
+        assertThat(pool.submit(ofTwo(after(done, JobDependency.After.FAILURE))).getMessage())
+                .contains("can no longer be met");
+        assertThat(reasonOf(() -> pool.submit(after(elsewhere, JobDependency.After.ANY))))
+                .isEqualTo(Reason.UNKNOWN_DEPENDENCY);
     }
 
     @Test
@@ -120,8 +128,31 @@ class JobDependenciesTest {
         pool.restart(database);
 
         pool.await(last, Job.State.CANCELLED);
-        assertThat(database.transact(transaction -> transaction.select("select id from job_wait where pool_id = $1", pool.id)).await().indefinitely())
+        assertThat(database.transact(transaction ->
+                                transaction.select("select id from job_wait where pool_id = $1", pool.id))
+                        .await()
+                        .indefinitely())
                 .isEmpty();
+    }
+
+    @Test
+    void aJobWhoseWaitEndedJustBeforeACrashStartsOnce() {
+        Job first = pool.submit(small());
+        // This array takes up all of the first commit after the restart.
+        pool.submit(after(first, JobDependency.After.ANY)
+                .setHold(true)
+                .setArray(JobArray.newBuilder().setIndexes("1-1000")));
+        Job waiting = pool.submit(after(first, JobDependency.After.ANY));
+        database.transact(transaction -> transaction
+                        .execute("update job set state = 'SUCCEEDED', end_time = now() where id = $1", first.getId())
+                        .chain(() -> transaction.execute(
+                                "update pool set writer = 'dead', behind = true where id = $1", pool.id)))
+                .await()
+                .indefinitely();
+
+        pool.assigned(waiting, 1);
+        pool.settle();
+        assertThat(pool.get(waiting).getRuns()).isEqualTo(1);
     }
 
     @Test
@@ -139,7 +170,8 @@ class JobDependenciesTest {
     }
 
     private SubmitJobRequest.Builder after(Job job, JobDependency.After after) {
-        return small().addDependencies(JobDependency.newBuilder().setJob(job.getId()).setAfter(after));
+        return small().addDependencies(
+                        JobDependency.newBuilder().setJob(job.getId()).setAfter(after));
     }
 
     private static SubmitJobRequest.Builder ofTwo(SubmitJobRequest.Builder job) {

@@ -62,16 +62,29 @@ class MigrationTest {
         storeMigratedJobs();
 
         Job failed = pool.get(old("failed"));
-        assertThat(tuple(failed.getState(), failed.getExitCode(), failed.getNodes(0), failed.getCommand(0), failed.getQueue(), failed.getNodeCount()))
+        assertThat(tuple(
+                        failed.getState(),
+                        failed.getExitCode(),
+                        failed.getNodes(0),
+                        failed.getCommand(0),
+                        failed.getQueue(),
+                        failed.getNodeCount()))
                 .isEqualTo(tuple(Job.State.FAILED, 3, "a", "true", "default", 1));
-        assertThat(pool.jobs.readJobLog(log(failed)).next().getOmittedBytes()).as("its log, of which none is stored").isEqualTo(12);
+        assertThat(pool.jobs.readJobLog(log(failed)).next().getOmittedBytes())
+                .as("its log, of which none is stored")
+                .isEqualTo(12);
         Job requeued = pool.get(old("requeued"));
-        assertThat(tuple(requeued.getQueuePosition(), requeued.getRequeues(), requeued.getNodesCount())).isEqualTo(tuple(1, 1, 0));
+        assertThat(tuple(requeued.getQueuePosition(), requeued.getRequeues(), requeued.getNodesCount()))
+                .isEqualTo(tuple(1, 1, 0));
         Instant free = Instant.parse("2026-01-04T00:00:00Z").plus(LIMIT);
         assertThat(Times.fromProto(requeued.getEstimatedStartTime())).isEqualTo(free);
-        assertThat(Times.fromProto(pool.get(old("queued")).getEstimatedStartTime())).isEqualTo(free.plus(LIMIT));
-        Job beside = pool.submit(pool.job().setResources(FakePool.cpus("0.5").setGpu("1")).setTimeLimit(Durations.fromSeconds(1)));
-        assertThat(beside.getRanks(0).getAcceleratorsList()).map(Accelerator::getIndex).containsExactly(1);
+        assertThat(Times.fromProto(pool.get(old("queued")).getEstimatedStartTime()))
+                .isEqualTo(free.plus(LIMIT));
+        Job beside = pool.submit(
+                pool.job().setResources(FakePool.cpus("0.5").setGpu("1")).setTimeLimit(Durations.fromSeconds(1)));
+        assertThat(beside.getRanks(0).getAcceleratorsList())
+                .map(Accelerator::getIndex)
+                .containsExactly(1);
 
         Stream.of(beside, old("stopping"), old("running")).forEach(job -> pool.exit(job, 1, 0));
         assertThat(pool.assigned(requeued, 1).get(0).getSpec().getRunId()).isEqualTo(requeued.getId() + "-2");
@@ -90,11 +103,16 @@ class MigrationTest {
                 PreparedStatement requests = connection.prepareStatement(
                         "insert into job_request select id, case state when 'STOPPING' then ?::bytea else ? end from job");
                 Statement sql = connection.createStatement()) {
-            SubmitJobRequest.Builder request = pool.job().addCommand("x".repeat(300)).setPriority(-1).putEnvironment("A", "b");
+            SubmitJobRequest.Builder request =
+                    pool.job().addCommand("x".repeat(300)).setPriority(-1).putEnvironment("A", "b");
             jobs.setString(1, pool.id);
             jobs.execute();
             requests.setBytes(1, request.build().toByteArray());
-            requests.setBytes(2, request.setTimeLimit(Durations.fromMillis(LIMIT.toMillis())).build().toByteArray());
+            requests.setBytes(
+                    2,
+                    request.setTimeLimit(Durations.fromMillis(LIMIT.toMillis()))
+                            .build()
+                            .toByteArray());
             requests.execute();
 
             flyway.target("latest").load().migrate();
@@ -104,7 +122,9 @@ class MigrationTest {
                 assertThat(rows.next()).isTrue();
                 String json = rows.getString(1);
                 database.transact(transaction -> transaction.execute(
-                                "insert into " + table + " select * from json_populate_recordset(null::" + table + ", $1::text::json)", json))
+                                "insert into " + table + " select * from json_populate_recordset(null::" + table
+                                        + ", $1::text::json)",
+                                json))
                         .await()
                         .indefinitely();
             }
@@ -117,6 +137,10 @@ class MigrationTest {
     }
 
     private ReadJobLogRequest log(Job job) {
-        return ReadJobLogRequest.newBuilder().setProject(pool.project).setPool("train").setJob(job.getId()).build();
+        return ReadJobLogRequest.newBuilder()
+                .setProject(pool.project)
+                .setPool("train")
+                .setJob(job.getId())
+                .build();
     }
 }

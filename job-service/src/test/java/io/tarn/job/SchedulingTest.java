@@ -78,14 +78,19 @@ class SchedulingTest {
         assertThat(tooLong.getWaitCause()).isEqualTo(Job.WaitCause.JOB_AHEAD);
         assertThat(pool.submit(hours(pool.job(), 1)).getState()).isEqualTo(Job.State.STARTING);
 
-        assertThat(Stream.of(first, tooLong, endless).map(job -> Duration.between(start, Times.fromProto(pool.get(job).getEstimatedStartTime())).toHours()))
+        assertThat(Stream.of(first, tooLong, endless)
+                        .map(job -> Duration.between(
+                                        start, Times.fromProto(pool.get(job).getEstimatedStartTime()))
+                                .toHours()))
                 .containsExactly(2L, 3L, 6L);
         assertThat(pool.explain(first).getReservedNodesList()).containsExactly("a");
         JobExplanation explained = pool.explain(unknown);
         assertThat(explained.getJob().hasEstimatedStartTime()).isFalse();
         assertThat(explained.getNoEstimateReason()).contains("no time limit");
         assertThat(explained.getJobsAheadList()).containsExactly(first.getId(), tooLong.getId(), endless.getId());
-        assertThat(explained.getNodeGroupsList()).map(JobExplanation.NodeGroup::getCause).containsExactly(Job.WaitCause.CPU);
+        assertThat(explained.getNodeGroupsList())
+                .map(JobExplanation.NodeGroup::getCause)
+                .containsExactly(Job.WaitCause.CPU);
     }
 
     @Test
@@ -96,7 +101,8 @@ class SchedulingTest {
         assertThat(reasonOf(() -> pool.hold(running))).isEqualTo(Reason.JOB_NOT_QUEUED);
 
         Job reply = pool.hold(held);
-        assertThat(tuple(reply.getHeld(), reply.getWaitCause(), reply.getQueuePosition())).isEqualTo(tuple(true, Job.WaitCause.HELD, 2));
+        assertThat(tuple(reply.getHeld(), reply.getWaitCause(), reply.getQueuePosition()))
+                .isEqualTo(tuple(true, Job.WaitCause.HELD, 2));
         pool.restart(database);
         assertThat(pool.get(held)).isEqualTo(reply);
         assertThat(pool.get(behind).getQueuePosition()).isEqualTo(1);
@@ -105,7 +111,8 @@ class SchedulingTest {
         pool.exit(running, 1, 0);
         pool.await(held, Job.State.STARTING);
         assertThat(pool.release(held).getState()).isEqualTo(Job.State.STARTING);
-        assertThat(pool.explain(held)).isEqualTo(JobExplanation.newBuilder().setJob(pool.get(held)).build());
+        assertThat(pool.explain(held))
+                .isEqualTo(JobExplanation.newBuilder().setJob(pool.get(held)).build());
     }
 
     @Test
@@ -114,12 +121,14 @@ class SchedulingTest {
         assertThat(pool.submit("1").getMaxRequeues()).isEqualTo(3);
 
         pool.exit(job, 1, 3);
-        assertThat(until(() -> pool.get(job), now -> now.getRuns() == 2).getMessage()).isEqualTo("Its last run ended with code 3. This is retry 1 of 1.");
+        assertThat(until(() -> pool.get(job), now -> now.getRuns() == 2).getMessage())
+                .isEqualTo("Its last run ended with code 3. This is retry 1 of 1.");
         pool.probe.tell(pool.id, pool.ended(job, 2, RunEnded.Cause.LOST));
         pool.probe.tell(pool.id, pool.ended(job, 3, RunEnded.Cause.LOST));
 
         Job failed = pool.await(job, Job.State.FAILED);
-        assertThat(List.of(failed.getRuns(), failed.getRetriesUsed(), failed.getRequeues())).containsExactly(3, 1, 1);
+        assertThat(List.of(failed.getRuns(), failed.getRetriesUsed(), failed.getRequeues()))
+                .containsExactly(3, 1, 1);
     }
 
     @Test
@@ -127,14 +136,19 @@ class SchedulingTest {
         pool.addNode("b");
         pool.addNode("c");
         pool.createQueue("spot", QueueSettings.newBuilder().setPreemptible(true));
-        List<Job> spots = List.of(pool.submit(pool.large().setQueue("spot")), pool.submit(pool.large().setQueue("spot")));
+        List<Job> spots = List.of(
+                pool.submit(pool.large().setQueue("spot")),
+                pool.submit(pool.large().setQueue("spot")));
 
         Job urgent = pool.submit(pool.large().setNodeCount(2).setPriority(9));
         assertThat(urgent.getWaitCause()).isEqualTo(Job.WaitCause.PREEMPTING);
         pool.restart(database);
         assertThat(pool.get(urgent).getWaitCause()).isEqualTo(Job.WaitCause.PREEMPTING);
         List<Job> stopping = pool.list(pool.listing().addState(Job.State.STOPPING));
-        assertThat(stopping).map(Job::getId).hasSize(1).isSubsetOf(spots.stream().map(Job::getId).toList());
+        assertThat(stopping)
+                .map(Job::getId)
+                .hasSize(1)
+                .isSubsetOf(spots.stream().map(Job::getId).toList());
         Job victim = stopping.get(0);
         eventually(() -> assertThat(pool.stopped()).containsExactly(victim.getId() + "-1"));
 
@@ -142,7 +156,8 @@ class SchedulingTest {
         pool.await(urgent, Job.State.STARTING);
         Job requeued = pool.get(victim);
         assertThat(tuple(requeued.getState(), requeued.getRequeues(), requeued.getMessage()))
-                .isEqualTo(tuple(Job.State.QUEUED, 1, "It was preempted by job " + urgent.getId() + ". It was requeued."));
+                .isEqualTo(
+                        tuple(Job.State.QUEUED, 1, "It was preempted by job " + urgent.getId() + ". It was requeued."));
     }
 
     @Test
@@ -184,7 +199,9 @@ class SchedulingTest {
         JobResources.Builder share = JobResources.newBuilder().setGpu("0.6");
         Job running = bob.submitJob(hours(pool.job(), 1).setResources(share).build());
         // Ann has used most, but her first job was blocked first and keeps its turn.
-        List<Job> queued = Stream.of(ann, ann, cy).map(user -> user.submitJob(hours(pool.large(), 1).build())).toList();
+        List<Job> queued = Stream.of(ann, ann, cy)
+                .map(user -> user.submitJob(hours(pool.large(), 1).build()))
+                .toList();
         assertThat(queued).map(job -> pool.get(job).getQueuePosition()).containsExactly(1, 3, 2);
         List<Job> before = pool.list(pool.listing());
         Queue used = defaultQueue();
@@ -195,7 +212,8 @@ class SchedulingTest {
         assertThat(pool.list(pool.listing())).isEqualTo(before);
         assertThat(defaultQueue()).isEqualTo(used);
         Job beside = bob.submitJob(hours(pool.job(), 1).setResources(share).build());
-        assertThat(beside.getRanks(0).getAcceleratorsList()).doesNotContainAnyElementsOf(running.getRanks(0).getAcceleratorsList());
+        assertThat(beside.getRanks(0).getAcceleratorsList())
+                .doesNotContainAnyElementsOf(running.getRanks(0).getAcceleratorsList());
     }
 
     @Test
@@ -206,7 +224,8 @@ class SchedulingTest {
     private List<List<JobRank>> placementsOfOneHistory(boolean restarting) {
         pool = new FakePool(url);
         Stream.of("b", "c", "d").forEach(pool::addNode);
-        pool.cancel(pool.submit(sharing("0.7").setHold(true).setArray(JobArray.newBuilder().setIndexes("1-64"))));
+        pool.cancel(pool.submit(
+                sharing("0.7").setHold(true).setArray(JobArray.newBuilder().setIndexes("1-64"))));
         return Stream.of("0.2", "0.15", "0.3", "0.25", "0.1", "0.45", "0.2", "0.7")
                 .map(share -> {
                     if (restarting) {
@@ -223,7 +242,11 @@ class SchedulingTest {
 
     private Queue defaultQueue() {
         return QueueServiceGrpc.newBlockingStub(pool.jobs.getChannel())
-                .getQueue(GetQueueRequest.newBuilder().setProject(pool.project).setPool("train").setQueue("default").build());
+                .getQueue(GetQueueRequest.newBuilder()
+                        .setProject(pool.project)
+                        .setPool("train")
+                        .setQueue("default")
+                        .build());
     }
 
     private static SubmitJobRequest.Builder hours(SubmitJobRequest.Builder job, int hours) {

@@ -22,9 +22,8 @@ final class ArrayIndexes {
         for (String part : text.split(",", -1)) {
             Matcher range = RANGE.matcher(part.strip());
             if (!range.matches()) {
-                throw invalid(
-                        "must be numbers from 0 to 999999999 and ranges, such as '1,3,5-7' or '0-15:4', unlike "
-                                + Refusal.quote(part) + ".");
+                throw invalid("must be numbers from 0 to 999999999 and ranges, such as '1,3,5-7' or '0-15:4', unlike "
+                        + Refusal.quote(part) + ".");
             }
             int first = Integer.parseInt(range.group(1));
             int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));

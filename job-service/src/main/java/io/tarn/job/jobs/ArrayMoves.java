@@ -82,9 +82,10 @@ final class ArrayMoves {
         jobs.endedArrays.clear();
         return Transaction.each(
                 ended,
-                arrayId -> firstTask(arrayId).call(first -> tally(arrayId).invoke(tally -> {
-                    state.dependencies.update(arrayId, tally.progress());
-                    jobs.raise(first, JobEvents.arrayEnded(first, tally), transaction.now());
-                })));
+                arrayId -> firstTask(arrayId)
+                        .call(first -> tally(arrayId).invoke(tally -> {
+                            state.dependencies.update(arrayId, tally.progress());
+                            jobs.raise(first, JobEvents.arrayEnded(first, tally), transaction.now());
+                        })));
     }
 }

@@ -33,7 +33,9 @@ final class Dependencies {
     static List<JobDependency> of(SubmitJobRequest request) {
         return request.getDependenciesList().stream()
                 .map(asked -> asked.getAfter() == JobDependency.After.AFTER_UNSPECIFIED
-                        ? asked.toBuilder().setAfter(JobDependency.After.SUCCESS).build()
+                        ? asked.toBuilder()
+                                .setAfter(JobDependency.After.SUCCESS)
+                                .build()
                         : asked)
                 .distinct()
                 .toList();
@@ -80,7 +82,8 @@ final class Dependencies {
             return false;
         }
         own.forEach(dependency -> waitersByTarget.computeIfPresent(
-                dependency.getJob(), (target, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters));
+                dependency.getJob(),
+                (target, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters));
         doomed.remove(waiter);
         due.remove(waiter);
         return true;

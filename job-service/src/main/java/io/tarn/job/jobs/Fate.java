@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param privateMessage if there is one, it is for those who may read the job's command
  */
 @Rule
-record Fate(Kind kind, String message, String privateMessage, @Nullable Integer exitCode) {
+record Fate(
+        Kind kind,
+        String message,
+        String privateMessage,
+        @Nullable Integer exitCode) {
     /**
      * Each overrules those before it. A rank's peers crash when it is taken away, and may well be heard of first: so an
      * interruption or a time limit overrules a failure.

@@ -75,7 +75,12 @@ final class JobEvents {
             base.setTimeLimit(request.getTimeLimit());
         }
         JobRun run = new JobRun(
-                request, requireNonNullElse(row.arrayId, ""), row.arrayIndex, row.ranks.slots(), addresses, row.ranks.port);
+                request,
+                requireNonNullElse(row.arrayId, ""),
+                row.arrayIndex,
+                row.ranks.slots(),
+                addresses,
+                row.ranks.port);
         return IntStream.range(0, demand.nodeCount())
                 .mapToObj(rank -> RunAssigned.newBuilder()
                         .setPoolId(row.poolId)

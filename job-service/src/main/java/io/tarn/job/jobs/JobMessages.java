@@ -45,7 +45,8 @@ final class JobMessages {
         Job.Builder array = asked(task, caller)
                 .setId(task.submissionId())
                 .setState(tally.state())
-                .setMessage(tally.state() == Job.State.CANCELLED && task.state == Job.State.CANCELLED ? task.message : "")
+                .setMessage(
+                        tally.state() == Job.State.CANCELLED && task.state == Job.State.CANCELLED ? task.message : "")
                 .setHeld(tally.held())
                 .setArray(task.request().getArray())
                 .setTasks(tally.counts());

@@ -67,7 +67,8 @@ final class JobMoves {
     private void rankEnded(JobRow job, int rank, RunEnded run, Instant time) {
         job.ranks.end(rank);
         job.logBytes[rank] = run.getLogBytes();
-        Fate fate = job.fate().after(run, job.nodeCount() == 1 ? "" : "Rank " + rank + " on " + job.ranks.nodeNames[rank]);
+        Fate fate =
+                job.fate().after(run, job.nodeCount() == 1 ? "" : "Rank " + rank + " on " + job.ranks.nodeNames[rank]);
         if (job.ranks.liveRanks.length > 0) {
             meet(job, fate);
             return;

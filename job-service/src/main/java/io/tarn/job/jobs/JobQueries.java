@@ -38,8 +38,8 @@ final class JobQueries {
                 .chain(poolId -> find(poolId, request.getJob())
                         .chain(named -> named.tally()
                                 .map(tally -> describeArray(poolId, named.job(), tally, call.caller()))
-                                .orElseGet(() -> see(poolId, named.job(), false)
-                                        .map(seen -> describe(seen, call.caller())))));
+                                .orElseGet(() ->
+                                        see(poolId, named.job(), false).map(seen -> describe(seen, call.caller())))));
     }
 
     private Uni<Job> describeArray(String poolId, JobRow task, TaskTally tally, Caller caller) {
@@ -49,7 +49,11 @@ final class JobQueries {
                         .chain(seen -> seen.standing().isPresent()
                                 ? Uni.createFrom().item(seen.withStanding(array))
                                 : find(poolId, array.getId())
-                                        .chain(again -> describeArray(poolId, again.job(), again.tally().orElseThrow(), caller)))
+                                        .chain(again -> describeArray(
+                                                poolId,
+                                                again.job(),
+                                                again.tally().orElseThrow(),
+                                                caller)))
                 : Uni.createFrom().item(array.build());
     }
 

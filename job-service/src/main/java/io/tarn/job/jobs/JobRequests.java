@@ -120,7 +120,8 @@ final class JobRequests {
         if (request.getSerializedSize() - scriptBytes > LARGEST_REQUEST) {
             throw Refusal.overLimit("bytes in a job's command and environment", LARGEST_REQUEST);
         }
-        if (scriptBytes == 0 && (request.getCommandCount() == 0 || request.getCommand(0).isEmpty())) {
+        if (scriptBytes == 0
+                && (request.getCommandCount() == 0 || request.getCommand(0).isEmpty())) {
             throw Refusal.invalid("command", "must start with the program to run.");
         }
         request.getCommandList().forEach(word -> checkLength(word, "bytes in one word of a command"));
@@ -163,7 +164,9 @@ final class JobRequests {
         if (request.getDependenciesCount() > MOST_DEPENDENCIES) {
             throw Refusal.overLimit("dependencies a job", MOST_DEPENDENCIES);
         }
-        if (request.getDependenciesList().stream().anyMatch(dependency -> dependency.getJob().isEmpty() || dependency.getJob().length() > LONGEST_NAME)) {
+        if (request.getDependenciesList().stream()
+                .anyMatch(dependency ->
+                        dependency.getJob().isEmpty() || dependency.getJob().length() > LONGEST_NAME)) {
             throw Refusal.invalid("dependencies.job", "must be the id of a job or an array.");
         }
         checkTries("retries", request.getRetries());

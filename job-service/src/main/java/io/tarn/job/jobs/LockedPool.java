@@ -92,7 +92,9 @@ final class LockedPool {
 
     /** Acts on the dependencies that are decided, and starts and stops what the scheduler says, up to what one commit may. */
     Uni<Void> serve() {
-        return state.isDeleting() ? Uni.createFrom().voidItem() : settleDependencies().chain(this::cycle);
+        return state.isDeleting()
+                ? Uni.createFrom().voidItem()
+                : settleDependencies().chain(this::cycle);
     }
 
     /** Serves the queue, and saves every change. */
@@ -146,7 +148,8 @@ final class LockedPool {
     private Uni<Void> cycle() {
         // The scheduler counts in milliseconds, and must find the same times in the rows.
         Instant now = transaction.now().truncatedTo(ChronoUnit.MILLIS);
-        if (!state.scheduler.needsCycle() && wake.filter(due -> !due.isAfter(now)).isEmpty()) {
+        if (!state.scheduler.needsCycle()
+                && wake.filter(due -> !due.isAfter(now)).isEmpty()) {
             return Uni.createFrom().voidItem();
         }
         Plan plan = state.scheduler.cycle(now, allowance);
@@ -154,8 +157,10 @@ final class LockedPool {
         wake = state.scheduler.nextWake(now);
         return rows.load(plan.starts().stream().map(start -> start.job().id()).toList())
                 .chain(started -> RequestRow.attach(transaction.session(), started))
-                .invoke(() -> plan.starts().forEach(start -> jobs.start(rows.get(start.job().id()), start)))
-                .chain(() -> rows.load(plan.evictions().stream().map(Eviction::jobId).toList()))
+                .invoke(() -> plan.starts()
+                        .forEach(start -> jobs.start(rows.get(start.job().id()), start)))
+                .chain(() ->
+                        rows.load(plan.evictions().stream().map(Eviction::jobId).toList()))
                 .invoke(() -> plan.evictions().forEach(victim -> jobs.evict(rows.get(victim.jobId()), victim.why())))
                 .replaceWithVoid();
     }

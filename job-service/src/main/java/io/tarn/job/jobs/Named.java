@@ -26,7 +26,8 @@ record Named(JobRow job, Optional<TaskTally> tally) {
 
     private static Uni<Named> ofArray(Mutiny.StatelessSession session, JobRow first) {
         return TaskRows.tally(session, first.poolId, first.submissionId())
-                .chain(tally -> TaskRows.at(session, first.poolId, requireNonNullElse(tally.firstQueued(), first.sequence))
+                .chain(tally -> TaskRows.at(
+                                session, first.poolId, requireNonNullElse(tally.firstQueued(), first.sequence))
                         .map(task -> new Named(task, Optional.of(tally))));
     }
 

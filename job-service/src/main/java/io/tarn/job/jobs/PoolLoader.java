@@ -89,12 +89,14 @@ final class PoolLoader {
 
     /** Reads the whole row of only one task of each array. */
     private Uni<?> restoreQueuedTasks(Map<String, List<TaskRows.Task>> byArray) {
-        List<String> samples = byArray.values().stream().map(tasks -> tasks.get(0).id()).toList();
-        return JobRow.among(session, poolId, samples).invoke(rows -> rows.forEach(like -> {
-            List<TaskRows.Task> tasks = requireNonNull(byArray.get(like.submissionId()));
-            state.unfinishedTasks.merge(like.submissionId(), tasks.size(), Integer::sum);
-            state.lineUp(like, tasks);
-        }));
+        List<String> samples =
+                byArray.values().stream().map(tasks -> tasks.get(0).id()).toList();
+        return JobRow.among(session, poolId, samples)
+                .invoke(rows -> rows.forEach(like -> {
+                    List<TaskRows.Task> tasks = requireNonNull(byArray.get(like.submissionId()));
+                    state.unfinishedTasks.merge(like.submissionId(), tasks.size(), Integer::sum);
+                    state.lineUp(like, tasks);
+                }));
     }
 
     private Uni<?> relearn() {

@@ -68,7 +68,8 @@ public final class PoolWriters {
      * read the scheduler, as it was before, but not alter it.
      */
     public <T> Uni<T> changeRules(Transaction transaction, String poolId, Function<Scheduler, Uni<T>> change) {
-        return write(transaction, poolId, pool -> change.apply(pool.state.scheduler).call(pool::readRules));
+        return write(
+                transaction, poolId, pool -> change.apply(pool.state.scheduler).call(pool::readRules));
     }
 
     /** Holds the pool still while the work reads its scheduler, and any rows. It may follow a change in its transaction. */
@@ -89,7 +90,10 @@ public final class PoolWriters {
                 .chain(rows -> {
                     Saved last = saved.remove(poolId);
                     if (last == null || rows.isEmpty() || !last.mark().equals(rows.get(0)[0])) {
-                        return write(transaction, poolId, pool -> pool.serve().call(pool.rows::save).chain(() -> work.apply(pool.state)));
+                        return write(
+                                transaction,
+                                poolId,
+                                pool -> pool.serve().call(pool.rows::save).chain(() -> work.apply(pool.state)));
                     }
                     return Uni.createFrom()
                             .deferred(() -> work.apply(last.state()))

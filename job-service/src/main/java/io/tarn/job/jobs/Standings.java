@@ -47,13 +47,20 @@ final class Standings {
         }
 
         Job withStanding(Job.Builder described) {
-            return standing.map(queued -> queued.onto(described)).orElse(described).build();
+            return standing.map(queued -> queued.onto(described))
+                    .orElse(described)
+                    .build();
         }
     }
 
     private record Question(List<JobRow> jobs, boolean explain) {}
 
-    private record Look(List<List<Seen>> answers, Instant now, int queued, Uni<Map<String, Instant>> estimates, Uni<Positions> positions) {}
+    private record Look(
+            List<List<Seen>> answers,
+            Instant now,
+            int queued,
+            Uni<Map<String, Instant>> estimates,
+            Uni<Positions> positions) {}
 
     /** If any is queued, all that are unfinished are read again, so that they and the standings are of one moment. */
     Uni<List<Seen>> of(String poolId, List<JobRow> jobs, boolean explain) {

@@ -30,7 +30,15 @@ final class TaskRows {
     /** A queued task: what sets it apart from the others. */
     record Task(String id, long sequence, boolean held) {
         Ticket ticket(Ticket like) {
-            return new Ticket(id, sequence, like.priority(), like.account(), like.demand(), like.timeLimit(), like.array(), like.requestBytes());
+            return new Ticket(
+                    id,
+                    sequence,
+                    like.priority(),
+                    like.account(),
+                    like.demand(),
+                    like.timeLimit(),
+                    like.array(),
+                    like.requestBytes());
         }
     }
 
@@ -74,7 +82,10 @@ final class TaskRows {
                         where pool_id = $1 and state = 'QUEUED' and end_time is null and array_id is not null
                         group by array_id""", poolId)
                 .map(rows -> rows.stream()
-                        .collect(toMap(row -> (String) row[0], row -> tasks((String) row[0], (Integer[]) row[1], (Long[]) row[2], (Boolean[]) row[3]))));
+                        .collect(toMap(
+                                row -> (String) row[0],
+                                row -> tasks(
+                                        (String) row[0], (Integer[]) row[1], (Long[]) row[2], (Boolean[]) row[3]))));
     }
 
     /** Returns the queued tasks that it changed. */
@@ -157,10 +168,21 @@ final class TaskRows {
                         .build(),
                 !queued.isEmpty() && queued.stream().allMatch(Group::held),
                 queued.stream().map(Group::first).min(Long::compare).orElse(null),
-                groups.stream().flatMap(group -> Stream.ofNullable(group.start())).min(Instant::compareTo).orElse(null),
-                groups.stream().flatMap(group -> Stream.ofNullable(group.end())).max(Instant::compareTo).orElse(null));
+                groups.stream()
+                        .flatMap(group -> Stream.ofNullable(group.start()))
+                        .min(Instant::compareTo)
+                        .orElse(null),
+                groups.stream()
+                        .flatMap(group -> Stream.ofNullable(group.end()))
+                        .max(Instant::compareTo)
+                        .orElse(null));
     }
 
     private record Group(
-            Job.State state, boolean held, int count, long first, @Nullable Instant start, @Nullable Instant end) {}
+            Job.State state,
+            boolean held,
+            int count,
+            long first,
+            @Nullable Instant start,
+            @Nullable Instant end) {}
 }

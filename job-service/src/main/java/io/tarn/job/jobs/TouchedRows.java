@@ -82,7 +82,8 @@ final class TouchedRows {
     Uni<Void> save() {
         return transaction
                 .insert(added)
-                .chain(() -> transaction.insert(added.stream().map(RequestRow::new).toList()))
+                .chain(() ->
+                        transaction.insert(added.stream().map(RequestRow::new).toList()))
                 .chain(() -> transaction.update(changed))
                 .chain(() -> transaction.insert(waits))
                 .call(() -> waitsOver.isEmpty()

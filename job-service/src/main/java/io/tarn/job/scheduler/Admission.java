@@ -174,7 +174,11 @@ public final class Admission {
 
     private static List<Need> needs(Demand demand) {
         return List.of(
-                new Need("gpu", demand.acceleratorMillis(), node -> node.devices().size() * 1000L, Amounts::accelerators),
+                new Need(
+                        "gpu",
+                        demand.acceleratorMillis(),
+                        node -> node.devices().size() * 1000L,
+                        Amounts::accelerators),
                 new Need("cpu", demand.cpuMillis(), Offer::cpuMillis, Amounts::cpus),
                 new Need("memory", demand.memoryBytes(), Offer::memoryBytes, Amounts::memory));
     }
@@ -186,7 +190,8 @@ public final class Admission {
 
     private record Candidate(Offer offer, Set<String> models) {
         static Candidate of(Offer offer) {
-            return new Candidate(offer, offer.devices().stream().map(Device::model).collect(toSet()));
+            return new Candidate(
+                    offer, offer.devices().stream().map(Device::model).collect(toSet()));
         }
     }
 

@@ -14,9 +14,16 @@ class DependenciesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "SUCCESS, true, false, met", "SUCCESS, true, true, never", "SUCCESS, false, true, never", "SUCCESS, false, false, waits",
-        "FAILURE, true, false, never", "FAILURE, true, true, met", "FAILURE, false, true, waits",
-        "ANY, true, false, met", "ANY, true, true, met", "ANY, false, true, waits"
+        "SUCCESS, true, false, met",
+        "SUCCESS, true, true, never",
+        "SUCCESS, false, true, never",
+        "SUCCESS, false, false, waits",
+        "FAILURE, true, false, never",
+        "FAILURE, true, true, met",
+        "FAILURE, false, true, waits",
+        "ANY, true, false, met",
+        "ANY, true, true, met",
+        "ANY, false, true, waits"
     })
     void aTargetsProgressDecides(JobDependency.After after, boolean ended, boolean flawed, String verdict) {
         dependencies.add("waiter", List.of(on("target", after)));
@@ -39,13 +46,25 @@ class DependenciesTest {
 
     @Test
     void aReasonNamesTheFirstFew() {
-        List<JobDependency> unmet = List.of(on("a", JobDependency.After.SUCCESS), on("b", JobDependency.After.FAILURE), on("c", JobDependency.After.ANY), on("d", JobDependency.After.ANY));
-        assertThat(Dependencies.waitFor(unmet).reason()).isEqualTo("waits for job a to succeed and job b to fail and job c to end, and 1 more");
+        List<JobDependency> unmet = List.of(
+                on("a", JobDependency.After.SUCCESS),
+                on("b", JobDependency.After.FAILURE),
+                on("c", JobDependency.After.ANY),
+                on("d", JobDependency.After.ANY));
+        assertThat(Dependencies.waitFor(unmet).reason())
+                .isEqualTo("waits for job a to succeed and job b to fail and job c to end, and 1 more");
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1,0,1,0,RUNNING", "0,1,1,1,0,QUEUED", "0,0,2,0,0,SUCCEEDED", "0,0,1,0,1,CANCELLED", "0,0,1,1,1,FAILED"})
-    void anArraysStateFollowsItsTasks(int running, int queued, int succeeded, int timedOut, int cancelled, Job.State state) {
+    @CsvSource({
+        "1,1,0,1,0,RUNNING",
+        "0,1,1,1,0,QUEUED",
+        "0,0,2,0,0,SUCCEEDED",
+        "0,0,1,0,1,CANCELLED",
+        "0,0,1,1,1,FAILED"
+    })
+    void anArraysStateFollowsItsTasks(
+            int running, int queued, int succeeded, int timedOut, int cancelled, Job.State state) {
         Job.TaskCounts counts = Job.TaskCounts.newBuilder()
                 .setTotal(running + queued + succeeded + timedOut + cancelled)
                 .setRunning(running)

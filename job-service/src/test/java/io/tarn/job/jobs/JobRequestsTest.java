@@ -35,20 +35,48 @@ class JobRequestsTest {
 
     @Test
     void aScriptOfTheLargestSizeNeedsNoCommand() {
-        assertThat(JobRequests.demand(job().clearCommand().setScript("x".repeat(1 << 20)).setNodeCount(2).build(), false).nodeCount())
+        assertThat(JobRequests.demand(
+                                job().clearCommand()
+                                        .setScript("x".repeat(1 << 20))
+                                        .setNodeCount(2)
+                                        .build(),
+                                false)
+                        .nodeCount())
                 .isEqualTo(2);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"7|[7]", "5-7, 1,3|[1, 3, 5, 6, 7]", "0-15:4|[0, 4, 8, 12]", "999999998-999999999:999999999|[999999998]"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "7|[7]",
+                "5-7, 1,3|[1, 3, 5, 6, 7]",
+                "0-15:4|[0, 4, 8, 12]",
+                "999999998-999999999:999999999|[999999998]"
+            })
     void anArraysIndexesRise(String indexes, String read) {
         assertThat(JobRequests.indexes(array(indexes))).hasToString(read);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"''|such as", "1,|such as", "-1|such as", "1-9999999999|such as", "3-1|rise", "1-3:0|rise", "1-3,2|2 twice", "0-100000|100000 tasks", "1-100000,0|100000 tasks", "0-999999999|100000 tasks"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "''|such as",
+                "1,|such as",
+                "-1|such as",
+                "1-9999999999|such as",
+                "3-1|rise",
+                "1-3:0|rise",
+                "1-3,2|2 twice",
+                "0-100000|100000 tasks",
+                "1-100000,0|100000 tasks",
+                "0-999999999|100000 tasks"
+            })
     void badIndexesAreRefused(String indexes, String cause) {
-        assertThatThrownBy(() -> JobRequests.indexes(array(indexes))).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> JobRequests.indexes(array(indexes)))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(cause);
     }
 
     private static SubmitJobRequest array(String indexes) {
@@ -80,9 +108,17 @@ class JobRequestsTest {
                         Map.entry("retries", job().setRetries(101)),
                         Map.entry("maxRequeues", job().setMaxRequeues(-1)),
                         Map.entry("dependencies.job", job().addDependencies(JobDependency.getDefaultInstance())),
-                        Map.entry("100 dependencies", job().addAllDependencies(Collections.nCopies(101, JobDependency.getDefaultInstance()))),
-                        Map.entry("say how many", job().setResources(JobResources.newBuilder().addGpuModels("a100"))),
-                        Map.entry("model's name", job().setResources(JobResources.newBuilder().setGpu("1").addGpuModels(" -"))),
+                        Map.entry(
+                                "100 dependencies",
+                                job().addAllDependencies(Collections.nCopies(101, JobDependency.getDefaultInstance()))),
+                        Map.entry(
+                                "say how many",
+                                job().setResources(JobResources.newBuilder().addGpuModels("a100"))),
+                        Map.entry(
+                                "model's name",
+                                job().setResources(JobResources.newBuilder()
+                                        .setGpu("1")
+                                        .addGpuModels(" -"))),
                         Map.entry("absolute", job().setWorkdir("/data/../etc")),
                         Map.entry("choose one", job().setWorkdir("/data").setUpload("u")))
                 .entrySet()

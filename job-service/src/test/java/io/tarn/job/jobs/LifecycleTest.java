@@ -30,7 +30,8 @@ class LifecycleTest {
     void aRunsEndDecidesTheJobs(
             Job.State state, RunEnded.Cause cause, int exitCode, int requeues, Job.State next, int requeuesAfter) {
         Fate before = state == Job.State.STOPPING ? Fate.cancelled(Lifecycle.CANCELLED) : OPEN;
-        Lifecycle.Outcome outcome = Lifecycle.afterEnd(before.after(end(cause, exitCode), ""), new Lifecycle.Chances(requeues, 3, 0, 0), false);
+        Lifecycle.Outcome outcome = Lifecycle.afterEnd(
+                before.after(end(cause, exitCode), ""), new Lifecycle.Chances(requeues, 3, 0, 0), false);
         assertThat(tuple(outcome.state(), outcome.chances().requeues())).isEqualTo(tuple(next, requeuesAfter));
     }
 
@@ -46,7 +47,8 @@ class LifecycleTest {
         "INTERRUPTED, 143, EXITED, 1, INTERRUPTED, 143",
         "REFUSED, 0, CANCELLED, 143, REFUSED, 143"
     })
-    void aGangsFateIsTheWeightiestOfItsRanks(RunEnded.Cause first, int firstCode, RunEnded.Cause second, int secondCode, Fate.Kind kind, int code) {
+    void aGangsFateIsTheWeightiestOfItsRanks(
+            RunEnded.Cause first, int firstCode, RunEnded.Cause second, int secondCode, Fate.Kind kind, int code) {
         Fate fate = OPEN.after(end(first, firstCode), "Rank 0 on a").after(end(second, secondCode), "Rank 1 on b");
         assertThat(tuple(fate.kind(), fate.exitCode())).isEqualTo(tuple(kind, code));
     }
@@ -55,21 +57,31 @@ class LifecycleTest {
     void anEvictedRunNeverCountsAsSucceeded() {
         Fate fate = OPEN.and(Fate.evicted("preempted by job x")).after(end(RunEnded.Cause.EXITED, 0), "");
         Lifecycle.Outcome outcome = Lifecycle.afterEnd(fate, new Lifecycle.Chances(0, 3, 0, 0), false);
-        assertThat(tuple(outcome.state(), outcome.message())).isEqualTo(tuple(Job.State.QUEUED, "It was preempted by job x. It was requeued."));
+        assertThat(tuple(outcome.state(), outcome.message()))
+                .isEqualTo(tuple(Job.State.QUEUED, "It was preempted by job x. It was requeued."));
         assertThat(fate.and(Fate.cancelled(Lifecycle.CANCELLED)).kind()).isEqualTo(Fate.Kind.CANCELLED);
     }
 
     @ParameterizedTest
-    @CsvSource({"EXITED, 0, QUEUED, 1", "START_FAILED, 1, QUEUED, 2", "EXITED, 2, FAILED, 2", "TIME_LIMIT, 0, TIMED_OUT, 0", "LOST, 0, FAILED, 0"})
+    @CsvSource({
+        "EXITED, 0, QUEUED, 1",
+        "START_FAILED, 1, QUEUED, 2",
+        "EXITED, 2, FAILED, 2",
+        "TIME_LIMIT, 0, TIMED_OUT, 0",
+        "LOST, 0, FAILED, 0"
+    })
     void onlyAFailureIsRetried(RunEnded.Cause cause, int used, Job.State next, int usedAfter) {
-        Lifecycle.Outcome outcome = Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 0, used, 2), false);
+        Lifecycle.Outcome outcome =
+                Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 0, used, 2), false);
         assertThat(tuple(outcome.state(), outcome.chances().retriesUsed())).isEqualTo(tuple(next, usedAfter));
     }
 
     @ParameterizedTest
     @CsvSource({"INTERRUPTED, CANCELLED", "REFUSED, CANCELLED", "EXITED, FAILED"})
     void nothingIsRequeuedIntoAPoolThatIsBeingDeleted(RunEnded.Cause cause, Job.State last) {
-        assertThat(Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 3, 0, 1), true).state()).isEqualTo(last);
+        assertThat(Lifecycle.afterEnd(OPEN.after(end(cause, 1), ""), new Lifecycle.Chances(0, 3, 0, 1), true)
+                        .state())
+                .isEqualTo(last);
     }
 
     @ParameterizedTest

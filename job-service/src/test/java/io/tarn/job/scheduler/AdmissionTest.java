@@ -32,9 +32,13 @@ class AdmissionTest {
 
     @Test
     void oneNodeMustOfferEverything() {
-        assertThat(twoNodes.check("default", demand(5, 1000)).orElseThrow().values()).containsEntry("largestOffer", "4 CPUs");
-        assertThat(twoNodes.check("default", demand(5, 0, "A")).orElseThrow().reason()).isEqualTo(Reason.JOB_NEVER_FITS);
-        assertThat(twoNodes.check("default", demand(1, 0, "A", "Z")).orElseThrow().reason())
+        assertThat(twoNodes.check("default", demand(5, 1000)).orElseThrow().values())
+                .containsEntry("largestOffer", "4 CPUs");
+        assertThat(twoNodes.check("default", demand(5, 0, "A")).orElseThrow().reason())
+                .isEqualTo(Reason.JOB_NEVER_FITS);
+        assertThat(twoNodes.check("default", demand(1, 0, "A", "Z"))
+                        .orElseThrow()
+                        .reason())
                 .isEqualTo(Reason.UNKNOWN_NODE);
     }
 
@@ -56,8 +60,7 @@ class AdmissionTest {
     @Test
     void aSingleUserMachineTakesOnlyPlatformAdminsJobs() {
         Admission laptop = admission(
-                pool(1),
-                List.of(node("A", 4, 0).toBuilder().setSingleUser(true).build()));
+                pool(1), List.of(node("A", 4, 0).toBuilder().setSingleUser(true).build()));
         assertThat(laptop.check("default", demand(1, 0)).orElseThrow()).hasMessageContaining("single-user");
         assertThat(laptop.check("default", new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), true, "")))
                 .isEmpty();
@@ -69,7 +72,8 @@ class AdmissionTest {
 
         assertThat(lame.check("default", demand(1, 2000))).isEmpty();
         assertThat(lame.outgrown("default", demand(1, 2000))).isEmpty();
-        assertThat(lame.check("default", demand(1, 3000)).orElseThrow().reason()).isEqualTo(Reason.JOB_NEVER_FITS);
+        assertThat(lame.check("default", demand(1, 3000)).orElseThrow().reason())
+                .isEqualTo(Reason.JOB_NEVER_FITS);
     }
 
     @ParameterizedTest
@@ -88,10 +92,15 @@ class AdmissionTest {
     @Test
     void aGangNeedsAsManyNodesThatCouldEachRunIt() {
         assertThat(twoNodes.check("default", demand(4, 0).withNodeCount(2))).isEmpty();
-        assertThat(twoNodes.check("default", demand(5, 0).withNodeCount(2)).orElseThrow().values())
+        assertThat(twoNodes.check("default", demand(5, 0).withNodeCount(2))
+                        .orElseThrow()
+                        .values())
                 .isEqualTo(Map.of("resource", "nodeCount", "asked", "2 nodes", "largestOffer", "1 node"));
-        assertThat(twoNodes.check("default", demand(1, 0, "A").withNodeCount(2))).isPresent();
-        assertThat(twoNodes.outgrown("default", demand(1, 0).withNodeCount(3)).orElseThrow().reason())
+        assertThat(twoNodes.check("default", demand(1, 0, "A").withNodeCount(2)))
+                .isPresent();
+        assertThat(twoNodes.outgrown("default", demand(1, 0).withNodeCount(3))
+                        .orElseThrow()
+                        .reason())
                 .startsWith("the pool no longer has 3 nodes");
     }
 
@@ -104,8 +113,10 @@ class AdmissionTest {
 
     @Test
     void aModelThatNoNodeHasIsRefusedWithThoseThatThereAre() {
-        assertThat(twoNodes.check("default", demand(1, 1000).withModels(Set.of("h100", "a100")))).isEmpty();
-        assertThat(twoNodes.check("default", demand(1, 1000).withModels(Set.of("a10"))).orElseThrow())
+        assertThat(twoNodes.check("default", demand(1, 1000).withModels(Set.of("h100", "a100"))))
+                .isEmpty();
+        assertThat(twoNodes.check("default", demand(1, 1000).withModels(Set.of("a10")))
+                        .orElseThrow())
                 .hasMessageEndingWith("It needs GPU model 'a10', and the nodes that it could use have 'NVIDIA A100'.");
     }
 

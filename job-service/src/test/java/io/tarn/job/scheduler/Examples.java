@@ -23,11 +23,20 @@ final class Examples {
     }
 
     static NodeChanged node(String name, int cpus, int gpus) {
-        return NodeChanged.newBuilder().setNodeId("id-" + name).setName(name).setFlavor("small").setState(Node.State.AVAILABLE).setCapacity(size(cpus, gpus)).addSharedPaths("/data").build();
+        return NodeChanged.newBuilder()
+                .setNodeId("id-" + name)
+                .setName(name)
+                .setFlavor("small")
+                .setState(Node.State.AVAILABLE)
+                .setCapacity(size(cpus, gpus))
+                .addSharedPaths("/data")
+                .build();
     }
 
     static NodeChanged nodeWithDisabled(String name, int gpus, Integer... disabled) {
-        return node(name, 8, gpus).toBuilder().addAllDisabledAccelerators(List.of(disabled)).build();
+        return node(name, 8, gpus).toBuilder()
+                .addAllDisabledAccelerators(List.of(disabled))
+                .build();
     }
 
     static Demand demand(int cpus, int gpuMillis, String... askedNodes) {
