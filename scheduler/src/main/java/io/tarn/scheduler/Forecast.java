@@ -27,6 +27,7 @@ import java.util.Set;
 /** Start estimates, found by running a copy of the scheduler on: every job lasts its whole time limit, and no other comes. */
 public final class Forecast {
     private final Scheduler copy;
+    private final Rules rules;
     private final Runnable fill;
     private final Set<String> unstarted = new HashSet<>();
     /** For each id that a parked job waits for, how many jobs with that id or in that array have not ended. */
@@ -50,7 +51,7 @@ public final class Forecast {
                 job -> job.after().isEmpty() && unstarted.remove(job.job().id()));
         parked.forEach(job -> job.after()
                 .forEach(id -> unended.put(id, Math.max(1, board.queue.tasksOf(id) + board.accounts.tasksOf(id)))));
-        Rules rules = board.rules();
+        rules = board.rules();
         List<Offer> offers = board.nodes.all().stream().map(NodeUse::offer).toList();
         List<Usage> usages =
                 board.accounts.all().stream().map(board.accounts::usageOf).toList();
@@ -92,7 +93,7 @@ public final class Forecast {
     /** To the next end of a job, or start or end of a booking. Returns whether there is one. */
     private boolean moveOn() {
         Instant nextEnd = ending.isEmpty() ? Ticket.NEVER : ending.element().expectedEnd();
-        Instant next = copy.nextWake(now).filter(nextEnd::isAfter).orElse(nextEnd);
+        Instant next = rules.nextBoundary(now).filter(nextEnd::isAfter).orElse(nextEnd);
         if (next.equals(Ticket.NEVER)) {
             return false;
         }

@@ -181,9 +181,9 @@ public final class Scheduler {
         return needsCycle;
     }
 
-    /** When a cycle is due even if nothing happens, because a booking starts or ends. */
+    /** When a cycle is due even if nothing happens, as when a booking starts or ends. */
     public Optional<Instant> nextWake(Instant now) {
-        return board.rules().nextBoundary(now);
+        return board.nextWake(now);
     }
 
     /** As the last cycle left them, less those that have been lost since. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.Job.WaitCause;
 import io.tarn.scheduler.model.Wait;
+import java.util.stream.IntStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -109,6 +110,60 @@ class BackfillTest {
         assertThat(pool.starts()).isEmpty();
         pool.end("small1");
         assertThat(pool.starts()).containsExactly("large", "small2");
+    }
+
+    @Test
+    void aJobIsNotStarvedBehindOneThatWaitsForASingleNode() {
+        List.of("A", "B").forEach(name -> pool.node(name, 16, 8));
+        pool.run("service", gpus(1).on("A"));
+        pool.run("short", gpus(1).on("B").minutes(30));
+        pool.submit("pinned", gpus(8).on("A"));
+        pool.submit("large", gpus(8));
+        pool.submit(9, "small", gpus(1).minutes(60));
+        assertThat(pool.starts()).isEmpty();
+
+        pool.end("short");
+        assertThat(pool.starts()).containsExactly("large");
+    }
+
+    @Test
+    void nodesThatAreKeptForAnUnknownTimeAreLentForAQuarterOfTheWaitSoFar() {
+        List.of("A", "B").forEach(name -> pool.node(name, 16, 8));
+        pool.run("service", gpus(1).on("A"));
+        pool.submit("gang", gpus(8).nodes(2));
+        pool.submit("one-hour", gpus(1).minutes(60));
+        pool.submit("two-hours", gpus(1).minutes(120));
+        pool.submit("open-ended", gpus(1));
+        assertThat(pool.starts()).isEmpty();
+
+        pool.now = pool.scheduler.nextWake(pool.now).orElseThrow();
+        assertThat(pool.now).isEqualTo(ExamplePool.minute(4 * 60));
+        assertThat(pool.starts()).containsExactly("one-hour");
+        pool.end("one-hour");
+        pool.now = pool.scheduler.nextWake(pool.now).orElseThrow();
+        assertThat(pool.starts()).containsExactly("two-hours");
+
+        pool.at(9 * 60);
+        pool.end("service");
+        pool.submit("would-delay", gpus(1).minutes(61));
+        assertThat(pool.starts()).isEmpty();
+        pool.end("two-hours");
+        assertThat(pool.starts()).containsExactly("gang");
+    }
+
+    @Test
+    void manyBlockedJobsForOneModelDoNotHideTheFirstForAnother() {
+        pool.node("A", 8, 4, "A100");
+        pool.node("T", 8, 4, "T4");
+        pool.run("on-a", gpus(4).model("A100"));
+        pool.run("on-t", gpus(1).model("T4"));
+        IntStream.range(1, 200).forEach(minutes -> pool.submit("a" + minutes, gpus(1).model("A100").minutes(minutes)));
+        pool.submit("large-t", gpus(4).model("T4"));
+        pool.submit(9, "small-t", gpus(1).model("T4"));
+
+        assertThat(pool.starts()).isEmpty();
+        pool.end("on-t");
+        assertThat(pool.starts()).containsExactly("large-t");
     }
 
     @Test

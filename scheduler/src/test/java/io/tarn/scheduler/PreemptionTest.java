@@ -103,6 +103,20 @@ class PreemptionTest {
     }
 
     @Test
+    void aLargeUrgentArrayPreemptsInWaves() {
+        pool.submit(240, "spot", new Ask(0.1, 0.1).gib(0).queue("spot"));
+        assertThat(pool.starts()).hasSize(240);
+        pool.submit(200, "urgent", new Ask(0.1, 0.1).gib(0).priority(9));
+
+        List<String> first = pool.evictions();
+        assertThat(first).hasSize(128);
+        first.forEach(pool::end);
+        Plan next = pool.cycle();
+        assertThat(next.starts()).hasSize(128);
+        assertThat(next.evictions()).hasSize(72);
+    }
+
+    @Test
     void roomThatIsComingFreeIsUsedBeforeAnyVictim() {
         pool.submit(3, "spot", spot(8));
         pool.starts();

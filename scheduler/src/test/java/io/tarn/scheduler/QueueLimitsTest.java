@@ -10,6 +10,7 @@ import io.tarn.api.v1.Job.WaitCause;
 import io.tarn.scheduler.model.Load;
 import io.tarn.scheduler.model.QueuePolicy;
 import io.tarn.scheduler.model.Wait;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,6 +68,19 @@ class QueueLimitsTest {
                 .isEqualTo("what is left of the limit of queue lab is kept for job large, which is ahead");
         pool.end("running", "short");
         assertThat(pool.starts()).containsExactly("large");
+    }
+
+    @Test
+    void aJobBehindManyThatAreOverTheLimitStartsOnceItIsWithinIt() {
+        setQueue(Set.of(), false, new Load(NO_LIMIT, 8_000, NO_LIMIT, NO_LIMIT), UNLIMITED);
+        pool.run("long", cpus(7).queue("lab").on("A").minutes(600));
+        pool.run("short", cpus(1).queue("lab").on("A").minutes(10));
+        IntStream.range(1, 200).forEach(minutes -> pool.submit("large" + minutes, cpus(2).queue("lab").minutes(minutes)));
+        pool.submit("small", cpus(1).queue("lab").on("B").minutes(10));
+        assertThat(pool.starts()).isEmpty();
+
+        pool.end("short");
+        assertThat(pool.starts()).containsExactly("small");
     }
 
     @Test

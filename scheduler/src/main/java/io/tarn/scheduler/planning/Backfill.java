@@ -3,6 +3,8 @@ package io.tarn.scheduler.planning;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.FairOrder;
+import io.tarn.scheduler.queue.Kinds.Kind;
+import java.util.Objects;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,10 +23,11 @@ final class Backfill {
     private final Placer placer;
     private final Instant now;
     private final NewRoom newRoom;
+    private final Limited limited;
     /** The soonest end with which a shape has found no room. Room only shrinks during a cycle. */
     private final Map<Attempt, Instant> failed = new HashMap<>();
-    /** A job's end anywhere may lift a limit, so these are tried in every cycle. */
-    private final Set<Shape> limited = new HashSet<>();
+    /** Any task's end may let another of its array start, so these are tried in every cycle. */
+    private final Set<Shape> throttled = new HashSet<>();
 
     /** The user is empty where no booking could tell users apart. */
     private record Attempt(Shape shape, String user) {}
@@ -36,6 +39,7 @@ final class Backfill {
         this.placer = placer;
         this.now = now;
         newRoom = new NewRoom(board, claims, now);
+        limited = new Limited(board, limits, now);
     }
 
     /** Returns false if the allowance ran out, or a claimant started in room that evictions made, which voids its claim. */
@@ -47,8 +51,12 @@ final class Backfill {
                     .forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
         }
         if (!newRoom.isUsedUp()) {
-            board.queue.heads().values().forEach(heads -> order.add(standInFor(heads.first()), newRoom::after));
+            board.queue.heads().values().forEach(heads -> order.add(standInFor(heads.first()), job -> newRoom.after(job, limited)));
         }
+        board.limited.keySet().stream()
+                .map(board.queue.heads()::get)
+                .filter(Objects::nonNull)
+                .forEach(heads -> order.add(standInFor(heads.first()), limited::after));
         for (Ticket job = order.next(); job != null; job = order.next()) {
             if (job.id().isEmpty()) {
                 continue;
@@ -64,7 +72,8 @@ final class Backfill {
             }
         }
         board.queue.untried().removeIf(shape -> true);
-        limited.stream().filter(shape -> !shape.isEmpty()).forEach(board.queue.untried()::add);
+        limited.keep();
+        throttled.stream().filter(shape -> !shape.isEmpty()).forEach(board.queue.untried()::add);
         return true;
     }
 
@@ -87,7 +96,7 @@ final class Backfill {
             return null;
         }
         if (limits.reached(job, shape.soonestEnd(now)) != null) {
-            limited.add(shape);
+            limited.note(job.account(), Kind.of(job));
             return null;
         }
         return job;
@@ -98,11 +107,13 @@ final class Backfill {
         Attempt attempt = attempt(job, shape);
         Instant end = job.endIfStartedAt(now);
         Instant soonestEnd = shape.soonestEnd(now);
-        if (hasFailed(attempt, end) || !(board.queue.untried().contains(shape) || newRoom.admits(job))) {
+        if (hasFailed(attempt, end) || !(board.queue.untried().contains(shape) || limited.wasStopped(job) || newRoom.admits(job))) {
             return;
         }
-        if (limits.isThrottled(job) || limits.reached(job, end) != null) {
-            limited.add(shape);
+        if (limits.isThrottled(job)) {
+            throttled.add(shape);
+        } else if (limits.reached(job, end) != null) {
+            limited.note(job.account(), Kind.of(job));
         } else if (placer.start(job)) {
             order.charge(job);
         } else {

@@ -12,6 +12,11 @@ import io.tarn.scheduler.queue.JobQueue;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.Accounts;
 import io.tarn.scheduler.shares.FairOrder;
+import io.tarn.scheduler.model.Account;
+import io.tarn.scheduler.queue.Kinds.Kind;
+import java.util.Map;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -31,6 +36,8 @@ public final class Board {
     final Set<NodeUse> roomier = new LinkedHashSet<>();
     /** The shapes for which the pool has too few nodes in service, however empty. */
     final Set<Shape> homeless = new HashSet<>();
+    /** See {@link Limited}. */
+    Map<Account, Set<Kind>> limited = Map.of();
 
     private Rules rules = new Rules(List.of(), List.of());
     private Packing packing;
@@ -126,6 +133,14 @@ public final class Board {
     /** Those whose jobs still wait for nodes. */
     public List<Turn> turns() {
         return turns.stream().filter(turn -> queue.isReady(turn.job())).toList();
+    }
+
+    /** When a booking next starts or ends, or a claim with no known start is widened. */
+    public Optional<Instant> nextWake(Instant now) {
+        Stream<Instant> widenings = turns().stream()
+                .filter(turn -> claims.of(turn.job()).filter(claim -> claim.start().equals(Ticket.NEVER)).isPresent())
+                .map(turn -> Reserver.nextWidening(turn, now));
+        return Stream.concat(rules.nextBoundary(now).stream(), widenings).min(Comparator.naturalOrder());
     }
 
     public void setTurns(List<Turn> changed) {

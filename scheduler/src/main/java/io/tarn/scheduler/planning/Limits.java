@@ -7,6 +7,8 @@ import io.tarn.scheduler.model.QueuePolicy;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.shares.Accounts;
 import io.tarn.scheduler.shares.Tally;
+import io.tarn.scheduler.model.Account;
+import io.tarn.scheduler.model.Demand;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +34,8 @@ public final class Limits {
             Tally tally,
             @Nullable Ticket keptFor) {}
 
+    private record Asked(String jobId, Load load, Instant end) {}
+
     /** Room for {@code first} and those after it, which a job may borrow if it ends by {@code until}. */
     private record Kept(Ticket first, Load load, Instant until) {
         Kept and(Kept later) {
@@ -49,25 +53,38 @@ public final class Limits {
                 && accounts.tasksOf(job.array().id()) >= job.array().maxRunning();
     }
 
-    /** The limit that the job would pass if it ran until {@code end}. */
-    public @Nullable Reached reached(Ticket job, Instant end) {
-        QueuePolicy queue = rules.queue(job.account().queue());
-        Reached users = reached(job, end, Job.WaitCause.USER_LIMIT, queue.userLimit(), accounts.of(job.account()));
-        return users != null
-                ? users
-                : reached(job, end, Job.WaitCause.QUEUE_LIMIT, queue.limit(), accounts.ofQueue(queue.name()));
+    /** Whether any limit keeps the job from starting now. */
+    boolean stop(Ticket job, Instant now) {
+        return isThrottled(job) || reached(job, job.endIfStartedAt(now)) != null;
     }
 
-    private @Nullable Reached reached(Ticket job, Instant end, Job.WaitCause cause, Load limit, Tally tally) {
-        Load load = job.demand().load();
-        if (!limit.admits(tally.held(), load)) {
+    /** The limit that the job would pass if it ran until {@code end}. */
+    public @Nullable Reached reached(Ticket job, Instant end) {
+        return reached(new Asked(job.id(), job.demand().load(), end), job.account());
+    }
+
+    /** For a job for which no room is kept. */
+    boolean admit(Account account, Demand demand, Instant end) {
+        return reached(new Asked("", demand.load(), end), account) == null;
+    }
+
+    private @Nullable Reached reached(Asked asked, Account account) {
+        QueuePolicy queue = rules.queue(account.queue());
+        Reached users = reached(asked, Job.WaitCause.USER_LIMIT, queue.userLimit(), accounts.of(account));
+        return users != null
+                ? users
+                : reached(asked, Job.WaitCause.QUEUE_LIMIT, queue.limit(), accounts.ofQueue(queue.name()));
+    }
+
+    private @Nullable Reached reached(Asked asked, Job.WaitCause cause, Load limit, Tally tally) {
+        if (!limit.admits(tally.held(), asked.load())) {
             return new Reached(cause, limit, tally, null);
         }
         Kept room = kept.get(tally);
         boolean delays = room != null
-                && !room.first().id().equals(job.id())
-                && end.isAfter(room.until())
-                && !limit.admits(tally.held().plus(room.load()), load);
+                && !room.first().id().equals(asked.jobId())
+                && asked.end().isAfter(room.until())
+                && !limit.admits(tally.held().plus(room.load()), asked.load());
         return room != null && delays ? new Reached(cause, limit, tally, room.first()) : null;
     }
 

@@ -80,20 +80,16 @@ final class NewRoom {
         return true;
     }
 
-    /** The next such job of the same account. */
+    /** The next such job of the same account that is within its limits. */
     @Nullable
-    Ticket after(Ticket previous) {
+    Ticket after(Ticket previous, Limited limited) {
         if (isUsedUp()) {
             return null;
         }
-        Ticket first = null;
-        for (Map.Entry<Kind, HeadTree> own : kinds.of(previous.account()).entrySet()) {
-            HeadTree.Room room = rooms.get(own.getKey());
-            Ticket found = room == null ? null : own.getValue().firstAfter(previous, room);
-            if (found != null && (first == null || Ticket.ORDER.compare(found, first) < 0)) {
-                first = found;
-            }
-        }
-        return first;
+        return kinds.firstAfter(previous, kind -> {
+            HeadTree.Room room = rooms.get(kind);
+            HeadTree.Room within = limited.room(previous.account(), kind);
+            return room == null ? null : (cpu, memory, time) -> room.admits(cpu, memory, time) && within.admits(cpu, memory, time);
+        });
     }
 }

@@ -8,6 +8,7 @@ import io.tarn.scheduler.model.Turn;
 import io.tarn.scheduler.nodes.Hold;
 import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.nodes.Ranking;
+import io.tarn.api.v1.Node;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,7 +31,10 @@ final class Reserver {
      * Where no time limit says when, the job in the way may never end. So each time this has passed, as many nodes again
      * as the claimant needs are kept for it.
      */
-    static final Duration WIDEN_EVERY = Duration.ofHours(4);
+    private static final Duration WIDEN_EVERY = Duration.ofHours(4);
+
+    /** Each time, too, they are lent to jobs that are this much longer: those cost it a quarter of its wait at most. */
+    private static final Duration LENT_EACH_TIME = WIDEN_EVERY.dividedBy(4);
 
     /** Above any time in milliseconds. */
     private static final double UNKNOWN = 1e15;
@@ -39,7 +43,13 @@ final class Reserver {
     private final Claims claims;
     private final Instant now;
 
-    private record Key(Rules.Reach reach, Demand demand) {}
+    private record Want(Rules.Reach reach, Demand demand) {}
+
+    /** Ranks the nodes that suit the job, and none of its rivals. */
+    private record Key(Want want, List<Want> rivals) {}
+
+    /** Ranks the available nodes that suit none of them. */
+    private record Beyond(List<Want> rivals) {}
 
     Reserver(Board board, Claims claims, Instant now) {
         this.board = board;
@@ -50,31 +60,63 @@ final class Reserver {
     /** Whether the pool has enough nodes in service for the job, if they were empty and not booked. */
     boolean hasHome(Ticket job) {
         int count = job.demand().nodeCount();
-        return ranking(board.rules().reach(job.account().queue()), job.demand())
-                        .first(count, node -> true)
-                        .size()
-                == count;
+        return ranking(new Key(wantOf(job), List.of())).first(count, node -> true).size() == count;
     }
 
-    /** Whether none of the nodes that the job could use is reserved for another. */
-    boolean hasNoRival(Ticket job) {
-        Predicate<NodeUse> usable =
-                board.rules().usable(board.rules().reach(job.account().queue()), job.demand());
-        for (Claim claim : claims.all()) {
-            if (!claim.preempting() && claim.nodes().stream().anyMatch(usable)) {
-                return false;
-            }
-        }
-        return true;
+    /** A quick test, which a job passes if it could get any node: those that its rivals could use are not to be had. */
+    boolean isWorthAsking(Ticket job) {
+        List<Want> rivals = rivalsOf(job);
+        return rivals.isEmpty()
+                || !board.nodes.ranked(new Beyond(rivals), () -> zeroWhere(beyond(rivals))).first(1, node -> true).isEmpty();
     }
 
-    /** Empty if bookings or preempting jobs leave it too few nodes. */
+    /** Of the jobs ahead for which a node is reserved that this one could use. */
+    private List<Want> rivalsOf(Ticket job) {
+        Predicate<NodeUse> usable = usable(wantOf(job));
+        return claims.all().stream()
+                .filter(claim -> !claim.preempting() && claim.nodes().stream().anyMatch(usable))
+                .map(claim -> wantOf(claim.job()))
+                .toList();
+    }
+
+    private Want wantOf(Ticket job) {
+        return new Want(board.rules().reach(job.account().queue()), job.demand());
+    }
+
+    private Predicate<NodeUse> usable(Want want) {
+        return board.rules().usable(want.reach(), want.demand());
+    }
+
+    private Predicate<NodeUse> usable(Key key) {
+        return usable(key.want()).and(beyond(key.rivals()));
+    }
+
+    private Predicate<NodeUse> beyond(List<Want> rivals) {
+        Predicate<NodeUse> available = node -> node.offer().state() == Node.State.AVAILABLE;
+        return rivals.stream().map(rival -> usable(rival).negate()).reduce(available, Predicate::and);
+    }
+
+    private static ToDoubleFunction<NodeUse> zeroWhere(Predicate<NodeUse> wanted) {
+        return node -> wanted.test(node) ? 0 : Ranking.UNFIT;
+    }
+
+    static Instant nextWidening(Turn turn, Instant now) {
+        return turn.since().plus(WIDEN_EVERY.multipliedBy(widenings(turn, now) + 1));
+    }
+
+    private static long widenings(Turn turn, Instant now) {
+        return Math.max(0, Duration.between(turn.since(), now).dividedBy(WIDEN_EVERY));
+    }
+
+    /** Empty if bookings, rivals or preempting jobs leave it too few nodes. */
     Optional<Claim> reserve(Turn turn) {
         Ticket job = turn.job();
         Demand demand = job.demand();
         Rules.Reach reach = board.rules().reach(job.account(), now, job.endIfStartedAt(now));
+        List<Want> rivals = rivalsOf(job);
         while (true) {
-            List<NodeUse> soonest = ranking(reach, demand).first(demand.nodeCount(), node -> !claims.isClaimed(node));
+            Key key = new Key(new Want(reach, demand), rivals);
+            List<NodeUse> soonest = ranking(key).first(demand.nodeCount(), node -> !claims.isClaimed(node));
             if (soonest.size() < demand.nodeCount()) {
                 return Optional.empty();
             }
@@ -83,24 +125,24 @@ final class Reserver {
                     .max(Comparator.naturalOrder())
                     .orElseThrow();
             if (start.equals(Ticket.NEVER)) {
-                return Optional.of(drain(turn, reach));
+                return Optional.of(drain(turn, key));
             }
             // Starting then, it may run into a booking that it would miss if it started now.
             Rules.Reach later = board.rules().reach(job.account(), now, job.endIfStartedAt(start));
             if (later.barred().size() <= reach.barred().size()) {
                 return Optional.of(claim(
-                        job, start, soonest, (node, hold) -> !hold.expectedEnd().isAfter(start)));
+                        job, start, start, soonest, (node, hold) -> !hold.expectedEnd().isAfter(start)));
             }
             reach = later;
         }
     }
 
     /** Stays with the nodes that it had: to move on would waste what has drained from them. */
-    private Claim drain(Turn turn, Rules.Reach reach) {
+    private Claim drain(Turn turn, Key key) {
         Demand demand = turn.job().demand();
-        long widenings = Math.max(0, Duration.between(turn.since(), now).dividedBy(WIDEN_EVERY));
+        long widenings = widenings(turn, now);
         int wanted = (int) Math.min(board.nodes.all().size(), demand.nodeCount() * (1 + widenings));
-        Predicate<NodeUse> usable = board.rules().usable(reach, demand);
+        Predicate<NodeUse> usable = usable(key);
         Set<NodeUse> nodes = new LinkedHashSet<>();
         for (String nodeId : turn.nodeIds()) {
             NodeUse node = board.nodes.get(nodeId);
@@ -108,9 +150,10 @@ final class Reserver {
                 nodes.add(node);
             }
         }
-        nodes.addAll(ranking(reach, demand)
+        nodes.addAll(ranking(key)
                 .first(wanted - nodes.size(), node -> !claims.isClaimed(node) && !nodes.contains(node)));
-        return claim(turn.job(), Ticket.NEVER, nodes, (node, hold) -> hold.stopping() || mustEnd(node, hold, demand));
+        Instant lent = widenings == 0 ? Instant.EPOCH : now.plus(LENT_EACH_TIME.multipliedBy(widenings));
+        return claim(turn.job(), Ticket.NEVER, lent, nodes, (node, hold) -> hold.stopping() || mustEnd(node, hold, demand));
     }
 
     /** Whether the claimant could not share the node with this job, even if all others ended. */
@@ -120,12 +163,12 @@ final class Reserver {
         return !alone.fits(demand);
     }
 
-    private Claim claim(Ticket job, Instant start, Collection<NodeUse> nodes, BiPredicate<NodeUse, Hold> goneByThen) {
+    private Claim claim(Ticket job, Instant start, Instant lent, Collection<NodeUse> nodes, BiPredicate<NodeUse, Hold> goneByThen) {
         Map<NodeUse, Instant> lentUntil = new LinkedHashMap<>();
         Map<NodeUse, NodeUse> futures = new HashMap<>();
         for (NodeUse node : nodes) {
             NodeUse future = new NodeUse(node.offer());
-            Instant until = start.equals(Ticket.NEVER) ? Instant.EPOCH : start;
+            Instant until = lent;
             for (Hold hold : node.holds()) {
                 if (!goneByThen.test(node, hold)) {
                     future.add(hold);
@@ -143,9 +186,8 @@ final class Reserver {
     }
 
     /** By when they will have room; then those where nobody knows, by how many jobs they run. */
-    private Ranking ranking(Rules.Reach reach, Demand demand) {
-        return board.nodes.ranked(
-                new Key(reach, demand), () -> score(board.rules().usable(reach, demand), demand));
+    private Ranking ranking(Key key) {
+        return board.nodes.ranked(key, () -> score(usable(key), key.want().demand()));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Demand demand) {

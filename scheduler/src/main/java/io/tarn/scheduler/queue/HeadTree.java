@@ -1,5 +1,7 @@
 package io.tarn.scheduler.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Ticket;
 import java.time.Duration;
@@ -32,6 +34,15 @@ public final class HeadTree {
 
     void remove(Ticket job) {
         root = without(root, job);
+    }
+
+    /** There must be one. */
+    public Ticket first() {
+        Branch branch = requireNonNull(root);
+        while (branch.before != null) {
+            branch = branch.before;
+        }
+        return branch.job;
     }
 
     public boolean hasAny(Room room) {

@@ -3,6 +3,8 @@ package io.tarn.scheduler.queue;
 import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Ticket;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,7 +49,16 @@ public final class Kinds {
         return all;
     }
 
-    public Map<Kind, HeadTree> of(Account account) {
-        return byAccount.getOrDefault(account, Map.of());
+    /** The same account's next head that its kind's room admits. A kind with no room is passed over. */
+    public @Nullable Ticket firstAfter(Ticket previous, Function<Kind, HeadTree.@Nullable Room> rooms) {
+        Ticket first = null;
+        for (Map.Entry<Kind, HeadTree> own : byAccount.getOrDefault(previous.account(), Map.of()).entrySet()) {
+            HeadTree.Room room = rooms.apply(own.getKey());
+            Ticket found = room == null ? null : own.getValue().firstAfter(previous, room);
+            if (found != null && (first == null || Ticket.ORDER.compare(found, first) < 0)) {
+                first = found;
+            }
+        }
+        return first;
     }
 }

@@ -39,6 +39,10 @@ public class BlockedCycleBenchmark {
     @Param
     public Workload.Shapes mix;
 
+    /** Whether each user may run one job at a time, so that the jobs wait for that limit and not for room. */
+    @Param({"false", "true"})
+    public boolean limited;
+
     @Param({"50", "1000"})
     public int users;
 
@@ -51,6 +55,9 @@ public class BlockedCycleBenchmark {
     @Setup
     public void fill() {
         workload = new Workload(500, users, mix);
+        if (limited) {
+            workload.limitEachUserToOneJob();
+        }
         for (int job = 0; job < queued; job++) {
             workload.submit();
         }

@@ -9,6 +9,8 @@ import io.tarn.scheduler.model.Offer;
 import io.tarn.scheduler.model.TaskArray;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.packing.Packing;
+import io.tarn.scheduler.model.Load;
+import io.tarn.scheduler.model.QueuePolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -25,6 +27,7 @@ public final class Workload {
         ALL_DIFFERENT
     }
 
+    private static final int QUEUES = 3;
     private static final int USUAL_SHAPES = 150;
     private static final int[] ACCELERATOR_MILLIS = {
         1000, 500, 1000, 0, 250, 1000, 2000, 750, 1000, 300, 0, 1000, 4000, 100, 1000, 600, 8000
@@ -76,6 +79,13 @@ public final class Workload {
         return accelerators > 0 && rank % 10 == 9 ? demand.withModels(Set.of("a100")) : demand;
     }
 
+    void limitEachUserToOneJob() {
+        Load one = new Load(1, Load.NO_LIMIT, Load.NO_LIMIT, Load.NO_LIMIT);
+        scheduler.setQueues(IntStream.range(0, QUEUES)
+                .mapToObj(queue -> new QueuePolicy("queue-" + queue, 1, Set.of(), false, false, Load.UNLIMITED, one))
+                .toList());
+    }
+
     long acceleratorMillis() {
         return acceleratorMillis;
     }
@@ -84,7 +94,7 @@ public final class Workload {
         int rank = (int) Math.pow(USUAL_SHAPES + 1, random.nextDouble()) - 1;
         int user = random.nextInt(users);
         return submit(
-                new Account("queue-" + user % 3, "user-" + user),
+                new Account("queue-" + user % QUEUES, "user-" + user),
                 shapes == Shapes.USUAL ? usual.get(rank) : newShape(rank),
                 TIME_LIMITS.get(random.nextInt(TIME_LIMITS.size())));
     }
