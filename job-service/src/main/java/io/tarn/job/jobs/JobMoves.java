@@ -11,6 +11,7 @@ import io.tarn.kit.store.Transaction;
 import io.tarn.scheduler.model.Placement;
 import io.tarn.scheduler.model.Slot;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,8 @@ final class JobMoves {
     private final Signals signals;
     private final PoolState state;
     private final TouchedRows rows;
+    /** Those whose waiters have been told of a task that did not succeed. */
+    private final Set<String> flawedArrays = new HashSet<>();
     /** Those whose last tasks have ended, until {@link ArrayMoves} has told of it. */
     final Set<String> endedArrays = new LinkedHashSet<>();
 
@@ -139,7 +142,7 @@ final class JobMoves {
         if (arrayId == null) {
             return;
         }
-        if (last != Job.State.SUCCEEDED) {
+        if (last != Job.State.SUCCEEDED && flawedArrays.add(arrayId)) {
             state.dependencies.update(arrayId, new Progress(false, true));
         }
         if (state.unfinishedTasks.computeIfPresent(arrayId, (id, tasks) -> tasks == 1 ? null : tasks - 1) == null) {

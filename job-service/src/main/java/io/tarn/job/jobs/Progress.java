@@ -16,6 +16,11 @@ record Progress(boolean ended, boolean flawed) {
         return new Progress(ended, ended && state != Job.State.SUCCEEDED);
     }
 
+    /** Of two tasks together. */
+    Progress and(Progress other) {
+        return new Progress(ended && other.ended, flawed || other.flawed);
+    }
+
     boolean meets(JobDependency.After after) {
         return ended && !rulesOut(after);
     }
