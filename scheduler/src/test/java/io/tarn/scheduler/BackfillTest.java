@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.api.v1.Job.WaitCause;
 import io.tarn.scheduler.model.Wait;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BackfillTest {
@@ -157,7 +157,9 @@ class BackfillTest {
         pool.node("T", 8, 4, "T4");
         pool.run("on-a", gpus(4).model("A100"));
         pool.run("on-t", gpus(1).model("T4"));
-        IntStream.range(1, 200).forEach(minutes -> pool.submit("a" + minutes, gpus(1).model("A100").minutes(minutes)));
+        IntStream.range(1, 200)
+                .forEach(minutes ->
+                        pool.submit("a" + minutes, gpus(1).model("A100").minutes(minutes)));
         pool.submit("large-t", gpus(4).model("T4"));
         pool.submit(9, "small-t", gpus(1).model("T4"));
 

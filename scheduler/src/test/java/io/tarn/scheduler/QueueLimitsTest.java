@@ -10,9 +10,9 @@ import io.tarn.api.v1.Job.WaitCause;
 import io.tarn.scheduler.model.Load;
 import io.tarn.scheduler.model.QueuePolicy;
 import io.tarn.scheduler.model.Wait;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -75,7 +75,9 @@ class QueueLimitsTest {
         setQueue(Set.of(), false, new Load(NO_LIMIT, 8_000, NO_LIMIT, NO_LIMIT), UNLIMITED);
         pool.run("long", cpus(7).queue("lab").on("A").minutes(600));
         pool.run("short", cpus(1).queue("lab").on("A").minutes(10));
-        IntStream.range(1, 200).forEach(minutes -> pool.submit("large" + minutes, cpus(2).queue("lab").minutes(minutes)));
+        IntStream.range(1, 200)
+                .forEach(minutes ->
+                        pool.submit("large" + minutes, cpus(2).queue("lab").minutes(minutes)));
         pool.submit("small", cpus(1).queue("lab").on("B").minutes(10));
         assertThat(pool.starts()).isEmpty();
 

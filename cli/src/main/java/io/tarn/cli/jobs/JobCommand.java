@@ -147,7 +147,8 @@ public final class JobCommand {
         return new JobFinder(session, pools).forEach(ids, name -> {
             Job job = session.api().change(JobServiceGrpc.getCancelJobMethod(), name.toCancel());
             // An array counts as RUNNING for as long as a task has a node.
-            Job.State state = job.getState() == Job.State.RUNNING && job.hasTasks() ? Job.State.STOPPING : job.getState();
+            Job.State state =
+                    job.getState() == Job.State.RUNNING && job.hasTasks() ? Job.State.STOPPING : job.getState();
             output.print(session.shell(), job, "Job " + job.getId() + " is " + state + ".");
         });
     }

@@ -20,12 +20,14 @@ record Targets(Mutiny.StatelessSession session, String poolId) {
         return JobRow.among(session, poolId, ids)
                 .invoke(jobs -> jobs.forEach(job -> found.put(job.id, Progress.of(job.state))))
                 .map(jobs -> ids.stream().filter(id -> !found.containsKey(id)).toList())
-                .chain(others -> Transaction.each(Lists.partition(others, ARRAYS_A_READ), some -> readArrays(some, found)))
+                .chain(others ->
+                        Transaction.each(Lists.partition(others, ARRAYS_A_READ), some -> readArrays(some, found)))
                 .replaceWith(found);
     }
 
     private Uni<?> readArrays(List<String> ids, Map<String, Progress> found) {
-        return session.createSelectionQuery("select distinct arrayId, state, poolId from JobRow where arrayId in :ids", Object[].class)
+        return session.createSelectionQuery(
+                        "select distinct arrayId, state, poolId from JobRow where arrayId in :ids", Object[].class)
                 .setParameter("ids", ids)
                 .getResultList()
                 .invoke(rows -> rows.stream()

@@ -1,14 +1,14 @@
 package io.tarn.scheduler.planning;
 
 import io.tarn.scheduler.model.Ticket;
+import io.tarn.scheduler.queue.Kinds.Kind;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.FairOrder;
-import io.tarn.scheduler.queue.Kinds.Kind;
-import java.util.Objects;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,10 @@ final class Backfill {
                     .forEach(heads -> order.add(heads.first(), job -> ifWorthIt(heads.higher(job), shape)));
         }
         if (!newRoom.isUsedUp()) {
-            board.queue.heads().values().forEach(heads -> order.add(standInFor(heads.first()), job -> newRoom.after(job, limited)));
+            board.queue
+                    .heads()
+                    .values()
+                    .forEach(heads -> order.add(standInFor(heads.first()), job -> newRoom.after(job, limited)));
         }
         board.limited.keySet().stream()
                 .map(board.queue.heads()::get)
@@ -107,7 +110,8 @@ final class Backfill {
         Attempt attempt = attempt(job, shape);
         Instant end = job.endIfStartedAt(now);
         Instant soonestEnd = shape.soonestEnd(now);
-        if (hasFailed(attempt, end) || !(board.queue.untried().contains(shape) || limited.wasStopped(job) || newRoom.admits(job))) {
+        if (hasFailed(attempt, end)
+                || !(board.queue.untried().contains(shape) || limited.wasStopped(job) || newRoom.admits(job))) {
             return;
         }
         if (limits.isThrottled(job)) {

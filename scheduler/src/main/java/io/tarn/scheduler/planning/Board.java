@@ -1,5 +1,6 @@
 package io.tarn.scheduler.planning;
 
+import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Offer;
 import io.tarn.scheduler.model.Placement;
 import io.tarn.scheduler.model.Ticket;
@@ -9,22 +10,21 @@ import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.nodes.Nodes;
 import io.tarn.scheduler.packing.Packing;
 import io.tarn.scheduler.queue.JobQueue;
+import io.tarn.scheduler.queue.Kinds.Kind;
 import io.tarn.scheduler.queue.Shape;
 import io.tarn.scheduler.shares.Accounts;
 import io.tarn.scheduler.shares.FairOrder;
-import io.tarn.scheduler.model.Account;
-import io.tarn.scheduler.queue.Kinds.Kind;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** All that a cycle reads and changes. */
 public final class Board {
@@ -138,7 +138,9 @@ public final class Board {
     /** When a booking next starts or ends, or a claim with no known start is widened. */
     public Optional<Instant> nextWake(Instant now) {
         Stream<Instant> widenings = turns().stream()
-                .filter(turn -> claims.of(turn.job()).filter(claim -> claim.start().equals(Ticket.NEVER)).isPresent())
+                .filter(turn -> claims.of(turn.job())
+                        .filter(claim -> claim.start().equals(Ticket.NEVER))
+                        .isPresent())
                 .map(turn -> Reserver.nextWidening(turn, now));
         return Stream.concat(rules.nextBoundary(now).stream(), widenings).min(Comparator.naturalOrder());
     }

@@ -97,7 +97,8 @@ final class Front {
                 .limit(MOST_BLOCKED)
                 .toList();
         for (Ticket job : firsts) {
-            if (!limits.stop(job, now) && placer.find(job, job.endIfStartedAt(now)).isEmpty()) {
+            if (!limits.stop(job, now)
+                    && placer.find(job, job.endIfStartedAt(now)).isEmpty()) {
                 makeWayFor(job);
             }
         }
@@ -151,7 +152,10 @@ final class Front {
                 .sorted(Comparator.comparing(Claim::preempting))
                 .map(claim -> new Turn(
                         claim.job(),
-                        claim.nodes().stream().map(node -> node.offer().nodeId()).sorted().toList(),
+                        claim.nodes().stream()
+                                .map(node -> node.offer().nodeId())
+                                .sorted()
+                                .toList(),
                         turnOf(claim.job()).since()))
                 .toList();
     }

@@ -1,14 +1,14 @@
 package io.tarn.scheduler.planning;
 
 import io.tarn.api.v1.Job;
+import io.tarn.scheduler.model.Account;
+import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Load;
 import io.tarn.scheduler.model.Placement;
 import io.tarn.scheduler.model.QueuePolicy;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.shares.Accounts;
 import io.tarn.scheduler.shares.Tally;
-import io.tarn.scheduler.model.Account;
-import io.tarn.scheduler.model.Demand;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

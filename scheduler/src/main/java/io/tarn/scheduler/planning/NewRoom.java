@@ -89,7 +89,9 @@ final class NewRoom {
         return kinds.firstAfter(previous, kind -> {
             HeadTree.Room room = rooms.get(kind);
             HeadTree.Room within = limited.room(previous.account(), kind);
-            return room == null ? null : (cpu, memory, time) -> room.admits(cpu, memory, time) && within.admits(cpu, memory, time);
+            return room == null
+                    ? null
+                    : (cpu, memory, time) -> room.admits(cpu, memory, time) && within.admits(cpu, memory, time);
         });
     }
 }

@@ -2,13 +2,13 @@ package io.tarn.scheduler.planning;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tarn.api.v1.Node;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.model.Turn;
 import io.tarn.scheduler.nodes.Hold;
 import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.nodes.Ranking;
-import io.tarn.api.v1.Node;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -60,14 +60,20 @@ final class Reserver {
     /** Whether the pool has enough nodes in service for the job, if they were empty and not booked. */
     boolean hasHome(Ticket job) {
         int count = job.demand().nodeCount();
-        return ranking(new Key(wantOf(job), List.of())).first(count, node -> true).size() == count;
+        return ranking(new Key(wantOf(job), List.of()))
+                        .first(count, node -> true)
+                        .size()
+                == count;
     }
 
     /** A quick test, which a job passes if it could get any node: those that its rivals could use are not to be had. */
     boolean isWorthAsking(Ticket job) {
         List<Want> rivals = rivalsOf(job);
         return rivals.isEmpty()
-                || !board.nodes.ranked(new Beyond(rivals), () -> zeroWhere(beyond(rivals))).first(1, node -> true).isEmpty();
+                || !board.nodes
+                        .ranked(new Beyond(rivals), () -> zeroWhere(beyond(rivals)))
+                        .first(1, node -> true)
+                        .isEmpty();
     }
 
     /** Of the jobs ahead for which a node is reserved that this one could use. */
@@ -131,7 +137,11 @@ final class Reserver {
             Rules.Reach later = board.rules().reach(job.account(), now, job.endIfStartedAt(start));
             if (later.barred().size() <= reach.barred().size()) {
                 return Optional.of(claim(
-                        job, start, start, soonest, (node, hold) -> !hold.expectedEnd().isAfter(start)));
+                        job,
+                        start,
+                        start,
+                        soonest,
+                        (node, hold) -> !hold.expectedEnd().isAfter(start)));
             }
             reach = later;
         }
@@ -150,10 +160,11 @@ final class Reserver {
                 nodes.add(node);
             }
         }
-        nodes.addAll(ranking(key)
-                .first(wanted - nodes.size(), node -> !claims.isClaimed(node) && !nodes.contains(node)));
+        nodes.addAll(
+                ranking(key).first(wanted - nodes.size(), node -> !claims.isClaimed(node) && !nodes.contains(node)));
         Instant lent = widenings == 0 ? Instant.EPOCH : now.plus(LENT_EACH_TIME.multipliedBy(widenings));
-        return claim(turn.job(), Ticket.NEVER, lent, nodes, (node, hold) -> hold.stopping() || mustEnd(node, hold, demand));
+        return claim(
+                turn.job(), Ticket.NEVER, lent, nodes, (node, hold) -> hold.stopping() || mustEnd(node, hold, demand));
     }
 
     /** Whether the claimant could not share the node with this job, even if all others ended. */
@@ -163,7 +174,8 @@ final class Reserver {
         return !alone.fits(demand);
     }
 
-    private Claim claim(Ticket job, Instant start, Instant lent, Collection<NodeUse> nodes, BiPredicate<NodeUse, Hold> goneByThen) {
+    private Claim claim(
+            Ticket job, Instant start, Instant lent, Collection<NodeUse> nodes, BiPredicate<NodeUse, Hold> goneByThen) {
         Map<NodeUse, Instant> lentUntil = new LinkedHashMap<>();
         Map<NodeUse, NodeUse> futures = new HashMap<>();
         for (NodeUse node : nodes) {

@@ -3,11 +3,11 @@ package io.tarn.scheduler.queue;
 import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Ticket;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The heads of lines by kind, so that new room on a node meets only those that could fit it. */
 public final class Kinds {
@@ -52,7 +52,8 @@ public final class Kinds {
     /** The same account's next head that its kind's room admits. A kind with no room is passed over. */
     public @Nullable Ticket firstAfter(Ticket previous, Function<Kind, HeadTree.@Nullable Room> rooms) {
         Ticket first = null;
-        for (Map.Entry<Kind, HeadTree> own : byAccount.getOrDefault(previous.account(), Map.of()).entrySet()) {
+        for (Map.Entry<Kind, HeadTree> own :
+                byAccount.getOrDefault(previous.account(), Map.of()).entrySet()) {
             HeadTree.Room room = rooms.apply(own.getKey());
             Ticket found = room == null ? null : own.getValue().firstAfter(previous, room);
             if (found != null && (first == null || Ticket.ORDER.compare(found, first) < 0)) {
