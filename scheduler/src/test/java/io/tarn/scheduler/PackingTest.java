@@ -99,7 +99,7 @@ class PackingTest {
         Packing running = Packing.pack();
         List<Demand> submitted = new ArrayList<>();
         // It stops just short of a checkpoint, where the sample lies furthest back.
-        while (submitted.size() < 4 * 8_192 - 1) {
+        while (submitted.size() < 39_999) {
             submitted.add(ask(random).ticket("", 0).demand());
             running.learn(submitted.size(), submitted.get(submitted.size() - 1));
             running.survey(nodes.hardware());

@@ -29,6 +29,9 @@ public final class NodeUse {
     private long cpuMillisUsed;
     private long memoryBytesUsed;
     private int jobs;
+    private int wholeAccelerators;
+    private int largestShare;
+    private int totalFreeMillis;
     private int exclusiveJobs;
 
     /** Its place in the order of names. */
@@ -37,6 +40,7 @@ public final class NodeUse {
     public NodeUse(Offer offer) {
         this.offer = offer;
         freeMillis = allFree();
+        sumUpDevices();
     }
 
     private int[] allFree() {
@@ -67,6 +71,7 @@ public final class NodeUse {
         models = null;
         firstModel = null;
         freeMillis = allFree();
+        sumUpDevices();
         held.forEach(this::add);
     }
 
@@ -98,6 +103,19 @@ public final class NodeUse {
             if (index < freeMillis.length) {
                 freeMillis[index] -= sign * demand.acceleratorShare();
             }
+        }
+        sumUpDevices();
+    }
+
+    /** A node is scored many times for each time that it changes. */
+    private void sumUpDevices() {
+        wholeAccelerators = 0;
+        largestShare = 0;
+        totalFreeMillis = 0;
+        for (int free : freeMillis) {
+            wholeAccelerators += free == 1000 ? 1 : 0;
+            largestShare = Math.max(largestShare, free);
+            totalFreeMillis += Math.max(0, free);
         }
     }
 
@@ -169,13 +187,17 @@ public final class NodeUse {
 
     /** The most accelerator that one job could get: all the wholly free ones, or else the largest free share. */
     public int freeAcceleratorMillis() {
-        int whole = 0;
-        int largest = 0;
-        for (int free : freeMillis) {
-            whole += free == 1000 ? 1000 : 0;
-            largest = Math.max(largest, free);
-        }
-        return Math.max(whole, largest);
+        return Math.max(wholeAccelerators * 1000, largestShare);
+    }
+
+    /** How many are wholly free. */
+    public int wholeAccelerators() {
+        return wholeAccelerators;
+    }
+
+    /** Of all accelerators together. */
+    public int totalFreeMillis() {
+        return totalFreeMillis;
     }
 
     public int deviceCount() {

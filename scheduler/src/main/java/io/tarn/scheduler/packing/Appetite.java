@@ -54,10 +54,11 @@ record Appetite(double feeds, double deviation) {
             return 0;
         }
         double shortfall = acceleratorMillis - free * feeds;
-        double doubt = SAFE * deviation * Math.sqrt(acceleratorMillis);
-        if (Math.abs(shortfall) >= doubt) {
-            return Math.max(0, shortfall);
+        double spread = SAFE * deviation;
+        if (shortfall * shortfall >= spread * spread * acceleratorMillis) {
+            return shortfall > 0 ? shortfall : 0;
         }
+        double doubt = spread * Math.sqrt(acceleratorMillis);
         return (shortfall + doubt) * (shortfall + doubt) / (4 * doubt);
     }
 }

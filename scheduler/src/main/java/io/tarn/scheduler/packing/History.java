@@ -15,7 +15,7 @@ import java.util.Set;
 final class History {
     static final int SAMPLE = 4_096;
     static final int SHORTEST_PERIOD = 256;
-    static final int LONGEST_PERIOD = 8_192;
+    static final int LONGEST_PERIOD = 10_000;
     static final int KEPT = SAMPLE + LONGEST_PERIOD;
 
     /** The amounts are for each of its nodes. */

@@ -3,6 +3,7 @@ package io.tarn.scheduler.packing;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.nodes.NodeUse;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Costs a placement by how much it raises the accelerator capacity that the node is expected to have left over once
@@ -27,19 +28,22 @@ final class LeastWaste implements Packing {
 
     private static final double CPU_LEFT = 1e-2;
 
+    /** Only the size of a table. */
+    private static final int USUAL_ACCELERATORS = 16;
+
     private final Mix mix;
     /** What is expected to stay unused of one accelerator, by the thousandths that it has free. */
     private final double[] remainders;
 
-    private final int[] counts;
-    private final double[] countParts;
+    /** What jobs that need several accelerators would leave of some whole ones, by their number. */
+    private final double[] leftovers;
 
     LeastWaste(Mix mix) {
         this.mix = mix;
         remainders = remainders(mix.shares());
-        counts = mix.counts().keySet().stream().mapToInt(Integer::intValue).toArray();
-        countParts =
-                mix.counts().values().stream().mapToDouble(Double::doubleValue).toArray();
+        leftovers = IntStream.rangeClosed(0, USUAL_ACCELERATORS)
+                .mapToDouble(this::leftover)
+                .toArray();
     }
 
     /** A remainder takes the next share that fits it, and then what is left does. A whole accelerator suits any job. */
@@ -68,12 +72,8 @@ final class LeastWaste implements Packing {
             // Below what any node with accelerators costs: the fullest that is in use, or else the first by name.
             return node.jobs() == 0 ? -1 : tightness - 2;
         }
-        int free = 0;
-        int whole = 0;
-        for (int index = 0; index < node.deviceCount(); index++) {
-            free += node.freeMillisOf(index);
-            whole += node.freeMillisOf(index) == 1000 ? 1 : 0;
-        }
+        int free = node.totalFreeMillis();
+        int whole = node.wholeAccelerators();
         int asked = demand.acceleratorMillis();
         double cost = tightness + ACCELERATORS_LEFT * free + (node.jobs() == 0 ? OPENING * free : 0);
         if (demand.exclusive()) {
@@ -92,7 +92,7 @@ final class LeastWaste implements Packing {
 
     @Override
     public int deviceFor(NodeUse node, Demand demand) {
-        return deviceFor(node, demand.acceleratorShare(), node.freeAcceleratorMillis() / 1000);
+        return deviceFor(node, demand.acceleratorShare(), node.wholeAccelerators());
     }
 
     /** The fullest among equals. */
@@ -118,11 +118,14 @@ final class LeastWaste implements Packing {
         return remainders[free - share] - remainders[free] + (free == 1000 ? tooFew(whole - 1) - tooFew(whole) : 0);
     }
 
-    /** What jobs that need several accelerators would leave of so many whole ones. */
     private double tooFew(int whole) {
+        return whole < leftovers.length ? leftovers[whole] : leftover(whole);
+    }
+
+    private double leftover(int whole) {
         double left = 0;
-        for (int size = 0; size < counts.length; size++) {
-            left += countParts[size] * (whole % counts[size]);
+        for (Map.Entry<Integer, Double> count : mix.counts().entrySet()) {
+            left += count.getValue() * (whole % count.getKey());
         }
         return TOO_FEW * 1000 * left;
     }
@@ -137,10 +140,11 @@ final class LeastWaste implements Packing {
         }
         double unfed = Math.max(
                 mix.cpu().unfed(acceleratorMillis, cpuMillis), mix.memory().unfed(acceleratorMillis, memoryBytes));
-        return unfed * (1 + unfed / acceleratorMillis) / 2;
+        return unfed == 0 ? 0 : unfed * (1 + unfed / acceleratorMillis) / 2;
     }
 
     private double scarcity(NodeUse node) {
-        return SCARCE * mix.scarcity().getOrDefault(node.firstModel(), 0.0);
+        Double part = mix.scarcity().get(node.firstModel());
+        return part == null ? 0 : SCARCE * part;
     }
 }

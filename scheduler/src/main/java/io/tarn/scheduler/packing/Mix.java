@@ -80,7 +80,8 @@ record Mix(
             Map<String, Integer> suitable = new HashMap<>(hardware.models());
             suitable.keySet().removeIf(model -> asked.stream().noneMatch(one -> Models.matches(one, model)));
             int count = suitable.values().stream().mapToInt(Integer::intValue).sum();
-            suitable.keySet().forEach(model -> scarcity.merge(model, part * accelerators / count, Double::sum));
+            suitable.keySet()
+                    .forEach(model -> scarcity.merge(model.intern(), part * accelerators / count, Double::sum));
         });
         scarcity.replaceAll((model, part) -> Math.min(1, part));
         return scarcity;

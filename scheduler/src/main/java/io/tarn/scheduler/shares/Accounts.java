@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The placed jobs, and a {@link Tally} for each account and each queue. */
 public final class Accounts {
@@ -30,11 +31,20 @@ public final class Accounts {
     }
 
     public Tally of(Account account) {
-        return byAccount.computeIfAbsent(account, key -> new Tally(lifetime));
+        return byAccount.computeIfAbsent(account, key -> newTally(key::equals));
     }
 
     public Tally ofQueue(String queue) {
-        return byQueue.computeIfAbsent(queue, key -> new Tally(lifetime));
+        return byQueue.computeIfAbsent(
+                queue, key -> newTally(account -> account.queue().equals(key)));
+    }
+
+    private Tally newTally(Predicate<Account> counted) {
+        return new Tally(
+                lifetime,
+                () -> placements.values().stream()
+                        .filter(placed -> counted.test(placed.job().account()))
+                        .toList());
     }
 
     public Set<Account> all() {

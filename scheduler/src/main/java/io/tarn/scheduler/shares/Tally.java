@@ -7,10 +7,10 @@ import io.tarn.scheduler.model.Usage;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the jobs of an account, or of a whole queue, hold and have held. */
@@ -18,7 +18,7 @@ public final class Tally {
     private static final Comparator<Placement> BY_END = Comparator.comparing(Placement::expectedEnd)
             .thenComparingLong(placement -> placement.job().sequence());
 
-    private final Map<String, Placement> running = new HashMap<>();
+    private final Supplier<List<Placement>> findRunning;
     private final TreeMap<Integer, Integer> runningByPriority = new TreeMap<>();
     /** Kept only from when it is first asked for: few tallies reach a limit, and it is dear in a large pool. */
     private @Nullable TreeSet<Placement> runningByEnd;
@@ -28,7 +28,8 @@ public final class Tally {
     /** Each running job's load, fading since its start. What has faded, times the lifetime, is what it has used. */
     private Fading unused;
 
-    Tally(double lifetime) {
+    Tally(double lifetime, Supplier<List<Placement>> findRunning) {
+        this.findRunning = findRunning;
         ended = Fading.none(lifetime);
         unused = ended;
     }
@@ -41,7 +42,7 @@ public final class Tally {
     public Collection<Placement> running() {
         if (runningByEnd == null) {
             runningByEnd = new TreeSet<>(BY_END);
-            runningByEnd.addAll(running.values());
+            runningByEnd.addAll(findRunning.get());
         }
         return runningByEnd;
     }
@@ -52,7 +53,6 @@ public final class Tally {
 
     void start(Placement placement) {
         Load load = placement.job().demand().load();
-        running.put(placement.job().id(), placement);
         if (runningByEnd != null) {
             runningByEnd.add(placement);
         }
@@ -64,13 +64,12 @@ public final class Tally {
     void end(Placement placement, Instant time) {
         Load load = placement.job().demand().load();
         double lifetime = ended.lifetime();
-        running.remove(placement.job().id());
         if (runningByEnd != null) {
             runningByEnd.remove(placement);
         }
         runningByPriority.computeIfPresent(placement.job().priority(), (key, jobs) -> jobs == 1 ? null : jobs - 1);
         held = held.minus(load);
-        unused = running.isEmpty() ? Fading.none(lifetime) : unused.plus(load, -1, placement.start());
+        unused = held.jobs() == 0 ? Fading.none(lifetime) : unused.plus(load, -1, placement.start());
         ended = ended.plus(load, lifetime * (1 - Fading.left(placement.start(), time, lifetime)), time);
     }
 
