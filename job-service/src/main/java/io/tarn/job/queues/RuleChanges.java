@@ -51,6 +51,8 @@ public final class RuleChanges {
     }
 
     /**
+     * Makes the change, unless the call is a repeat.
+     *
      * @param change must refuse before it writes: a refusal is committed, since a rollback would cost the writer its
      *     memory of the pool
      * @param reply sees the scheduler after the change

@@ -43,7 +43,7 @@ public final class Admission {
     /** Those that are unfilled, or whose node is being replaced. */
     private long seatsExpectingNodes;
 
-    /** @param mayUse whether a queue's jobs may be on a node, both by name */
+    /** {@code mayUse} says whether a queue's jobs may be on a node, both by name. */
     public Admission(PoolChanged pool, Collection<NodeChanged> nodes, BiPredicate<String, String> mayUse) {
         this.mayUse = mayUse;
         Map<String, Flavor> flavors = pool.getFlavorsList().stream().collect(toMap(Flavor::getName, flavor -> flavor));
