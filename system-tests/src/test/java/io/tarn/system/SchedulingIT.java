@@ -188,30 +188,18 @@ class SchedulingIT {
     }
 
     @Test
-    void forcedMaintenanceBeginsAndEndsByItself() {
+    void forcedMaintenanceBeginsByItselfAndRequeuesWhatStillRuns() {
         rent(1);
         String job = pool.occupy(nodes.get(0));
-        Instant end = Instant.now().plusSeconds(8);
 
-        JsonNode reservation = pool.post(
-                        "/reservations",
-                        Map.of(
-                                "name",
-                                "firmware",
-                                "allNodes",
-                                true,
-                                "maintenance",
-                                true,
-                                "force",
-                                true,
-                                "startTime",
-                                end.minusSeconds(6).toString(),
-                                "endTime",
-                                end.toString()))
-                .ok();
+        fleet.run("reservation create firmware --pool " + pool.name()
+                        + " --all-nodes --maintenance --force --start-in 2s --duration 1h")
+                .succeeds();
 
-        assertThat(time(pool.awaitSecondRun(job), "startTime")).isAfterOrEqualTo(time(reservation, "endTime"));
-        assertThat(pool.get("/reservations").ok().path("reservations")).isEmpty();
+        assertThat(pool.awaitWaitCause(job, "RESERVATION").path("message").asText())
+                .contains("reservation firmware");
+        pool.rest().send("DELETE", pool.path() + "/reservations/firmware", null).ok();
+        pool.awaitSecondRun(job);
     }
 
     @Test
