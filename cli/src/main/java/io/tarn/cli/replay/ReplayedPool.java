@@ -44,6 +44,11 @@ final class ReplayedPool {
         return scheduler.cycle(now, Allowance.unlimited()).starts();
     }
 
+    /** When a cycle is due even if no job comes or goes. */
+    Instant nextWake(Instant now) {
+        return scheduler.nextWake(now).orElse(Ticket.NEVER);
+    }
+
     void withdraw(Ticket job) {
         scheduler.dequeue(job);
     }

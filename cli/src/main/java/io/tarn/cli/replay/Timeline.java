@@ -101,7 +101,7 @@ final class Timeline {
 
     private void play(List<TimedJob> jobs, boolean timeLimits) {
         while (submitted.size() < jobs.size() || !ends.isEmpty()) {
-            advanceTo(Collections.min(List.of(nextArrival(jobs), nextEnd())));
+            advanceTo(Collections.min(List.of(nextArrival(jobs), nextEnd(), pool.nextWake(now))));
             while (nextEnd().equals(now)) {
                 Ticket job = ends.remove().job();
                 pool.end(job, now);
