@@ -60,10 +60,9 @@ final class Reserver {
     /** Whether the pool has enough nodes in service for the job, if they were empty and not booked. */
     boolean hasHome(Ticket job) {
         int count = job.demand().nodeCount();
-        return ranking(new Key(wantOf(job), List.of()))
-                        .first(count, node -> true)
-                        .size()
-                == count;
+        Want want = wantOf(job);
+        Ranking homes = board.nodes.ranked(want, () -> zeroWhere(usable(want)));
+        return homes.first(count, node -> true).size() == count;
     }
 
     /** A quick test, which a job passes if it could get any node: those that its rivals could use are not to be had. */
