@@ -13,7 +13,7 @@ public final class BestFit implements Packing {
 
     @Override
     public double cost(NodeUse node, Demand demand) {
-        long accelerators = node.totalFreeMillis() - demand.acceleratorMillis();
+        long accelerators = (long) node.totalFreeMillis() - demand.acceleratorMillis();
         return (double) (node.freeCpuMillis() - demand.cpuMillis()) / Math.max(1, largest.cpuMillis())
                 + (double) accelerators / Math.max(1, largest.acceleratorMillis());
     }
