@@ -93,7 +93,7 @@ class BackfillTest {
     }
 
     @Test
-    void moreNodesAreKeptWhenTheJobInTheWayNeverEnds() {
+    void anotherNodeIsKeptInsteadWhenTheJobInTheWayNeverEnds() {
         List.of("A", "B").forEach(name -> pool.node(name, 2, 0));
         pool.run("for-ever", cpus(1).on("A"));
         pool.submit(2, "b", cpus(1).on("B"));
@@ -102,14 +102,32 @@ class BackfillTest {
         pool.submit(9, "small", cpus(1));
         assertThat(pool.starts()).isEmpty();
 
+        pool.at(3 * 60);
         pool.end("b1");
         assertThat(pool.starts()).containsExactly("small1");
+        pool.end("b2");
+        assertThat(pool.starts()).containsExactly("small2");
 
         pool.at(4 * 60);
-        pool.end("b2");
-        assertThat(pool.starts()).isEmpty();
+        assertThat(pool.starts()).as("on the node that is no longer kept").containsExactly("small3");
         pool.end("small1");
-        assertThat(pool.starts()).containsExactly("large", "small2");
+        assertThat(pool.starts()).isEmpty();
+        pool.end("small2");
+        assertThat(pool.starts()).containsExactly("large");
+    }
+
+    @Test
+    void noMoreNodesAreKeptThanTheJobNeedsHoweverLongItWaits() {
+        for (String name : List.of("A", "B", "C")) {
+            pool.node(name, 2, 0);
+            pool.run("for-ever-" + name, cpus(1).on(name));
+        }
+        pool.submit("large", cpus(2));
+        pool.cycle();
+
+        pool.at(100 * 24 * 60);
+        pool.submit(9, "small", cpus(1));
+        assertThat(pool.starts()).hasSize(2);
     }
 
     @Test

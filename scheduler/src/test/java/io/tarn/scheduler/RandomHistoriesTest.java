@@ -15,6 +15,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -169,6 +171,34 @@ class RandomHistoriesTest {
             pool.submit(new Ask(1, pool.oneOf(List.of(0, 1))).by(pool.oneOf(List.of("ana", "ben", "cy", "di"))));
             pool.submit(Ask.cpus(1).by("di"));
             pool.cycle(Allowance.unlimited());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aJobThatNeedsWholeNodesStartsThoughOthersHoldJobsThatNeverEnd(long seed) {
+        Random random = new Random(seed);
+        ExamplePool pool = new ExamplePool();
+        List.of("A", "B", "C", "D", "E").forEach(name -> pool.node(name, 8, 0));
+        List.of("A", "B", "C")
+                .forEach(name -> pool.run("service-" + name, Ask.cpus(1).on(name)));
+        pool.submit(37, "first", Ask.cpus(1));
+        List<String> started = pool.starts();
+        pool.submit("large", Ask.cpus(8).nodes(1 + random.nextInt(2)));
+        pool.submit(5_000, "small", Ask.cpus(1));
+
+        int longest = 60 * (1 + random.nextInt(30));
+        Queue<Map.Entry<Integer, String>> ends = new PriorityQueue<>(Map.Entry.comparingByKey());
+        for (int minute = 0; !started.contains("large"); started = pool.starts()) {
+            assertThat(minute)
+                    .as("minutes waited, beside jobs of up to %d", longest)
+                    .isLessThan(4 * 60 + 6 * longest);
+            for (String job : started) {
+                ends.add(Map.entry(minute + longest / 2 + random.nextInt(longest / 2), job));
+            }
+            minute = ends.element().getKey();
+            pool.at(minute);
+            pool.end(ends.remove().getValue());
         }
     }
 

@@ -135,14 +135,14 @@ public final class Board {
         return turns.stream().filter(turn -> queue.isReady(turn.job())).toList();
     }
 
-    /** When a booking next starts or ends, or a claim with no known start is widened. */
+    /** When a booking next starts or ends, or a claim with no known start is reviewed. */
     public Optional<Instant> nextWake(Instant now) {
-        Stream<Instant> widenings = turns().stream()
+        Stream<Instant> reviews = turns().stream()
                 .filter(turn -> claims.of(turn.job())
                         .filter(claim -> claim.start().equals(Ticket.NEVER))
                         .isPresent())
-                .map(turn -> Reserver.nextWidening(turn, now));
-        return Stream.concat(rules.nextBoundary(now).stream(), widenings).min(Comparator.naturalOrder());
+                .map(turn -> Reserver.nextReview(turn, now));
+        return Stream.concat(rules.nextBoundary(now).stream(), reviews).min(Comparator.naturalOrder());
     }
 
     public void setTurns(List<Turn> changed) {

@@ -11,7 +11,6 @@ import io.tarn.scheduler.nodes.NodeUse;
 import io.tarn.scheduler.nodes.Ranking;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,22 +21,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Keeps for a blocked job the nodes that will have room for it soonest. */
 final class Reserver {
-    /**
-     * Where no time limit says when, the job in the way may never end. So each time this has passed, as many nodes again
-     * as the claimant needs are kept for it.
-     */
-    private static final Duration WIDEN_EVERY = Duration.ofHours(4);
+    /** Where no time limit says when, the job in the way may never end. So such a claim is reviewed this often. */
+    private static final Duration REVIEW_EVERY = Duration.ofHours(4);
 
-    /** Each time, too, they are lent to jobs that are this much longer: those cost it a quarter of its wait at most. */
-    private static final Duration LENT_EACH_TIME = WIDEN_EVERY.dividedBy(4);
-
-    /** Above any time in milliseconds. */
-    private static final double UNKNOWN = 1e15;
+    /** At each review its nodes are lent to jobs that are this much longer: those cost it a quarter of its wait at most. */
+    private static final Duration LENT_EACH_TIME = REVIEW_EVERY.dividedBy(4);
 
     private final Board board;
     private final Claims claims;
@@ -105,12 +99,12 @@ final class Reserver {
         return node -> wanted.test(node) ? 0 : Ranking.UNFIT;
     }
 
-    static Instant nextWidening(Turn turn, Instant now) {
-        return turn.since().plus(WIDEN_EVERY.multipliedBy(widenings(turn, now) + 1));
+    static Instant nextReview(Turn turn, Instant now) {
+        return turn.since().plus(REVIEW_EVERY.multipliedBy(reviews(turn, now) + 1));
     }
 
-    private static long widenings(Turn turn, Instant now) {
-        return Math.max(0, Duration.between(turn.since(), now).dividedBy(WIDEN_EVERY));
+    private static long reviews(Turn turn, Instant now) {
+        return Math.max(0, Duration.between(turn.since(), now).dividedBy(REVIEW_EVERY));
     }
 
     /** Empty if bookings, rivals or preempting jobs leave it too few nodes. */
@@ -126,7 +120,7 @@ final class Reserver {
                 return Optional.empty();
             }
             Instant start = soonest.stream()
-                    .map(node -> readyAt(node, demand))
+                    .map(node -> Readiness.of(node, demand).time())
                     .max(Comparator.naturalOrder())
                     .orElseThrow();
             if (start.equals(Ticket.NEVER)) {
@@ -149,8 +143,7 @@ final class Reserver {
     /** Stays with the nodes that it had: to move on would waste what has drained from them. */
     private Claim drain(Turn turn, Key key) {
         Demand demand = turn.job().demand();
-        long widenings = widenings(turn, now);
-        int wanted = (int) Math.min(board.nodes.all().size(), demand.nodeCount() * (1 + widenings));
+        long reviews = reviews(turn, now);
         Predicate<NodeUse> usable = usable(key);
         Set<NodeUse> nodes = new LinkedHashSet<>();
         for (String nodeId : turn.nodeIds()) {
@@ -159,11 +152,41 @@ final class Reserver {
                 nodes.add(node);
             }
         }
-        nodes.addAll(
-                ranking(key).first(wanted - nodes.size(), node -> !claims.isClaimed(node) && !nodes.contains(node)));
-        Instant lent = widenings == 0 ? Instant.EPOCH : now.plus(LENT_EACH_TIME.multipliedBy(widenings));
+        nodes.addAll(others(key, demand.nodeCount() - nodes.size(), nodes));
+        if (reviews > 0) {
+            leaveTheHopeless(nodes, key, Duration.between(turn.since(), now));
+        }
+        Instant lent = reviews == 0 ? Instant.EPOCH : now.plus(LENT_EACH_TIME.multipliedBy(reviews));
         return claim(
                 turn.job(), Ticket.NEVER, lent, nodes, (node, hold) -> hold.stopping() || mustEnd(node, hold, demand));
+    }
+
+    /**
+     * Gives up a node whose job in the way has run for over half of the wait, for one whose job is under half as old. As
+     * the wait grows, only jobs that never end stay that old, so the claim comes to rest on nodes that do drain.
+     */
+    private void leaveTheHopeless(Set<NodeUse> nodes, Key key, Duration waited) {
+        Function<NodeUse, Duration> age =
+                node -> Readiness.of(node, key.want().demand()).openEndedFor(now);
+        List<NodeUse> hopeless = nodes.stream()
+                .filter(node -> age.apply(node).compareTo(waited.dividedBy(2)) > 0)
+                .sorted(Comparator.comparing(age)
+                        .reversed()
+                        .thenComparing(node -> node.offer().name()))
+                .toList();
+        List<NodeUse> others = others(key, hopeless.size(), nodes);
+        for (int next = 0; next < others.size(); next++) {
+            if (age.apply(others.get(next))
+                            .compareTo(age.apply(hopeless.get(next)).dividedBy(2))
+                    < 0) {
+                nodes.remove(hopeless.get(next));
+                nodes.add(others.get(next));
+            }
+        }
+    }
+
+    private List<NodeUse> others(Key key, int count, Set<NodeUse> kept) {
+        return ranking(key).first(count, node -> !claims.isClaimed(node) && !kept.contains(node));
     }
 
     /** Whether the claimant could not share the node with this job, even if all others ended. */
@@ -196,34 +219,11 @@ final class Reserver {
         return claim;
     }
 
-    /** By when they will have room; then those where nobody knows, by how many jobs they run. */
     private Ranking ranking(Key key) {
         return board.nodes.ranked(key, () -> score(usable(key), key.want().demand()));
     }
 
     private static ToDoubleFunction<NodeUse> score(Predicate<NodeUse> usable, Demand demand) {
-        return node -> {
-            if (!usable.test(node)) {
-                return Ranking.UNFIT;
-            }
-            Instant ready = readyAt(node, demand);
-            return ready.equals(Ticket.NEVER) ? UNKNOWN + node.jobs() : (double) ready.toEpochMilli();
-        };
-    }
-
-    /** The job must fit the empty node. Puts its jobs back, the last to end first, until one is in the way. */
-    private static Instant readyAt(NodeUse node, Demand demand) {
-        if (node.fits(demand)) {
-            return Instant.EPOCH;
-        }
-        List<Hold> holds = new ArrayList<>(node.holds());
-        holds.sort(Comparator.comparing(Hold::expectedEnd).reversed());
-        NodeUse future = new NodeUse(node.offer());
-        Instant ready = Instant.EPOCH;
-        for (int next = 0; future.fits(demand); next++) {
-            future.add(holds.get(next));
-            ready = holds.get(next).expectedEnd();
-        }
-        return ready;
+        return node -> usable.test(node) ? Readiness.of(node, demand).rank() : Ranking.UNFIT;
     }
 }
