@@ -4,8 +4,11 @@ import io.tarn.agent.v1.FilePiece;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.AcceleratorReading;
+import io.tarn.api.v1.RunReading;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -37,4 +40,18 @@ public interface Workload {
     Report nextReport() throws IOException;
 
     void stored(Report report) throws IOException;
+
+    /**
+     * What the running runs use, with averages since the last call. May be called before the first welcome.
+     *
+     * @param accelerators the devices' latest readings
+     */
+    default List<RunReading> measureRuns(List<AcceleratorReading> accelerators) {
+        return List.of();
+    }
+
+    /** The running runs that hold this device. */
+    default List<String> holdersOf(AcceleratorReading accelerator) {
+        return List.of();
+    }
 }
