@@ -29,7 +29,10 @@ import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.ProjectServiceGrpc;
 import io.tarn.api.v1.QueueServiceGrpc;
 import io.tarn.api.v1.ReservationServiceGrpc;
+import io.tarn.api.v1.ResourceServiceGrpc;
 import io.tarn.api.v1.Role;
+import io.tarn.api.v1.SizingServiceGrpc;
+import io.tarn.api.v1.UsageServiceGrpc;
 import io.tarn.api.v1.WebhookHostServiceGrpc;
 import io.tarn.api.v1.WebhookServiceGrpc;
 import java.util.List;
@@ -63,6 +66,9 @@ public final class Contracts {
                 QueueServiceGrpc.getServiceDescriptor(),
                 ReservationServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),
+                UsageServiceGrpc.getServiceDescriptor(),
+                SizingServiceGrpc.getServiceDescriptor(),
+                ResourceServiceGrpc.getServiceDescriptor(),
                 AuditServiceGrpc.getServiceDescriptor(),
                 WebhookServiceGrpc.getServiceDescriptor(),
                 WebhookHostServiceGrpc.getServiceDescriptor(),

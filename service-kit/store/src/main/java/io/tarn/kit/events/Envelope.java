@@ -88,7 +88,7 @@ public record Envelope(String id, String topic, String key, String type, Instant
     }
 
     private static boolean isBinary(String topic) {
-        return topic.equals(Topics.LOGS);
+        return topic.equals(Topics.LOGS) || topic.equals(Topics.USAGE);
     }
 
     private static String required(ConsumerRecord<?, ?> record, String name) {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** The topics that the contracts declare, under the installation's prefix. */
 public final class Topics {
     static final String LOGS = "tarn.logs.v1";
+    static final String USAGE = "tarn.usage.v1";
     static final String DEAD_LETTERS = "tarn.dead-letters.v1";
 
     private Topics() {}
