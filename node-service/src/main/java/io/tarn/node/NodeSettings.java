@@ -14,6 +14,10 @@ public interface NodeSettings {
     @WithDefault("512M")
     MemorySize reservedMemory();
 
+    /** How often agents send a reading. */
+    @WithDefault("15s")
+    Duration readingInterval();
+
     /** A node whose agent has been silent for this long is ABNORMAL, and gets no new runs. */
     @WithDefault("30s")
     Duration staleAfter();

@@ -22,7 +22,9 @@ import java.util.function.Predicate;
 public final class LatestReadings {
     static final Duration FRESH = Duration.ofMinutes(1);
 
-    private final Map<String, NodeMeasured> byNodeId = new ConcurrentHashMap<>();
+    /** Not by id: a node or a pool that is made again under its name must not show twice. */
+    private final Map<List<String>, NodeMeasured> byName = new ConcurrentHashMap<>();
+
     private final Clock clock;
 
     LatestReadings(Clock clock) {
@@ -43,17 +45,18 @@ public final class LatestReadings {
 
     /** Keeps a reading, unless a later one of its node is known. */
     public void take(NodeMeasured measured) {
-        byNodeId.merge(measured.getNodeId(), measured, (known, next) -> time(next).isBefore(time(known)) ? known : next);
+        NodeReading reading = measured.getReading();
+        byName.merge(List.of(reading.getProject(), reading.getPool(), reading.getNode()), measured, (known, next) -> time(next).isBefore(time(known)) ? known : next);
     }
 
     void forgetStale() {
         Instant oldest = clock.instant().minus(FRESH);
-        byNodeId.values().removeIf(measured -> time(measured).isBefore(oldest));
+        byName.values().removeIf(measured -> time(measured).isBefore(oldest));
     }
 
     private List<NodeReading> select(Predicate<NodeMeasured> wanted) {
         forgetStale();
-        return byNodeId.values().stream()
+        return byName.values().stream()
                 .filter(wanted)
                 .map(NodeMeasured::getReading)
                 .sorted(comparing(NodeReading::getProject)

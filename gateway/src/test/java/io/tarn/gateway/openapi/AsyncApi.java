@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** The AsyncAPI 3 document of the topics, made from every message in the contracts that declares one. */
 final class AsyncApi {
     private static final String BILLING = "tarn.billing.v1";
-    private static final String LOGS = "tarn.logs.v1";
+    private static final List<String> BINARY = List.of("tarn.logs.v1", "tarn.usage.v1");
     private static final String DEAD_LETTERS = "tarn.dead-letters.v1";
     private static final String ABOUT = """
             Tarn's Kafka topics. Each record is a CloudEvent 1.0 in the Kafka binding's binary mode. Its value is \
@@ -114,7 +114,7 @@ final class AsyncApi {
 
     /** Adds a message to the components, and returns its name there. */
     private String message(Descriptor payload) {
-        boolean binary = topic(payload).equals(LOGS);
+        boolean binary = BINARY.contains(topic(payload));
         String contentType = binary ? "application/protobuf" : "application/json";
         JsonObject key = described(type("string"), topic(payload).equals(BILLING) ? "The project." : "");
         JsonObject headers = new JsonObject()

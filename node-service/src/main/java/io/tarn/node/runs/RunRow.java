@@ -40,6 +40,7 @@ public class RunRow {
     String nodeId;
     public String machineId;
     public String userId;
+    String userName;
     byte @Nullable [] spec;
     int cpuMillis;
     long memoryBytes;
@@ -70,6 +71,7 @@ public class RunRow {
         this.nodeId = event.payload().getNodeId();
         this.machineId = machineId;
         this.userId = assigned.getUserId();
+        this.userName = assigned.getUser();
         this.spec = assigned.toByteArray();
         this.cpuMillis = assigned.getCpuMillis();
         this.memoryBytes = assigned.getMemoryBytes();

@@ -13,6 +13,7 @@ import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Database;
+import io.tarn.node.readings.Readings;
 import io.tarn.node.runs.RunReports;
 import java.time.Duration;
 import java.util.Map;
@@ -32,6 +33,7 @@ final class AgentSession {
     private final MultiEmitter<? super ServerMessage> out;
     private final MachineReports machine;
     private final RunReports reports;
+    private final Readings readings;
     private final Trace trace;
     private final AtomicBoolean heard = new AtomicBoolean();
     private final AtomicBoolean storingReport = new AtomicBoolean();
@@ -45,12 +47,14 @@ final class AgentSession {
             Database database,
             MachineReports machine,
             RunReports reports,
+            Readings readings,
             Trace trace) {
         this.id = arrival.sessionId();
         this.machineId = arrival.machineId();
         this.out = out;
         this.machine = machine;
         this.reports = reports;
+        this.readings = readings;
         this.trace = trace;
         this.dispatch = new Dispatch(database, machineId, out::emit, out::fail);
     }
@@ -67,6 +71,7 @@ final class AgentSession {
             case HEALTH -> inTurn(machine.health(machineId, message.getHealth(), trace));
             case PROVISIONED -> inTurn(machine.provisioned(machineId, message.getProvisioned(), trace));
             case REPORT -> store(message.getReport());
+            case READING -> readings.offer(machineId, message.getReading());
             case FILE_PIECE ->
                 Optional.ofNullable(awaitedPieces.remove(message.getFilePiece().getTransferId()))
                         .ifPresent(awaited -> awaited.complete(message.getFilePiece()));

@@ -16,6 +16,7 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.node.nodes.Nodes;
+import io.tarn.node.readings.Readings;
 import io.tarn.node.runs.RunReports;
 import io.tarn.node.runs.Runs;
 import io.vertx.core.Vertx;
@@ -37,6 +38,7 @@ final class Sessions {
     private final Database database;
     private final Presence presence;
     private final RunReports reports;
+    private final Readings readings;
     private final MachineReports machineReports;
     private final Signals signals;
 
@@ -44,6 +46,7 @@ final class Sessions {
             Database database,
             Presence presence,
             RunReports reports,
+            Readings readings,
             MachineReports machineReports,
             Signals signals,
             MeterRegistry metrics,
@@ -51,6 +54,7 @@ final class Sessions {
         this.database = database;
         this.presence = presence;
         this.reports = reports;
+        this.readings = readings;
         this.machineReports = machineReports;
         this.signals = signals;
         metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
@@ -80,11 +84,12 @@ final class Sessions {
 
     private void serve(
             Presence.Arrival arrival, Multi<AgentMessage> in, MultiEmitter<? super ServerMessage> out, Trace trace) {
-        AgentSession session = new AgentSession(arrival, out, database, machineReports, reports, trace);
+        AgentSession session = new AgentSession(arrival, out, database, machineReports, reports, readings, trace);
         Optional.ofNullable(byMachine.put(session.machineId, session)).ifPresent(AgentSession::supersede);
         out.emit(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
                         .setMachineName(arrival.machineName())
+                        .setReadingInterval(Durations.fromMillis(readings.interval().toMillis()))
                         .setHeartbeatInterval(Durations.fromMillis(HEARTBEAT_INTERVAL.toMillis())))
                 .build());
         List<Cancellable> subscriptions = List.of(

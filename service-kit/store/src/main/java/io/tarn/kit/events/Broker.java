@@ -37,6 +37,10 @@ public final class Broker {
     private static final int LARGEST_RECORD = 8 << 20;
     /** Jobs decide how much they print, and must not be able to fill the broker's disk. */
     private static final long LOG_BYTES_A_PARTITION = 1L << 30;
+    /** Readings that have waited for longer than a reader would take them are of no use. */
+    private static final Duration USAGE_RETENTION = Duration.ofHours(6);
+
+    private static final long USAGE_BYTES_A_PARTITION = 512L << 20;
 
     private final Map<String, Object> connection;
     private final KafkaSettings settings;
@@ -136,10 +140,16 @@ public final class Broker {
             config.put(TopicConfig.RETENTION_BYTES_CONFIG, Long.toString(LOG_BYTES_A_PARTITION));
             config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(LOG_BYTES_A_PARTITION / 8));
         }
+        if (topic.equals(Topics.USAGE)) {
+            config.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(USAGE_RETENTION.toMillis()));
+            config.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(USAGE_RETENTION.toMillis() / 6));
+            config.put(TopicConfig.RETENTION_BYTES_CONFIG, Long.toString(USAGE_BYTES_A_PARTITION));
+            config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(USAGE_BYTES_A_PARTITION / 8));
+        }
         return config;
     }
 
-    private Map<String, Object> only(Set<String> names) {
+    Map<String, Object> only(Set<String> names) {
         Map<String, Object> config = new HashMap<>(connection);
         config.keySet().retainAll(names);
         return config;
