@@ -12,6 +12,7 @@ import io.tarn.cli.local.UpCommand;
 import io.tarn.cli.machines.MachineCommand;
 import io.tarn.cli.networks.NetworkCommand;
 import io.tarn.cli.nodes.NodeCommand;
+import io.tarn.cli.nodes.ResourcesCommand;
 import io.tarn.cli.operations.HealingCommand;
 import io.tarn.cli.operations.OperationCommand;
 import io.tarn.cli.pools.PoolCommand;
@@ -54,6 +55,7 @@ public final class Tarn {
             DownCommand.class,
             StatusCommand.class,
             JobCommand.class,
+            ResourcesCommand.class,
             QueueCommand.class,
             ReservationCommand.class,
             PoolCommand.class,

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers questions about the queue at one time, and remembers the work for as long as nothing changes. */
 final class Moment {
     private static final int JOBS_AHEAD_SHOWN = 10;
+    private static final int NAMES_A_GROUP = 5;
 
     final Instant now;
     final Reasons reasons;
@@ -52,7 +53,7 @@ final class Moment {
 
     JobExplanation explain(Ticket job) {
         return JobExplanation.newBuilder()
-                .addAllNodeGroups(new Survey(board, job, now).groups())
+                .addAllNodeGroups(new Survey(board, job, now).groups(NAMES_A_GROUP))
                 .addAllJobsAhead(front().stream()
                         .map(Ticket::id)
                         .takeWhile(id -> !id.equals(job.id()))

@@ -1,6 +1,8 @@
 package io.tarn.scheduler;
 
+import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobExplanation;
+import io.tarn.scheduler.reasons.Survey;
 import io.tarn.api.v1.Pool;
 import io.tarn.scheduler.model.AccountUse;
 import io.tarn.scheduler.model.Allowance;
@@ -219,6 +221,16 @@ public final class Scheduler {
     /** Sets the node groups, the jobs ahead and the reserved nodes. */
     public JobExplanation explain(Ticket job, Instant now) {
         return at(now).explain(job);
+    }
+
+    /** What would keep a job that is not queued from starting now, if it preempted nothing. */
+    public Optional<Wait> obstacle(Ticket job, Instant now) {
+        return Optional.of(why(job, now)).filter(wait -> wait.cause() != Job.WaitCause.WAIT_CAUSE_UNSPECIFIED);
+    }
+
+    /** Every node, by what keeps the job off it. */
+    public List<JobExplanation.NodeGroup> survey(Ticket job, Instant now) {
+        return new Survey(board, job, now).groups(Integer.MAX_VALUE);
     }
 
     /** The whole queue's first, then its users' by name. */

@@ -15,7 +15,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The filters and the order of {@code tarn node list}. */
+/** The filters and the order of a list of nodes. */
 final class NodeQuery {
     enum Order {
         NAME,
@@ -45,7 +45,7 @@ final class NodeQuery {
     private String name = "";
 
     @Option(
-            names = "--sort-by",
+            names = {"--sort-by", "--sort"},
             paramLabel = "WHAT",
             converter = Orders.class,
             description = "name; or cpu, memory or accelerators, with the most available first.")

@@ -50,7 +50,7 @@ final class NodeViews {
         return table;
     }
 
-    private static String notes(Node node) {
+    static String notes(Node node) {
         return Stream.of(
                         Cells.marks(node.getSimulated(), node.getSingleUser()),
                         node.getStandby() ? "standby" : "",
@@ -113,11 +113,11 @@ final class NodeViews {
                 .toList();
     }
 
-    private static String freeOfTotal(Node.Bytes bytes) {
+    static String freeOfTotal(Node.Bytes bytes) {
         return Quantities.describeBytes(bytes.getAvailable()) + "/" + Quantities.describeBytes(bytes.getTotal());
     }
 
-    private static String freeOfTotal(Node.Millis millis) {
+    static String freeOfTotal(Node.Millis millis) {
         return millis.getTotal() == 0
                 ? ""
                 : Quantities.formatMillis(millis.getAvailable()) + "/" + Quantities.formatMillis(millis.getTotal());

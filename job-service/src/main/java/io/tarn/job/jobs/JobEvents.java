@@ -88,6 +88,8 @@ final class JobEvents {
                         .setSpec(RunSpecs.forRank(base.setRunId(row.runId(rank)).build(), run, rank))
                         .setExclusive(demand.exclusive())
                         .setTrusted(demand.trusted())
+                        .setJobName(request.getName())
+                        .setArrayId(run.arrayId())
                         .build())
                 .toList();
     }

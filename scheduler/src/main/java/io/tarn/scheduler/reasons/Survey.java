@@ -29,8 +29,6 @@ import java.util.function.ToLongFunction;
 
 /** The pool's nodes, sorted by what keeps one job off them. */
 public final class Survey {
-    private static final int NAMES_A_GROUP = 5;
-
     private final Board board;
     private final Ticket job;
     private final Demand demand;
@@ -93,15 +91,15 @@ public final class Survey {
                 .min(Comparator.comparing(Booking::start));
     }
 
-    /** The closest first. */
-    public List<JobExplanation.NodeGroup> groups() {
+    /** The closest first, each naming so many of its nodes. */
+    public List<JobExplanation.NodeGroup> groups(int named) {
         return nodes.descendingMap().entrySet().stream()
                 .map(group -> JobExplanation.NodeGroup.newBuilder()
                         .setCause(group.getKey().cause)
                         .setDescription(group.getKey().description)
                         .setCount(group.getValue().size())
                         .addAllNodes(group.getValue().stream()
-                                .limit(NAMES_A_GROUP)
+                                .limit(named)
                                 .map(node -> node.offer().name())
                                 .toList())
                         .build())
