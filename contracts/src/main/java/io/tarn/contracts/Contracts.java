@@ -19,6 +19,7 @@ import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.LimitServiceGrpc;
 import io.tarn.api.v1.MachineServiceGrpc;
+import io.tarn.api.v1.MetricsServiceGrpc;
 import io.tarn.api.v1.NetworkServiceGrpc;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.OperationServiceGrpc;
@@ -68,6 +69,7 @@ public final class Contracts {
                 EventServiceGrpc.getServiceDescriptor(),
                 UsageServiceGrpc.getServiceDescriptor(),
                 SizingServiceGrpc.getServiceDescriptor(),
+                MetricsServiceGrpc.getServiceDescriptor(),
                 ResourceServiceGrpc.getServiceDescriptor(),
                 AuditServiceGrpc.getServiceDescriptor(),
                 WebhookServiceGrpc.getServiceDescriptor(),

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class AccessMatrixIT {
     private static final String ADMIN = "platform-admin";
     private static final String OUTSIDER = "another project's owner";
+    private static final String SCRAPER = "metrics-token";
     private static final String UNAUTHENTICATED = "401 UNAUTHENTICATED";
     private static final String DENIED = "403 PERMISSION_DENIED";
     private static final String HIDDEN = "404 NOT_FOUND, of the project";
@@ -46,6 +47,7 @@ class AccessMatrixIT {
             entry(Permission.QUOTAS_MANAGE, ""),
             entry(Permission.INTEGRATIONS_MANAGE, ""),
             entry(Permission.PLATFORM_AUDIT_READ, ""),
+            entry(Permission.ALL_METRICS_READ, SCRAPER),
             entry(Permission.ALL_BILLING_READ, "billing-reader"),
             entry(Permission.PROJECT_READ, "viewer member operator finance owner"),
             entry(Permission.JOBS_USE, "member operator owner"),
@@ -66,6 +68,7 @@ class AccessMatrixIT {
             Permission.PROJECT_READ,
             Permission.BILLING_READ,
             Permission.ALL_BILLING_READ,
+            Permission.ALL_METRICS_READ,
             Permission.AUDIT_READ,
             Permission.PLATFORM_AUDIT_READ);
 
@@ -78,6 +81,7 @@ class AccessMatrixIT {
         UnfitTokens unfit = new UnfitTokens(tarn, Account.in(admin, project, "owner"));
         callers = Account.everyRole(admin, project);
         callers.put(OUTSIDER, admin.as(Account.in(admin, "default", "owner").token()));
+        callers.put(SCRAPER, admin.as(tarn.metricsToken()));
         callers.put("no token", tarn.anonymous());
         callers.put("expired", admin.as(unfit.expired()));
         callers.put("another audience", admin.as(unfit.forAnotherAudience()));
@@ -120,7 +124,7 @@ class AccessMatrixIT {
         if (permission == Permission.PUBLIC || permission == Permission.AGENT_CREDENTIAL) {
             return admitted;
         }
-        if (NOBODIES.contains(who)) {
+        if (NOBODIES.contains(who) || (who.equals(SCRAPER) && permission != Permission.ALL_METRICS_READ)) {
             return UNAUTHENTICATED;
         }
         if (permission == Permission.SIGNED_IN) {

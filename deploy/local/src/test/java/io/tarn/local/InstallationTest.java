@@ -70,6 +70,15 @@ class InstallationTest {
     }
 
     @Test
+    void withNoMetricsTokenSetEveryProcessGetsOneThatIsMadeForTheHome() {
+        String token = environmentOf("gateway", Map.of()).get("TARN_METRICS_TOKEN");
+
+        assertThat(token).matches("[0-9a-f]{40}");
+        assertThat(environmentOf("event-service", Map.of())).containsEntry("TARN_METRICS_TOKEN", token);
+        assertThat(folder.resolve("secrets/metrics-token")).hasContent(token);
+    }
+
+    @Test
     void anExistingServerNeedsAllOfItsSettings() {
         assertThatThrownBy(() -> environmentOf("gateway", Map.of("TARN_OIDC_ISSUER", "http://127.0.0.1:1/realms/tarn")))
                 .hasMessage("TARN_OIDC_ISSUER is set, so TARN_OIDC_CLIENT_SECRET must be set too.");

@@ -102,7 +102,7 @@ public final class Pipeline {
 
     private Uni<Caller> identify(ApiMethod method, Optional<String> authorization) {
         return Access.needsToken(method.permission())
-                ? tokens.verify(authorization.orElse(null))
+                ? tokens.verify(authorization.orElse(null), method.permission())
                 : Uni.createFrom().item(Caller.ANONYMOUS);
     }
 

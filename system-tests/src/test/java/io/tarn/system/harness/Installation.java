@@ -73,7 +73,7 @@ public final class Installation implements AutoCloseable {
         return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
     }
 
-    private static int freePort() {
+    static int freePort() {
         // Below the range that outgoing connections take their ports from, so that it is still free after a restart.
         for (int port = 10_000 + new SecureRandom().nextInt(4_000); ; port++) {
             try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
@@ -141,6 +141,10 @@ public final class Installation implements AutoCloseable {
 
     public String token(String project, String role) {
         return tarn("token", "--role", role, "--project", project).succeeds();
+    }
+
+    public String metricsToken() {
+        return shell("cat \"$1/secrets/metrics-token\"", home.toString());
     }
 
     public PoolClient local() {

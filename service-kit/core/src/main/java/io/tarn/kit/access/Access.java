@@ -28,8 +28,9 @@ public final class Access {
         return switch (permission) {
             case PERMISSION_UNSPECIFIED, UNRECOGNIZED -> false;
             case PUBLIC, AGENT_CREDENTIAL -> true;
-            case SIGNED_IN -> !caller.equals(Caller.ANONYMOUS);
+            case SIGNED_IN -> !caller.equals(Caller.ANONYMOUS) && !caller.equals(Caller.SCRAPER);
             case GATEWAY_ONLY -> caller.isGateway();
+            case ALL_METRICS_READ -> caller.isPlatformAdmin() || caller.equals(Caller.SCRAPER);
             default ->
                 caller.isPlatformAdmin()
                         || (caller.isBillingReader() && Contracts.isBillingReaders(permission))
@@ -52,6 +53,9 @@ public final class Access {
                         case PERMISSION_UNSPECIFIED -> "This method declares no permission, so nobody may call it.";
                         case GATEWAY_ONLY -> "Only the gateway may do this.";
                         case ALL_BILLING_READ -> "Only a platform-admin or a billing-reader may do this.";
+                        case ALL_METRICS_READ ->
+                            "This needs the metrics token or a platform-admin's. A project's own series are at"
+                                    + " /v1/projects/{project}/metrics.";
                         default -> "Only a platform-admin may do this.";
                     });
         }

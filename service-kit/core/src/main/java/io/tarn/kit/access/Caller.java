@@ -25,6 +25,9 @@ public record Caller(
         String id, String name, Set<String> realmRoles, Map<String, Set<Role>> projectRoles, Instant expiry) {
     public static final Caller ANONYMOUS = new Caller("", "anonymous", Set.of(), Map.of(), Instant.MAX);
 
+    /** Whoever has the installation's metrics token. */
+    public static final Caller SCRAPER = new Caller("metrics-token", "metrics-token", Set.of(), Map.of(), Instant.MAX);
+
     private static final Pattern ROLE_GROUP =
             Pattern.compile("/projects/([^/]+)/(viewer|member|operator|finance|owner)");
 

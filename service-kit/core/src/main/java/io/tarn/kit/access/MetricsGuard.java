@@ -1,21 +1,17 @@
 package io.tarn.kit.access;
 
 import io.quarkus.vertx.http.runtime.filters.Filters;
-import io.tarn.kit.Secrets;
+import io.tarn.api.v1.Permission;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.util.Optional;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Opens the Prometheus endpoint only to the metrics token and to platform-admins. */
 @Singleton
 final class MetricsGuard {
-    private final Optional<String> scraperDigest;
     private final Tokens tokens;
 
-    MetricsGuard(@ConfigProperty(name = "tarn.metrics-token") Optional<String> token, Tokens tokens) {
-        this.scraperDigest = token.map(secret -> Secrets.digest("Bearer " + secret));
+    MetricsGuard(Tokens tokens) {
         this.tokens = tokens;
     }
 
@@ -24,17 +20,15 @@ final class MetricsGuard {
     }
 
     private void guard(RoutingContext exchange) {
-        String authorization = exchange.request().getHeader("Authorization");
-        if (!exchange.normalizedPath().startsWith("/q/metrics")
-                || (authorization != null && scraperDigest.equals(Optional.of(Secrets.digest(authorization))))) {
+        if (!exchange.normalizedPath().startsWith("/q/metrics")) {
             exchange.next();
             return;
         }
-        tokens.verify(authorization)
+        tokens.verify(exchange.request().getHeader("Authorization"), Permission.ALL_METRICS_READ)
                 .subscribe()
                 .with(
                         caller -> {
-                            if (caller.isPlatformAdmin()) {
+                            if (Access.allows(caller, Permission.ALL_METRICS_READ, "")) {
                                 exchange.next();
                             } else {
                                 exchange.response().setStatusCode(403).end();

@@ -16,8 +16,10 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Permission;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.Secrets;
 import io.vertx.mutiny.core.Vertx;
 import jakarta.inject.Singleton;
 import java.net.MalformedURLException;
@@ -28,6 +30,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +45,17 @@ public final class Tokens {
     private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
     private final Cache<String, Caller> verified =
             Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+    private final Optional<String> scraperDigest;
     private final Vertx vertx;
     private final Clock clock;
 
-    Tokens(@ConfigProperty(name = "tarn.oidc.issuer") String issuer, Vertx vertx, Clock clock)
+    Tokens(
+            @ConfigProperty(name = "tarn.oidc.issuer") String issuer,
+            @ConfigProperty(name = "tarn.metrics-token") Optional<String> metricsToken,
+            Vertx vertx,
+            Clock clock)
             throws MalformedURLException {
+        this.scraperDigest = metricsToken.map(secret -> Secrets.digest(SCHEME + secret));
         this.vertx = vertx;
         this.clock = clock;
         var keys = JWKSourceBuilder.create(
@@ -63,10 +72,16 @@ public final class Tokens {
                 Set.of("sub", "exp")));
     }
 
-    /** Fails with UNAUTHENTICATED, or with UNAVAILABLE if Keycloak's keys have never been fetched and cannot be. */
-    public Uni<Caller> verify(@Nullable String authorization) {
+    /**
+     * Fails with UNAUTHENTICATED, or with UNAVAILABLE if Keycloak's keys have never been fetched and cannot be. The
+     * metrics token is a token only where the permission is its own.
+     */
+    public Uni<Caller> verify(@Nullable String authorization, Permission needed) {
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             return Uni.createFrom().failure(unauthenticated("The call carries no bearer token."));
+        }
+        if (needed == Permission.ALL_METRICS_READ && scraperDigest.equals(Optional.of(Secrets.digest(authorization)))) {
+            return Uni.createFrom().item(Caller.SCRAPER);
         }
         Caller known = verified.getIfPresent(authorization);
         Uni<Caller> caller = known != null

@@ -52,7 +52,7 @@ public final class Endpoints {
     private Uni<Call> admit(MethodDescriptor<?, ?> method, Metadata headers, Trace trace, Message request) {
         Permission permission = Contracts.permission(Contracts.describe(method));
         Uni<Caller> identified = Access.needsToken(permission)
-                ? tokens.verify(headers.get(Headers.AUTHORIZATION))
+                ? tokens.verify(headers.get(Headers.AUTHORIZATION), permission)
                 : Uni.createFrom().item(Caller.ANONYMOUS);
         return identified.map(caller -> {
             Access.decide(caller, permission, Requests.field(request, "project"))

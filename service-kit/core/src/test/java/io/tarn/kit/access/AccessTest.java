@@ -42,6 +42,12 @@ class AccessTest {
     }
 
     @Test
+    void theMetricsTokenHoldsOnePermission() {
+        assertThat(Stream.of(Permission.values()).filter(permission -> Access.allows(Caller.SCRAPER, permission, "lab")))
+                .containsExactly(Permission.PUBLIC, Permission.AGENT_CREDENTIAL, Permission.ALL_METRICS_READ);
+    }
+
+    @Test
     void notEvenAPlatformAdminMayCallAMethodThatDeclaresNoPermission() {
         Caller admin = caller(List.of("platform-admin"));
         assertThat(Access.allows(admin, Permission.MEMBERS_MANAGE, "any")).isTrue();
