@@ -11,6 +11,8 @@ import org.junit.jupiter.api.parallel.Isolated;
  * use it at the same time, so one that stops a process, or reads what all projects write, must be {@link Isolated}.
  */
 public final class SharedInstallation implements ParameterResolver {
+    private static final Map<String, String> SETTINGS = Map.of("TARN_NODES_READING_INTERVAL", "2s");
+
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return parameter.getParameter().getType() == Installation.class;
@@ -21,7 +23,7 @@ public final class SharedInstallation implements ParameterResolver {
         Installation tarn = context.getRoot()
                 .getStore(ExtensionContext.Namespace.GLOBAL)
                 .computeIfAbsent(
-                        Installation.class, type -> new Installation(Map.of()).withProvisioner(), Installation.class);
+                        Installation.class, type -> new Installation(SETTINGS).withProvisioner(), Installation.class);
         synchronized (SharedInstallation.class) {
             if (tarn.firstStart().isEmpty()) {
                 tarn.up();
