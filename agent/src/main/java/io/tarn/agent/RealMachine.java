@@ -8,7 +8,10 @@ import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.Provisioned;
+import io.tarn.api.v1.Reading;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 
 /** The host that the agent runs on. Confined to the agent's loop. */
 final class RealMachine implements Machine {
@@ -39,6 +42,11 @@ final class RealMachine implements Machine {
     @Override
     public Health health() {
         return monitor.latest().health();
+    }
+
+    @Override
+    public CompletableFuture<Reading> read(Duration patience) {
+        return CompletableFuture.completedFuture(Reading.getDefaultInstance());
     }
 
     @Override

@@ -4,7 +4,10 @@ import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.Provisioned;
+import io.tarn.api.v1.Reading;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The machine itself, real or simulated, as its {@link Session} sees it. Called on the session's loop, and never blocks.
@@ -14,6 +17,13 @@ public interface Machine {
     Host host();
 
     Health health();
+
+    /**
+     * All of a reading but its time and its runs. Completes on any thread.
+     *
+     * @param patience how long it may wait for the accelerators, whose values are otherwise left out
+     */
+    CompletableFuture<Reading> read(Duration patience);
 
     /** Begins the step in place of any other, unless it is under way already. */
     void provision(Provision step) throws IOException;

@@ -17,6 +17,7 @@ import io.tarn.agent.v1.Provisioned;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Welcome;
+import io.tarn.api.v1.Reading;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
@@ -45,6 +46,7 @@ public final class Session {
     private final Workload workload;
     private final Duration patience;
     private final Listener listener;
+    private final Readings readings;
 
     private @Nullable Stream current;
     private Runnable cancelAttempt = () -> {};
@@ -83,6 +85,7 @@ public final class Session {
         this.workload = workload;
         this.patience = patience;
         this.listener = listener;
+        this.readings = new Readings(loop, machine, workload, reading -> current != null && current.offer(reading));
     }
 
     /** From any thread. The session lasts until it is rejected, or its loop and gateway are closed. */
@@ -150,6 +153,10 @@ public final class Session {
             lastNotice = sentence;
             listener.notices().accept(sentence);
         }
+    }
+
+    private static Duration duration(com.google.protobuf.Duration given) {
+        return Duration.ofSeconds(given.getSeconds(), given.getNanos());
     }
 
     /** One call of Connect. Whatever happens to it after it has been replaced is ignored. */
@@ -222,14 +229,22 @@ public final class Session {
             cancelTimer.run();
             lastReason = Reason.REASON_UNSPECIFIED;
             notice("Connected to Tarn at " + gateway.address() + " as the machine " + welcome.getMachineName() + ".");
-            Duration interval = Duration.ofSeconds(
-                    welcome.getHeartbeatInterval().getSeconds(),
-                    welcome.getHeartbeatInterval().getNanos());
+            Duration interval = duration(welcome.getHeartbeatInterval());
             scheduleHeartbeat(interval.isZero() ? Duration.ofSeconds(5) : interval);
             machineName = welcome.getMachineName();
             workload.welcomed(machineName, this::reportSoon);
             reportSoon();
             tellOfMachine();
+            readings.every(duration(welcome.getReadingInterval()));
+        }
+
+        /** Only where it would wait behind nothing, so that nothing waits long behind it. */
+        boolean offer(Reading reading) {
+            boolean ready = welcomed && call.isReady();
+            if (ready) {
+                send(AgentMessage.newBuilder().setReading(reading));
+            }
+            return ready;
         }
 
         private void provision(Provision step) throws IOException {

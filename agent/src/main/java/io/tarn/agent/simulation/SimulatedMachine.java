@@ -12,6 +12,7 @@ import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.Provision.Action;
 import io.tarn.agent.v1.Provisioned;
+import io.tarn.api.v1.Reading;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,6 +89,12 @@ final class SimulatedMachine implements Machine {
     @Override
     public Health health() {
         return state.troubles.health(enrolled, state.host);
+    }
+
+    @Override
+    public CompletableFuture<Reading> read(Duration patience) {
+        return CompletableFuture.completedFuture(
+                SimulatedReadings.of(host(), health(), workload.loads(), Instant.now()));
     }
 
     @Override

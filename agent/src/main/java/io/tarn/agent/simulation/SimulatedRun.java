@@ -2,13 +2,23 @@ package io.tarn.agent.simulation;
 
 import io.tarn.agent.v1.RunEnd.Cause;
 import io.tarn.agent.v1.RunSpec;
+import io.tarn.contracts.Quantities;
+import io.tarn.contracts.Refusal;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** How a run on a simulated machine goes if nobody stops it. */
-record SimulatedRun(Duration length, Cause cause, String message) {
+/**
+ * How a run on a simulated machine goes if nobody stops it.
+ *
+ * @param use empty if it does not start
+ */
+record SimulatedRun(Duration length, Cause cause, int exitCode, String message, Optional<SimulatedUse> use) {
+    static final int ENDED_BY_TERM = 143;
+
+    private static final int ENDED_BY_KILL = 137;
     private static final Pattern SECONDS = Pattern.compile("\\d{1,9}(\\.\\d*)?|\\.\\d+");
 
     static SimulatedRun of(RunSpec spec) {
@@ -16,17 +26,30 @@ record SimulatedRun(Duration length, Cause cause, String message) {
         if (command.size() != 2
                 || !command.get(0).equals("sleep")
                 || !SECONDS.matcher(command.get(1)).matches()) {
-            return new SimulatedRun(
-                    Duration.ZERO,
-                    Cause.START_FAILED,
+            return refused(
                     "This machine is simulated and starts no process: it runs only `sleep N`, with N in seconds.");
+        }
+        Optional<SimulatedUse> use;
+        try {
+            use = Optional.of(SimulatedUse.of(spec));
+        } catch (Refusal e) {
+            return refused(String.valueOf(e.getMessage()));
+        }
+        if (use.get().outOfMemory()) {
+            String message = "It was killed for using more than its memory limit of "
+                    + Quantities.describeBytes(spec.getMemoryBytes()) + " (simulated).";
+            return new SimulatedRun(Duration.ZERO, Cause.EXITED, ENDED_BY_KILL, message, use);
         }
         Duration length = Duration.ofNanos(
                 new BigDecimal(command.get(1)).movePointRight(9).longValue());
         Duration limit = Duration.ofSeconds(
                 spec.getTimeLimit().getSeconds(), spec.getTimeLimit().getNanos());
         return limit.isZero() || length.compareTo(limit) <= 0
-                ? new SimulatedRun(length, Cause.EXITED, "")
-                : new SimulatedRun(limit, Cause.TIME_LIMIT, "");
+                ? new SimulatedRun(length, Cause.EXITED, 0, "", use)
+                : new SimulatedRun(limit, Cause.TIME_LIMIT, ENDED_BY_TERM, "", use);
+    }
+
+    private static SimulatedRun refused(String why) {
+        return new SimulatedRun(Duration.ZERO, Cause.START_FAILED, 0, why, Optional.empty());
     }
 }

@@ -4,6 +4,7 @@ import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Workload;
+import io.tarn.agent.simulation.SimulatedReadings.Load;
 import io.tarn.agent.v1.FilePiece;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
@@ -12,6 +13,8 @@ import io.tarn.agent.v1.RunEnd.Cause;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.AcceleratorReading;
+import io.tarn.api.v1.RunReading;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -27,7 +31,6 @@ import java.util.function.Consumer;
 final class SimulatedWorkload implements Workload {
     private static final String DUE = "due";
     private static final int MOST_REPORTED = 1000;
-    private static final int ENDED_BY_TERM = 143;
     private static final Duration MEMORY = Duration.ofDays(1);
 
     private final Loop loop;
@@ -37,12 +40,21 @@ final class SimulatedWorkload implements Workload {
 
     private static final class Run {
         final Entry entry;
+        final Optional<SimulatedUse> use;
         boolean startStored;
         boolean ended;
         Runnable cancelTimer = () -> {};
 
         Run(Entry entry) {
             this.entry = entry;
+            this.use = SimulatedUse.in(entry);
+        }
+
+        Duration age(Instant then) {
+            return entry.start()
+                    .filter(then::isAfter)
+                    .map(start -> Duration.between(start, then))
+                    .orElse(Duration.ZERO);
         }
 
         Instant due() {
@@ -125,6 +137,7 @@ final class SimulatedWorkload implements Workload {
                         .setCause(Cause.LOST)
                         .build();
                 RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due()));
+                run.use.ifPresent(use -> end.setUsage(use.usage(run.age(run.due()))));
                 report.addEnded(end.getCause() == Cause.LOST ? end.clearExitCode() : end);
             }
         }
@@ -143,6 +156,30 @@ final class SimulatedWorkload implements Workload {
             journal.markStored(end.getRunId());
             runs.remove(end.getRunId());
         }
+    }
+
+    @Override
+    public List<RunReading> measureRuns(List<AcceleratorReading> accelerators) {
+        return loads().stream()
+                .map(load -> load.use().reading(load.runId(), load.age()))
+                .toList();
+    }
+
+    @Override
+    public List<String> holdersOf(AcceleratorReading accelerator) {
+        return runs.values().stream()
+                .filter(run -> !run.ended
+                        && run.use.filter(use -> use.holds(accelerator)).isPresent())
+                .map(run -> run.entry.runId())
+                .toList();
+    }
+
+    List<Load> loads() {
+        Instant now = Instant.now();
+        return runs.values().stream()
+                .filter(run -> !run.ended)
+                .flatMap(run -> run.use.map(use -> new Load(run.entry.runId(), use, run.age(now))).stream())
+                .toList();
     }
 
     void stopAll() throws IOException {
@@ -195,8 +232,9 @@ final class SimulatedWorkload implements Workload {
                 now.plus(plan.length()).toString()));
         if (plan.cause() != Cause.START_FAILED) {
             values.put(Entry.START, now.toString());
-            values.put(Entry.EXIT, Integer.toString(plan.cause() == Cause.EXITED ? 0 : ENDED_BY_TERM));
+            values.put(Entry.EXIT, Integer.toString(plan.exitCode()));
         }
+        plan.use().ifPresent(use -> values.putAll(use.values()));
         write(spec.getRunId(), values);
     }
 
@@ -208,7 +246,7 @@ final class SimulatedWorkload implements Workload {
                     Map.of(Entry.CAUSE, Cause.STOPPED.name(), DUE, Instant.now().toString()));
             if (run != null) {
                 run.cancelTimer.run();
-                values.put(Entry.EXIT, Integer.toString(ENDED_BY_TERM));
+                values.put(Entry.EXIT, Integer.toString(SimulatedRun.ENDED_BY_TERM));
             }
             Run stopped = write(id, values);
             stopped.startStored = run != null && run.startStored;
