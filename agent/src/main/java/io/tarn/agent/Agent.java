@@ -16,6 +16,7 @@ import io.tarn.agent.identity.StateFolder;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Keepers;
 import io.tarn.agent.keeper.Scripts;
+import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.runs.ProcessWorkload;
 import io.tarn.agent.runs.Shutdown;
 import io.tarn.agent.runs.Timings;
@@ -79,10 +80,12 @@ public final class Agent implements AutoCloseable {
         try (Gateway gateway = new Gateway(options.address());
                 StateFolder folder = StateFolder.lock(options.stateFolder())) {
             Path state = folder.path();
+            Cgroups cgroups = Cgroups.open(options.limits());
+            log.accept(cgroups.enforcement().getMessage());
             Scripts scripts = Scripts.install(state);
             Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
             Examination examination = new Examination(
-                    () -> measure(state, users), discovery(scripts), options.health(), List.of(work, state), scripts);
+                    () -> measure(state, users, cgroups), discovery(scripts), options.health(), List.of(work, state), scripts);
             try (Monitor monitor = new Monitor(examination, log, outcome::fail)) {
                 if (!awaitFirstFindings(monitor)) {
                     return;
@@ -96,7 +99,9 @@ public final class Agent implements AutoCloseable {
                             new WorkFolder(work.resolve(identity.get().tag()), host.getSharedPathsList()),
                             scripts,
                             users,
-                            timings);
+                            timings,
+                            cgroups,
+                            () -> monitor.latest().host());
                     Optional<Refusal> rejection = serve(gateway, identity.get(), monitor, parts);
                     identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
                 }
@@ -210,7 +215,7 @@ public final class Agent implements AutoCloseable {
                 options.workFolder(), users.isSingleUser() ? state.resolve(Enrolment.WORK) : hostFolder);
     }
 
-    private Host measure(Path state, JobUsers users) throws IOException {
+    private Host measure(Path state, JobUsers users, Cgroups cgroups) throws IOException {
         HostRoot root = options.hostRoot();
         if (!Files.isDirectory(root.path())) {
             throw new AgentException("The host's root " + root.path() + " is not a folder.");
@@ -226,6 +231,7 @@ public final class Agent implements AutoCloseable {
                         .setCpuMillis(Objects.requireNonNullElse(options.cpuMillis(), size.getCpuMillis()))
                         .setMemoryBytes(Objects.requireNonNullElse(options.memoryBytes(), size.getMemoryBytes())))
                 .setOperatingSystem(measured.operatingSystem())
+                .setEnforcement(cgroups.enforcement())
                 .setSingleUser(users.isSingleUser());
         for (Path shared : options.sharedPaths()) {
             if (!Files.isDirectory(shared)) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param flavor heeded at enrolment
  * @param workFolder where runs' folders go: by default /var/lib/tarn as root, and otherwise in the state folder
  * @param users Unix user names, by the Tarn user's name or id
+ * @param limits whether jobs are held to the CPU and memory that they asked for, where the machine can do that
  * @param retention how long a finished run's folder is kept
  * @param nvidiaSmi the program that finds GPUs, or {@link #NO_PROGRAM}; by default the one on the PATH, if there is one
  */
@@ -34,6 +35,7 @@ public record AgentOptions(
         @Nullable Path workFolder,
         Map<String, String> users,
         UidRange uidRange,
+        boolean limits,
         Duration retention,
         HostRoot hostRoot,
         @Nullable String nvidiaSmi,
@@ -72,6 +74,7 @@ public record AgentOptions(
         private @Nullable Path workFolder;
         private Map<String, String> users = Map.of();
         private UidRange uidRange = UidRange.DEFAULT;
+        private boolean limits = true;
         private Duration retention = DEFAULT_RETENTION;
         private HostRoot hostRoot = HostRoot.OWN;
         private @Nullable String nvidiaSmi;
@@ -127,6 +130,11 @@ public record AgentOptions(
             return this;
         }
 
+        public Builder limits(boolean limits) {
+            this.limits = limits;
+            return this;
+        }
+
         public Builder retention(Duration retention) {
             this.retention = retention;
             return this;
@@ -160,6 +168,7 @@ public record AgentOptions(
                     workFolder,
                     users,
                     uidRange,
+                    limits,
                     retention,
                     hostRoot,
                     nvidiaSmi,

@@ -11,7 +11,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.tarn.agent.host.Programs;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
-import io.tarn.agent.keeper.Cgroups;
+import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.runs.Timings;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunEnd.Cause;
@@ -175,7 +175,7 @@ class RestartTest {
 
     @Test
     void aDeadKeepersRunIsNotCountedAndWhatItLeftInItsCgroupIsEnded() throws InterruptedException {
-        assumeTrue(Cgroups.parent().isPresent(), "This user can make no cgroup.");
+        assumeTrue(!Cgroups.open(true).of("any").all().isEmpty(), "This user can make no cgroup.");
         FakeMachine machine = fixture.connect();
         String id = machine.start(shell("sleep 600 & echo $! $PPID; wait"));
         String[] pids = machine.firstLine(id).split(" ", -1);
@@ -190,7 +190,7 @@ class RestartTest {
         assertThat(isAlive(pids[0])).isTrue();
         Agent.endRuns(fixture.state());
 
-        assertThat(Cgroups.parent().orElseThrow().resolve("tarn-run-" + id)).doesNotExist();
+        assertThat(Cgroups.open(true).of(id).all()).allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
         soon().until(() -> !isAlive(pids[0]));
     }
 

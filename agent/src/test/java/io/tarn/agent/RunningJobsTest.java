@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.protobuf.ByteString;
-import io.tarn.agent.keeper.Cgroups;
+import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunEnd.Cause;
 import io.tarn.agent.v1.RunSpec;
@@ -231,12 +231,11 @@ class RunningJobsTest {
 
     @Test
     void eachRunHasItsOwnCgroupWhileItLasts() {
-        assumeTrue(Cgroups.parent().isPresent(), "This user can make no cgroup.");
+        assumeTrue(!Cgroups.open(true).of("any").all().isEmpty(), "This user can make no cgroup.");
         RunSpec.Builder job = run("cat", "/proc/self/cgroup");
 
         assertThat(fixture.connect().output(job)).contains("/tarn-run-" + job.getRunId());
-        assertThat(Cgroups.parent().orElseThrow().resolve("tarn-run-" + job.getRunId()))
-                .doesNotExist();
+        assertThat(Cgroups.open(true).of(job.getRunId()).all()).allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
     }
 
     /** Leaves an orphan in a session of its own, which has printed its process id. */

@@ -244,6 +244,28 @@ class NodeServiceTest {
     }
 
     @Test
+    void anAgentIsToldThatARunIsExclusiveAndWhatItUsedIsPassedOn() {
+        ScriptedAgent agent = availableNode();
+        String run = Secrets.random(12);
+        probe.tell(
+                poolId,
+                RunAssigned.newBuilder()
+                        .setPoolId(poolId)
+                        .setNodeId(nodeId())
+                        .setExclusive(true)
+                        .setSpec(RunSpec.newBuilder().setJobId(run).setRunId(run).setCpuMillis(1000)));
+        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStart(0).getExclusive()).isTrue();
+
+        Report.Builder report = end(run, RunEnd.Cause.EXITED, 137);
+        report.getEndedBuilder(0).getUsageBuilder().setOutOfMemory(true).setMemoryLimitBytes(8L << 30);
+        agent.report(report);
+
+        assertThat(awaitEnds()).map(RunEnded::getUsage).containsExactly(report.getEnded(0).getUsage());
+        assertThat(nodes().get(0).getEnforcement()).isEqualTo(machine().getEnforcement());
+        assertThat(machine().getEnforcement().getMessage()).contains("not enforced");
+    }
+
+    @Test
     void aClosingSeatWaitsForItsRunsAndTakesNoMore() {
         ScriptedAgent agent = availableNode();
         String run = startRun(agent);
@@ -422,15 +444,18 @@ class NodeServiceTest {
         return assign(spec, Secrets.random(12));
     }
 
-    private String assign(RunSpec.Builder spec, String job) {
-        String nodeId = until(() -> probe.heard(poolId, NodeChanged.getDefaultInstance()), heard -> !heard.isEmpty())
+    private String nodeId() {
+        return until(() -> probe.heard(poolId, NodeChanged.getDefaultInstance()), heard -> !heard.isEmpty())
                 .get(0)
                 .getNodeId();
+    }
+
+    private String assign(RunSpec.Builder spec, String job) {
         probe.tell(
                 poolId,
                 RunAssigned.newBuilder()
                         .setPoolId(poolId)
-                        .setNodeId(nodeId)
+                        .setNodeId(nodeId())
                         .setSpec(spec.setJobId(job)
                                 .setRunId(job + "-1")
                                 .setNumber(1)

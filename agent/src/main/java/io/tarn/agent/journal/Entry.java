@@ -16,13 +16,17 @@ public record Entry(String runId, Map<String, String> values, Instant changed, b
     public static final String PROJECT = "project";
     public static final String USER = "user";
     public static final String WORKDIR = "workdir";
-    public static final String CGROUP = "cgroup";
+    public static final String MEMORY_LIMIT = "memorylimit";
     public static final String START = "start";
 
     // keeper.pl writes these too.
     public static final String CAUSE = "cause";
     public static final String EXIT = "exit";
     public static final String MESSAGE = "message";
+
+    // And only it writes these: its process id, and that the limits could not be set.
+    public static final String KEEPER = "keeper";
+    public static final String UNLIMITED = "unlimited";
 
     public Optional<String> value(String name) {
         return Optional.ofNullable(values.get(name));

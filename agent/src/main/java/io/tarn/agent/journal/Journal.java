@@ -79,6 +79,11 @@ public final class Journal {
         return logs;
     }
 
+    /** For what the active runs have used so far. It is no part of their entries, whose last change is their end. */
+    public Path usageFile() {
+        return active.resolveSibling("usage.json");
+    }
+
     /** Adds to an active entry, making it if need be. A new entry is durable after {@link #sync}. */
     public void write(String runId, Map<String, String> values) throws IOException {
         StringBuilder lines = new StringBuilder();

@@ -6,9 +6,10 @@ import io.tarn.agent.AgentException;
 import io.tarn.agent.journal.Journal;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The agent's side of keeper.pl: one process that forks a keeper for each run. For use by one thread. */
 public final class Launcher implements AutoCloseable {
@@ -60,8 +61,8 @@ public final class Launcher implements AutoCloseable {
     }
 
     /** Asks to hear the end of a run that an earlier agent started. */
-    public void watch(String runId, @Nullable String cgroup) {
-        send("watch", runId, new Request().with("cgroup", cgroup));
+    public void watch(String runId, List<Path> cgroups) {
+        send("watch", runId, new Request().withAll("cgroup", cgroups));
     }
 
     public void stop(String runId) {

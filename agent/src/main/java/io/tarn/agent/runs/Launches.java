@@ -3,18 +3,22 @@ package io.tarn.agent.runs;
 import io.tarn.agent.AgentException;
 import io.tarn.agent.files.WorkFolder;
 import io.tarn.agent.journal.Entry;
-import io.tarn.agent.keeper.Cgroups;
 import io.tarn.agent.keeper.Request;
+import io.tarn.agent.limits.Cgroups;
+import io.tarn.agent.limits.Limits;
+import io.tarn.agent.limits.RunCgroups;
+import io.tarn.agent.usage.Devices;
 import io.tarn.agent.users.JobUsers;
 import io.tarn.agent.users.UnixUser;
+import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.RunSpec;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what node-service asks for into what the journal and a keeper need. */
@@ -22,17 +26,20 @@ final class Launches {
     private final JobUsers users;
     private final WorkFolder folders;
     private final JobEnvironment environment;
-    private final Optional<Path> cgroups = Cgroups.parent();
+    private final Cgroups cgroups;
+    private final Supplier<Host> host;
 
     /** @param user null on a single-user machine */
     record Launch(String runId, @Nullable UnixUser user, Map<String, String> entry, Request request) {}
 
-    Launches(JobUsers users, WorkFolder folders, Consumer<String> log) throws IOException {
+    Launches(JobUsers users, WorkFolder folders, Cgroups cgroups, Supplier<Host> host, Consumer<String> log) throws IOException {
         String path =
                 JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
         String language = System.getenv().getOrDefault("LANG", "");
         this.users = users;
         this.folders = folders;
+        this.cgroups = cgroups;
+        this.host = host;
         this.environment = new JobEnvironment(
                 path, language.toLowerCase(Locale.ROOT).matches(".*\\.utf-?8") ? language : "C.UTF-8");
     }
@@ -46,18 +53,21 @@ final class Launches {
             throw new AgentException("The workdir must be an absolute path.");
         }
         Optional<UnixUser> user = users.of(run);
-        Optional<Path> cgroup = cgroups.map(parent -> parent.resolve("tarn-run-" + run.getRunId()));
+        RunCgroups own = cgroups.of(run.getRunId());
+        Limits limits = Limits.of(run, host.get().getSize(), host.get().getEnforcement());
 
         Map<String, String> entry =
                 new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
         user.ifPresent(known -> entry.put(Entry.USER, known.format()));
-        cgroup.ifPresent(path -> entry.put(Entry.CGROUP, path.toString()));
+        entry.put(Entry.MEMORY_LIMIT, Long.toString(limits.memoryBytes()));
+        entry.putAll(own.journalValues());
+        entry.putAll(Devices.journalValues(run));
 
         Request request = folders.enter(new Request(), run.getRunId(), run.getWorkdir())
                 .as(user.orElse(null))
-                .with("cgroup", cgroup.orElse(null))
                 .with("seconds", limitSeconds(run))
                 .withAll("word", run.getCommandList());
+        own.addTo(request, limits);
         environment
                 .of(run, node, folders.of(run.getRunId()), userVariables(run, user))
                 .forEach((name, value) -> request.with("variable", name + "=" + value));

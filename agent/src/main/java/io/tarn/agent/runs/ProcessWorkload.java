@@ -9,21 +9,28 @@ import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Launcher;
 import io.tarn.agent.keeper.Scripts;
+import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.session.Gateway;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Workload;
+import io.tarn.agent.usage.Meters;
 import io.tarn.agent.users.JobUsers;
 import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.AcceleratorReading;
+import io.tarn.api.v1.RunReading;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A real machine's runs. It only reads its journal until node-service has confirmed whose journal that is. */
@@ -39,10 +46,10 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     private Runnable news = () -> {};
 
     /** What it works with. */
-    public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings) {}
+    public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings, Cgroups cgroups, Supplier<Host> host) {}
 
     private record Working(
-            Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping) {}
+            Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping, Meters meters) {}
 
     public ProcessWorkload(
             Loop loop, Gateway gateway, Parts parts, Consumer<String> log, Consumer<Throwable> failures) {
@@ -67,6 +74,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         if (working == null) {
             working = assemble();
             working.runs().adopt();
+            working.meters().start();
             working.housekeeping().keepFor(parts.timings().retention());
             loop.repeat(RunLog.TICK, working.runs()::lookForOutput);
         }
@@ -104,6 +112,16 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         working().runs().stored(report);
     }
 
+    @Override
+    public List<RunReading> measureRuns(List<AcceleratorReading> accelerators) {
+        return working == null ? List.of() : working.meters().measure(accelerators);
+    }
+
+    @Override
+    public List<String> holdersOf(AcceleratorReading accelerator) {
+        return working == null ? List.of() : working.meters().holdersOf(accelerator);
+    }
+
     /** After the loop has been closed. Jobs go on running. */
     @Override
     public void close() {
@@ -112,6 +130,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
             working.transfers().close();
             working.launcher().close();
             working.housekeeping().close();
+            working.meters().close();
         }
     }
 
@@ -123,16 +142,18 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         Journal journal = parts.journal();
         WorkFolder folders = parts.folders();
         Uploads uploads = new Uploads(gateway, folders.open());
-        Launches launches = new Launches(parts.users(), folders, log);
+        Launches launches = new Launches(parts.users(), folders, parts.cgroups(), parts.host(), log);
+        Meters meters = new Meters(journal, log);
         Launcher launcher =
                 Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());
         return new Working(
-                new Runs(loop, journal, folders, launches, launcher, uploads, () -> news.run()),
+                new Runs(loop, journal, folders, launches, launcher, uploads, meters, () -> news.run()),
                 launcher,
                 uploads,
                 new Transfers(
                         loop, parts.scripts(), folders, journal, parts.timings().transferExpiry()),
-                new Housekeeping(folders, journal, log, failures));
+                new Housekeeping(folders, journal, log, failures),
+                meters);
     }
 
     private final class LauncherEvents implements Launcher.Listener {

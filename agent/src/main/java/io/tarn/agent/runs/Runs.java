@@ -7,8 +7,10 @@ import io.tarn.agent.host.Disk;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Launcher;
+import io.tarn.agent.limits.RunCgroups;
 import io.tarn.agent.runs.Launches.Launch;
 import io.tarn.agent.session.Loop;
+import io.tarn.agent.usage.Meters;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunEnd.Cause;
@@ -35,6 +37,7 @@ final class Runs {
     private final Launches launches;
     private final Launcher launcher;
     private final Uploads uploads;
+    private final Meters meters;
     private final Map<String, Run> runs = new LinkedHashMap<>();
     private final Runnable news;
 
@@ -45,6 +48,7 @@ final class Runs {
             Launches launches,
             Launcher launcher,
             Uploads uploads,
+            Meters meters,
             Runnable news) {
         this.loop = loop;
         this.journal = journal;
@@ -52,6 +56,7 @@ final class Runs {
         this.launches = launches;
         this.launcher = launcher;
         this.uploads = uploads;
+        this.meters = meters;
         this.news = news;
     }
 
@@ -61,10 +66,11 @@ final class Runs {
             Run run = add(entry.runId(), entry.project());
             run.launched = entry.start().orElse(null);
             run.startUnreported = run.launched != null;
+            entry.start().ifPresent(start -> meters.add(run.id, start, entry.values()));
             if (entry.end().isPresent()) {
-                finish(run, entry.end().get());
+                finish(run, entry.end().get(), entry.values());
             } else {
-                launcher.watch(run.id, entry.value(Entry.CGROUP).orElse(null));
+                launcher.watch(run.id, RunCgroups.among(entry.values()).all());
             }
         }
     }
@@ -117,11 +123,11 @@ final class Runs {
     void ended(String id, Map<String, String> unwritten) throws IOException {
         Run run = runs.get(id);
         if (run != null && !run.end.isDone()) {
-            Optional<RunEnd> end = unwritten.isEmpty()
-                    ? journal.find(id).flatMap(Entry::end)
-                    : new Entry(id, unwritten, Instant.now(), false).end();
+            Optional<Entry> entry =
+                    unwritten.isEmpty() ? journal.find(id) : Optional.of(new Entry(id, unwritten, Instant.now(), false));
+            Optional<RunEnd> end = entry.flatMap(Entry::end);
             if (end.isPresent()) {
-                finish(run, end.get());
+                finish(run, end.get(), entry.orElseThrow().values());
             } else {
                 end(
                         run,
@@ -149,6 +155,7 @@ final class Runs {
         for (RunEnd end : report.getEndedList()) {
             journal.markStored(end.getRunId());
             runs.remove(end.getRunId());
+            meters.forget(end.getRunId());
         }
     }
 
@@ -201,6 +208,7 @@ final class Runs {
             }
             run.launched = Instant.now();
             journal.write(run.id, Map.of(Entry.START, run.launched.toString()));
+            meters.add(run.id, run.launched, launch.entry());
             launcher.start(run.id, launch.request());
         } catch (IOException e) {
             cannotStart(run, e);
@@ -234,13 +242,14 @@ final class Runs {
         } catch (IOException e) {
             end.setMessage((message + " The agent cannot write its journal: " + Disk.describe(e) + ".").strip());
         }
-        finish(run, end.build());
+        finish(run, end.build(), Map.of());
     }
 
-    private void finish(Run run, RunEnd end) {
+    /** @param values what its keeper journalled */
+    private void finish(Run run, RunEnd end, Map<String, String> values) {
         run.startUnreported &= end.getCause() != Cause.START_FAILED;
         run.log.complete();
-        run.end.complete(end);
+        run.end.complete(meters.finish(end, values));
         news.run();
     }
 

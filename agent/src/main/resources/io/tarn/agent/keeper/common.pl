@@ -3,11 +3,15 @@ use strict;
 use warnings;
 use POSIX ();
 
-my %SYSTEM_CALLS = (x86_64 => { prctl => 157, fallocate => 285 }, aarch64 => { prctl => 167, fallocate => 47 });
+my %SYSTEM_CALLS = (
+    x86_64 => { prctl => 157, fallocate => 285, getrusage => 98, clock_gettime => 228 },
+    aarch64 => { prctl => 167, fallocate => 47, getrusage => 165, clock_gettime => 113 },
+);
 my $ARCHITECTURE = (POSIX::uname())[4];
 $^O eq 'linux' && $SYSTEM_CALLS{$ARCHITECTURE} or die "Tarn runs jobs on Linux for x86_64 and aarch64.\n";
 
 use constant { PR_SET_PDEATHSIG => 1, PR_SET_CHILD_SUBREAPER => 36, PR_SET_NO_NEW_PRIVS => 38, PUNCH_HOLE => 3 };
+use constant { CLOCK_MONOTONIC => 1, RUSAGE_CHILDREN => -1 };
 
 sub prctl {
     my ($option, $value) = @_;
@@ -18,6 +22,19 @@ sub prctl {
 sub punch_hole {
     my ($file, $offset, $length) = @_;
     syscall($SYSTEM_CALLS{$ARCHITECTURE}{fallocate}, fileno $file, PUNCH_HOLE, $offset, $length);
+}
+
+sub monotonic_nanos {
+    syscall($SYSTEM_CALLS{$ARCHITECTURE}{clock_gettime}, CLOCK_MONOTONIC, my $time = "\0" x 16);
+    my ($seconds, $nanos) = unpack 'q2', $time;
+    return $seconds * 1_000_000_000 + $nanos;
+}
+
+# Of all the processes that have been waited for: their CPU time in nanoseconds, and the most bytes that one held.
+sub reaped_usage {
+    syscall($SYSTEM_CALLS{$ARCHITECTURE}{getrusage}, RUSAGE_CHILDREN, my $usage = "\0" x 144);
+    my ($user, $user_micros, $system, $system_micros, $kibibytes) = unpack 'q5', $usage;
+    return ((($user + $system) * 1_000_000 + $user_micros + $system_micros) * 1000, $kibibytes * 1024);
 }
 
 # Each process as [id, parent].

@@ -1,13 +1,14 @@
 # The launcher reads the agent's requests and forks a keeper for each run. The keeper is the parent of the run's main
-# process: it copies the output, counts the time limit, ends the process tree and journals the end, with or without an
-# agent. It holds a lock on the run's journal entry while it lives, so nobody has to trust a process id.
+# process: it copies the output, counts the time limit, ends the process tree and journals the end and what the run
+# used, with or without an agent. It holds a lock on the run's journal entry while it lives, so nobody has to trust a
+# process id.
 #
 # Standard output carries "started RUN" and "ended RUN" to the agent, the latter followed by the lines of the end if
 # the journal would not take them.
 use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
-BEGIN { require './common.pl' }
+BEGIN { require './common.pl'; require './cgroups.pl' }
 
 use constant { PIPE_BYTES => 1 << 16, KEPT_LOG_BYTES => 8 << 20 };
 
@@ -41,12 +42,6 @@ sub entry_lines {
     return join '', map { "$_=$values{$_}\n" } sort { ($a eq 'cause') <=> ($b eq 'cause') } keys %values;
 }
 
-sub write_file {
-    my ($path, $text) = @_;
-    sysopen my $file, $path, O_WRONLY or return;
-    return syswrite $file, $text;
-}
-
 sub in_child {
     my ($name, $body) = @_;
     my $pid = fork;
@@ -61,10 +56,10 @@ sub in_child {
 # ---- The run's main process
 
 sub exec_job {
-    my ($request, $output, $failures, $cgroup) = @_;
+    my ($request, $output, $failures, $cgroups) = @_;
     eval {
         POSIX::setsid();
-        write_file("$cgroup/cgroup.procs", '0') if $cgroup;
+        join_cgroups($request, $cgroups);
         open STDOUT, '>&', $output and open STDERR, '>&', $output or die "The job's output cannot be opened: $!.\n";
         # So that the job can open /dev/stdout.
         chown $request->{uid}[0], -1, $output if $request->{uid};
@@ -96,8 +91,8 @@ sub exec_job {
 # A cgroup lists its members, which spares a walk over all of the host's processes.
 sub members {
     my ($run) = @_;
-    if ($run->{cgroup} && open my $list, '<', "$run->{cgroup}/cgroup.procs") {
-        my @members = grep { $_ > 0 } map { 0 + $_ } <$list>;
+    if (my $cgroup = $run->{cgroups}[0]) {
+        my @members = cgroup_members($cgroup);
         return @members if @members;
     }
     my %children;
@@ -166,15 +161,6 @@ sub supervise {
     }
 }
 
-sub remove_cgroup {
-    my ($cgroup) = @_;
-    my $pause = 0.001;
-    until (rmdir $cgroup) {
-        return unless $! == POSIX::EBUSY && write_file("$cgroup/cgroup.kill", '1') && $pause < 0.5;
-        pause_longer(\$pause);
-    }
-}
-
 # On a full disk the agent is told the end directly. It may not be there, so the keeper stays until the journal has
 # taken the end, node-service has stored it, or the machine is shut down.
 sub report_end {
@@ -196,10 +182,12 @@ sub keep {
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
     fcntl $run->{output}, F_SETOWN, 0 + $$;
     fcntl $run->{output}, F_SETFL, O_ASYNC | O_NONBLOCK;
-    my $cgroup = $run->{cgroup} = (grep { mkdir $_, 0755 } @{ $request->{cgroup} // [] })[0];
+    ($run->{cgroups}, my $unlimited) = make_cgroups($request);
+    my $cgroup = $run->{cgroups}[0];
 
+    my $began = monotonic_nanos();
     $run->{main} = fork;
-    exec_job($request, $output, $failures_writer, $cgroup) if defined $run->{main} && !$run->{main};
+    exec_job($request, $output, $failures_writer, $run->{cgroups}) if defined $run->{main} && !$run->{main};
     my $failure = $run->{main} ? '' : "The machine cannot start a process: $!.";
     close $_ for $output, $failures_writer;
     sysread $failures, $failure, PIPE_BYTES if $run->{main};
@@ -222,8 +210,13 @@ sub keep {
             : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
         $end{message} = join ' ', $end{message} // (),
             "The log lacks $run->{lost} bytes, which the machine could not write: $run->{lost_because}." if $run->{lost};
+        @end{qw(unlimited message)} = (1, join ' ', $end{message} // (),
+            "The machine could not set its limits: $unlimited.") if $unlimited;
+        # The names are those of Counter.java.
+        %end = (%end, read_counters($request), elapsed => monotonic_nanos() - $began);
+        @end{qw(reapedcpu mostresident)} = reaped_usage();
     }
-    remove_cgroup($cgroup) if $cgroup;
+    remove_cgroup($_) for @{ $run->{cgroups} };
     report_end($run->{id}, $entry, entry_lines(%end));
 }
 
@@ -267,7 +260,7 @@ sub watch_run {
             flock $entry, LOCK_SH;
             @pids = keeper_ids($entry);
         }
-        # A keeper that lives without this lock has the original of a copied journal, and the cgroup is still its own.
+        # A keeper that lives without this lock has the original of a copied journal, and the cgroups are still its own.
         my $copied = grep { is_keeper_of($_, $id) } @pids;
         remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
         tell_agent('ended', $id);

@@ -111,6 +111,9 @@ public final class AgentCommand implements Callable<Integer> {
             description = "As root: the Unix user ids to allot to everyone else (default 40000-59999).")
     private @Nullable String uidRange;
 
+    @Option(names = "--no-limits", description = "Do not hold jobs to the CPU and memory that they asked for.")
+    private boolean noLimits;
+
     @Option(
             names = "--retention",
             paramLabel = "TIME",
@@ -192,6 +195,7 @@ public final class AgentCommand implements Callable<Integer> {
                 .workFolder(workFolder == null ? null : absolute(workFolder))
                 .users(users)
                 .uidRange(uidRange == null ? UidRange.DEFAULT : UidRange.parse(uidRange))
+                .limits(!noLimits)
                 .retention(requireNonNullElse(retention, AgentOptions.DEFAULT_RETENTION))
                 .hostRoot(hostRoot())
                 .nvidiaSmi(checks.nvidiaSmi(shell))

@@ -22,7 +22,7 @@ final class JobSize {
             names = "--memory",
             paramLabel = "SIZE",
             converter = Converters.Memory.class,
-            description = "Memory on each node, such as 512Mi or 16Gi (default 256Mi).")
+            description = "Memory on each node, such as 512Mi or 16Gi (default 256Mi). A job that uses more is killed.")
     private @Nullable Long memoryBytes;
 
     @Option(

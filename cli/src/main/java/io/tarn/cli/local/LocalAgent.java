@@ -30,6 +30,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     private static final String SHARED_PATHS = "TARN_LOCAL_SHARED_PATHS";
     private static final String USERS = "TARN_LOCAL_USERS";
     private static final String JOBS_FOLDER = "TARN_LOCAL_JOBS_DIR";
+    private static final String LIMITS = "TARN_LOCAL_LIMITS";
     private static final String NVIDIA_SMI = "TARN_LOCAL_NVIDIA_SMI";
 
     /** The agent's own process. Arguments: the home and the gateway's address. */
@@ -63,6 +64,10 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
             }
             users.put(names[0], names[1]);
         }
+        String limits = settings.get(LIMITS).orElse("on");
+        if (!List.of("on", "off").contains(limits)) {
+            throw new LocalFailure(LIMITS + " is 'on' or 'off', and not '" + limits + "'.");
+        }
         return AgentOptions.builder(URI.create(address), home.localAgent())
                 .joinTokens(() -> awaitJoinToken(home))
                 .sharedPaths(settings.list(SHARED_PATHS).stream()
@@ -72,6 +77,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                         .map(path -> folder(JOBS_FOLDER, path))
                         .orElse(null))
                 .users(users)
+                .limits(limits.equals("on"))
                 .nvidiaSmi(settings.get(NVIDIA_SMI).orElse(null))
                 .build();
     }
@@ -112,7 +118,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     @Override
     public Launch launch() {
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
-        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, JOBS_FOLDER, NVIDIA_SMI));
+        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)

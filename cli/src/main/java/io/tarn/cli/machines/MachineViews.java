@@ -53,6 +53,7 @@ final class MachineViews {
                 .field("Pool", pool(machine))
                 .field("Flavor", machine.getFlavor())
                 .size(machine.getSize())
+                .field("Limits", machine.getEnforcement().getMessage())
                 .devices(machine.getAcceleratorsList())
                 .field("Driver", machine.getDriverVersion())
                 .field("System", machine.getOperatingSystem())

@@ -89,6 +89,7 @@ final class NodeViews {
                         node.getAcceleratorMillis().getPhysical() == 0 ? "" : amounts(node.getAcceleratorMillis()))
                 .devices(node.getAcceleratorsList())
                 .field("Driver", node.getDriverVersion())
+                .field("Limits", node.getEnforcement().getMessage())
                 .field("System", node.getOperatingSystem())
                 .fields("Offered systems", node.getOfferedSystemsList())
                 .fields("Jobs", jobs(node))

@@ -1,5 +1,6 @@
 package io.tarn.cli.local;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tarn.cli.CommandTest;
@@ -19,5 +20,17 @@ class LocalAgentTest extends CommandTest {
         assertThatThrownBy(() -> new Startup(home, shell()).within(Startup.FOR_A_STEP, () -> false))
                 .hasMessageStartingWith("This machine's agent stopped. ")
                 .hasMessageContaining("Unix user");
+    }
+
+    @Test
+    void limitsAreOnUnlessASettingTurnsThemOff() {
+        assertThat(limits(Map.of())).isTrue();
+        assertThat(limits(Map.of("TARN_LOCAL_LIMITS", "off"))).isFalse();
+        assertThatThrownBy(() -> limits(Map.of("TARN_LOCAL_LIMITS", "no"))).hasMessageContaining("'on' or 'off'");
+    }
+
+    private boolean limits(Map<String, String> settings) {
+        return LocalAgent.options(new Layout(folder), server.address().toString(), new Settings(settings))
+                .limits();
     }
 }

@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.contracts.Quantities;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.kit.rules.Rule;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ record Fate(
         String message,
         String privateMessage,
         @Nullable Integer exitCode) {
+    private static final String OUT_OF_MEMORY = " killed for passing its memory limit of ";
+    private static final int KILLED = 128 + 9;
+
     /**
      * Each overrules those before it. A rank's peers crash when it is taken away, and may well be heard of first: so an
      * interruption or a time limit overrules a failure.
@@ -55,6 +59,29 @@ record Fate(
 
     /** @param rank such as "Rank 1 on gpu-3"; empty for a job on one node */
     Fate after(RunEnded run, String rank) {
+        Fate next = afterCause(run, rank);
+        // A rank's peers crash when it is killed, and may well be heard of first.
+        return run.getUsage().getOutOfMemory() && !next.message.contains(OUT_OF_MEMORY)
+                ? next.adding(outOfMemory(run, rank))
+                : next;
+    }
+
+    private static String outOfMemory(RunEnded run, String rank) {
+        String who = rank.isEmpty() ? "It" : rank;
+        boolean itself = run.getCause() == RunEnded.Cause.EXITED && run.getExitCode() == KILLED;
+        return who + (itself ? " was" : " had a process") + OUT_OF_MEMORY
+                + Quantities.describeBytes(run.getUsage().getMemoryLimitBytes()) + ". Ask for more with --memory.";
+    }
+
+    private Fate adding(String sentence) {
+        return new Fate(
+                kind,
+                (message + " " + sentence).strip(),
+                privateMessage.isEmpty() ? "" : privateMessage + " " + sentence,
+                exitCode);
+    }
+
+    private Fate afterCause(RunEnded run, String rank) {
         Integer code = run.hasExitCode() ? run.getExitCode() : null;
         String where = rank.isEmpty() ? "" : rank + ": ";
         String told = run.getMessage().isEmpty() ? "" : where + run.getMessage();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.RunUsage;
 import io.tarn.events.v1.RunEnded;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,38 @@ class LifecycleTest {
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STARTING")
     void aStartMovesOnlyAStartingJob(Job.State state) {
         assertThat(Lifecycle.afterStart(state)).isEqualTo(state);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EXITED, 137, FAILED, It was",
+        "EXITED, 1, FAILED, It had a process",
+        "EXITED, 0, SUCCEEDED, It had a process",
+        "TIME_LIMIT, 137, TIMED_OUT, It reached its time limit. It had a process"
+    })
+    void everyReaderIsToldOfAKillForMemory(RunEnded.Cause cause, int code, Fate.Kind kind, String beginning) {
+        Fate fate = OPEN.after(outOfMemory(end(cause, code)), "");
+
+        assertThat(tuple(fate.kind(), fate.message(), fate.privateMessage()))
+                .isEqualTo(tuple(
+                        kind, beginning + " killed for passing its memory limit of 256Mi. Ask for more with --memory.", ""));
+    }
+
+    @Test
+    void aGangNamesOneRankThatWasKilledForMemoryThoughAnotherFailedFirst() {
+        RunEnded first = end(RunEnded.Cause.EXITED, 1).toBuilder().setMessage("The log lacks 9 bytes.").build();
+        RunEnded killed = outOfMemory(end(RunEnded.Cause.EXITED, 137));
+
+        Fate fate = OPEN.after(first, "Rank 0 on a").after(killed, "Rank 1 on b").after(killed, "Rank 2 on c");
+
+        assertThat(fate.message()).startsWith("Rank 0 on a failed. Rank 1 on b was killed").doesNotContain("Rank 2");
+        assertThat(fate.privateMessage()).contains("9 bytes", "Rank 1 on b was killed");
+    }
+
+    private static RunEnded outOfMemory(RunEnded end) {
+        return end.toBuilder()
+                .setUsage(RunUsage.newBuilder().setOutOfMemory(true).setMemoryLimitBytes(256 << 20))
+                .build();
     }
 
     private static RunEnded end(RunEnded.Cause cause, int exitCode) {

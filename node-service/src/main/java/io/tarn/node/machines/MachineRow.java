@@ -129,6 +129,7 @@ public class MachineRow {
                 .setSize(measured.getSize())
                 .setSimulated(measured.getSimulated())
                 .setSingleUser(measured.getSingleUser())
+                .setEnforcement(Enforcements.of(measured))
                 .setConnected(session != null)
                 .setOperatingSystem(measured.getOperatingSystem())
                 .addAllSharedPaths(measured.getSharedPathsList())

@@ -4,6 +4,7 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Node;
 import io.tarn.kit.rules.Times;
+import io.tarn.node.machines.Enforcements;
 import io.tarn.node.machines.KnownFlavors;
 import io.tarn.node.provisioning.Provisioner;
 import io.tarn.node.provisioning.Provisionings;
@@ -76,6 +77,7 @@ final class NodeViews {
                 .setBillingMode(seated.seat().billingMode)
                 .setSimulated(host.getSimulated())
                 .setSingleUser(host.getSingleUser())
+                .setEnforcement(Enforcements.of(host))
                 .setComment(status.comment(seated.node().comment))
                 .setStateReason(status.reason())
                 .addAllFaults(seated.faults())

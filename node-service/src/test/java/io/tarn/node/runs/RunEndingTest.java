@@ -2,10 +2,14 @@ package io.tarn.node.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.Duration;
 import com.google.protobuf.Timestamp;
 import io.tarn.agent.v1.RunEnd;
+import io.tarn.api.v1.RunUsage;
+import io.tarn.api.v1.Spread;
 import io.tarn.events.v1.RunEnded;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +35,23 @@ class RunEndingTest {
                                 Optional.ofNullable(asked))
                         .getCause())
                 .isEqualTo(cause);
+    }
+
+    @Test
+    void usageGoesWithTheEndUnlessItIsNonsense() {
+        RunUsage sound = RunUsage.newBuilder().setCpuSeconds(2).setOutOfMemory(true).build();
+        RunEnd.Builder end = RunEnd.newBuilder().setCause(RunEnd.Cause.TIME_LIMIT);
+
+        assertThat(RunEnding.of(end.build(), Optional.empty()).hasUsage()).isFalse();
+        assertThat(RunEnding.of(end.setUsage(sound).build(), Optional.empty()).getUsage()).isEqualTo(sound);
+        for (RunUsage.Builder nonsense : List.of(
+                sound.toBuilder().setCpuSeconds(-1),
+                sound.toBuilder().setMemoryBytes(Spread.newBuilder().setPeak(Double.NaN)),
+                sound.toBuilder().setDuration(Duration.newBuilder().setSeconds(Long.MAX_VALUE)),
+                sound.toBuilder().addAccelerators(RunUsage.AcceleratorUse.newBuilder().setUuid("\0")))) {
+            assertThat(RunEnding.of(end.setUsage(nonsense).build(), Optional.empty()).build())
+                    .isEqualTo(RunEnded.newBuilder().setCause(RunEnded.Cause.TIME_LIMIT).build());
+        }
     }
 
     @Test
