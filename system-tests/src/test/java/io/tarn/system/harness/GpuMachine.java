@@ -5,7 +5,7 @@ import static io.tarn.kit.testing.Patience.until;
 import io.tarn.kit.testing.TestServers;
 import java.util.Map;
 
-/** A real agent whose nvidia-smi is a script that reports one GPU, alone in a pool of a new project. All have one name. */
+/** A real agent whose nvidia-smi is a script that reports one GPU, alone in a pool of a new project. */
 public final class GpuMachine implements AutoCloseable {
     private static final String NVIDIA_SMI = """
             #!/bin/sh
@@ -25,6 +25,7 @@ public final class GpuMachine implements AutoCloseable {
             </nvidia_smi_log>'
             """;
 
+    /** Of the machine, its flavor, the pool and the project. */
     public final String name = TestServers.uniqueName("gpu");
     public final PoolClient pool;
 
@@ -37,7 +38,14 @@ public final class GpuMachine implements AutoCloseable {
         this.pool = new PoolClient(tarn.admin(), name, name);
         this.program = tarn.folder.resolve(name + "-smi").toString();
         reportUncorrectableErrors(0);
-        this.agent = tarn.agent("--name", name, "--flavor", name, "--cpus", "4", "--nvidia-smi", program);
+        this.agent = tarn.agent(
+                "--name=" + name,
+                "--flavor=" + name,
+                "--cpus=4",
+                "--nvidia-smi=" + program,
+                "--kernel-log=none",
+                "--check-interval=1s",
+                "--fault-time=8s");
     }
 
     public void rent() {
