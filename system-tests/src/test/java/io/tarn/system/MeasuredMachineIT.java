@@ -62,7 +62,16 @@ class MeasuredMachineIT {
         JsonNode enforcement = pool.node(machine.name).path("enforcement");
         Command run = tarn.tarnWith(
                 Map.of("TARN_PROJECT", pool.project()),
-                "job", "run", "--pool", pool.name(), "--memory", "64Mi", "--", "perl", "-e", "$x = 'x' x (100 << 20)");
+                "job",
+                "run",
+                "--pool",
+                pool.name(),
+                "--memory",
+                "64Mi",
+                "--",
+                "perl",
+                "-e",
+                "$x = 'x' x (100 << 20)");
 
         if (enforcement.path("memory").asBoolean()) {
             assertThat(run.fails()).contains("killed", "memory limit of 64Mi");

@@ -34,7 +34,8 @@ class PrometheusIT {
                 GpuMachine machine = new GpuMachine(tarn)) {
             machine.rent();
             String project = machine.name;
-            try (Prometheus projects = Prometheus.ofProject(tarn, project, Account.in(tarn.admin(), project, "viewer"))) {
+            try (Prometheus projects =
+                    Prometheus.ofProject(tarn, project, Account.in(tarn.admin(), project, "viewer"))) {
                 String job = machine.pool.submit(Map.of(
                         "command", List.of("sleep", "600"),
                         "resources", Map.of("cpu", "500m", "memory", "64Mi", "gpu", "1")));
@@ -50,7 +51,8 @@ class PrometheusIT {
                 passesPromtool(tarn);
 
                 machine.pool.cancel(job);
-                eventually(() -> assertThat(projects.query("{job_id='" + job + "'}")).isEmpty());
+                eventually(() ->
+                        assertThat(projects.query("{job_id='" + job + "'}")).isEmpty());
             }
         }
     }
@@ -76,7 +78,9 @@ class PrometheusIT {
         for (Dashboard dashboard : dashboards) {
             for (boolean all : List.of(true, false)) {
                 List<String> queries = dashboard.queries(prometheus, project, all);
-                assertThat(queries).hasSizeGreaterThanOrEqualTo(dashboard.model().path("panels").size());
+                assertThat(queries)
+                        .hasSizeGreaterThanOrEqualTo(
+                                dashboard.model().path("panels").size());
                 for (String query : queries) {
                     eventually(() -> assertThat(prometheus.query(query))
                             .as(dashboard.file() + ": " + query)

@@ -72,7 +72,8 @@ class UsageIT {
                         + " --env TARN_SIMULATED_MEMORY=1536Mi --env TARN_SIMULATED_GPU_PERCENT=0 -- sleep 11")
                 .succeeds();
         pool.await(job, "SUCCEEDED");
-        eventually(() -> assertThat(pool.get("/jobs/" + job + "/usage").ok().at("/runs/0").has("endTime"))
+        eventually(() -> assertThat(
+                        pool.get("/jobs/" + job + "/usage").ok().at("/runs/0").has("endTime"))
                 .isTrue());
 
         assertThat(fleet.run("job usage " + job).succeeds())
@@ -113,7 +114,8 @@ class UsageIT {
         assertThat(cpus).doesNotContainKey(gap);
         assertThat(cpus.lowerKey(gap)).as(cpus + " before " + gap).isNotNull();
         assertThat(cpus.values()).containsOnly(4000.0);
-        assertThat(fleet.run("usage --pool " + pool.name() + " --node " + silenced).succeeds())
+        assertThat(fleet.run("usage --pool " + pool.name() + " --node " + silenced)
+                        .succeeds())
                 .containsIgnoringCase("memory");
     }
 
@@ -126,8 +128,8 @@ class UsageIT {
     private TreeMap<Long, Double> history(String query) {
         TreeMap<Long, Double> points = new TreeMap<>();
         Rest.items(pool.get("/usage?period=15s&" + query).ok().at("/series/0/points"))
-                .forEach(point ->
-                        points.put(second(point.path("time")), point.path("value").asDouble()));
+                .forEach(point -> points.put(
+                        second(point.path("time")), point.path("value").asDouble()));
         return points;
     }
 

@@ -52,7 +52,8 @@ record Service(String name, Path application, Servers servers) implements Progra
         environment.put("TARN_HTTP_HOST", Ports.HOST);
         environment.put("TARN_HTTP_PORT", Integer.toString(ports.of(name)));
         environment.put("TARN_OIDC_ISSUER", servers.realm().issuer());
-        environment.computeIfAbsent("TARN_METRICS_TOKEN", unset -> servers.home().secret("metrics-token"));
+        environment.computeIfAbsent(
+                "TARN_METRICS_TOKEN", unset -> servers.home().secret("metrics-token"));
         if (name.equals(GATEWAY)) {
             environment.put("TARN_OIDC_CLIENT_SECRET", servers.realm().gatewaySecret());
             for (String service : WITH_DATABASE) {

@@ -22,7 +22,8 @@ public record Dashboard(String file, JsonNode model) {
     public static List<Dashboard> all() throws IOException {
         List<Dashboard> dashboards = new ArrayList<>();
         try (Stream<Path> files = Files.list(Prometheus.EXAMPLES)) {
-            for (Path file : files.filter(file -> file.toString().endsWith(".json")).toList()) {
+            for (Path file :
+                    files.filter(file -> file.toString().endsWith(".json")).toList()) {
                 dashboards.add(new Dashboard(file.getFileName().toString(), Rest.parse(Files.readString(file))));
             }
         }

@@ -27,6 +27,7 @@ public final class GpuMachine implements AutoCloseable {
 
     /** Of the machine, its flavor, the pool and the project. */
     public final String name = TestServers.uniqueName("gpu");
+
     public final PoolClient pool;
 
     private final Installation tarn;

@@ -43,7 +43,8 @@ class AccessTest {
 
     @Test
     void theMetricsTokenHoldsOnePermission() {
-        assertThat(Stream.of(Permission.values()).filter(permission -> Access.allows(Caller.SCRAPER, permission, "lab")))
+        assertThat(Stream.of(Permission.values())
+                        .filter(permission -> Access.allows(Caller.SCRAPER, permission, "lab")))
                 .containsExactly(Permission.PUBLIC, Permission.AGENT_CREDENTIAL, Permission.ALL_METRICS_READ);
     }
 
