@@ -17,10 +17,18 @@ public interface Screen {
     /** How many columns standard error has, if it is such a terminal. */
     OptionalInt messageWidth();
 
+    /** The size of the terminal as it is now. */
+    default Size size() {
+        return new Size(Size.USUAL.rows(), messageWidth().orElse(Size.USUAL.columns()));
+    }
+
+    record Size(int rows, int columns) {
+        static final Size USUAL = new Size(24, 80);
+    }
+
     /** Java 17 cannot tell which of its streams are terminals, or how wide they are, so a shell is asked. */
     static Screen ofThisProcess() {
         return new Screen() {
-            private static final int USUAL_WIDTH = 80;
 
             private final boolean dumb = "dumb".equals(System.getenv("TERM"));
 
@@ -38,10 +46,21 @@ public interface Screen {
                 if (dumb || size.isEmpty()) {
                     return OptionalInt.empty();
                 }
-                Matcher rowsAndColumns = Pattern.compile("\\d+ ([1-9]\\d{0,4})")
-                        .matcher(size.get().strip());
-                return OptionalInt.of(
-                        rowsAndColumns.matches() ? Integer.parseInt(rowsAndColumns.group(1)) : USUAL_WIDTH);
+                return OptionalInt.of(parse(size.get()).columns());
+            }
+
+            @Override
+            public Size size() {
+                return parse(run(shell("stty size </dev/tty")).orElse(""));
+            }
+
+            private static Size parse(String printed) {
+                Matcher size = Pattern.compile("(\\d{1,5}) ([1-9]\\d{0,4})").matcher(printed.strip());
+                if (!size.matches()) {
+                    return Size.USUAL;
+                }
+                int rows = Integer.parseInt(size.group(1));
+                return new Size(rows == 0 ? Size.USUAL.rows() : rows, Integer.parseInt(size.group(2)));
             }
 
             private static ProcessBuilder shell(String script) {

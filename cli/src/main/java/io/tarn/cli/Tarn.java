@@ -13,6 +13,7 @@ import io.tarn.cli.machines.MachineCommand;
 import io.tarn.cli.networks.NetworkCommand;
 import io.tarn.cli.nodes.NodeCommand;
 import io.tarn.cli.nodes.ResourcesCommand;
+import io.tarn.cli.nodes.TopCommand;
 import io.tarn.cli.operations.HealingCommand;
 import io.tarn.cli.operations.OperationCommand;
 import io.tarn.cli.pools.PoolCommand;
@@ -27,6 +28,7 @@ import io.tarn.cli.signin.LoginCommand;
 import io.tarn.cli.signin.LogoutCommand;
 import io.tarn.cli.signin.TokenCommand;
 import io.tarn.cli.signin.WhoamiCommand;
+import io.tarn.cli.usage.UsageCommand;
 import io.tarn.cli.webhooks.WebhookCommand;
 import java.util.List;
 import picocli.CommandLine;
@@ -60,6 +62,8 @@ public final class Tarn {
             ReservationCommand.class,
             PoolCommand.class,
             NodeCommand.class,
+            TopCommand.class,
+            UsageCommand.class,
             OperationCommand.class,
             HealingCommand.class,
             BillingCommand.class,

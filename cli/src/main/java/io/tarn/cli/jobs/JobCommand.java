@@ -18,6 +18,7 @@ import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.pools.PoolChoice;
 import io.tarn.contracts.Refusal;
+import io.tarn.cli.usage.JobUsageReport;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -115,6 +116,15 @@ public final class JobCommand {
                 session.shell(),
                 explanation,
                 Explanations.lines(explanation, session.shell().clock()));
+    }
+
+    @Command(name = "usage", description = "Draw what a job asked for against what it used, and say what to ask next.")
+    void usage(
+            @Parameters(paramLabel = "JOB", description = "The id of a job, an array or a task.") String id,
+            @Mixin PoolChoice pools,
+            @Mixin Output output) {
+        Found found = find(id, pools);
+        new JobUsageReport(session, found.name(), found.job()).print(output);
     }
 
     @Command(name = "hold", description = "Keep queued jobs from starting. They keep their places.")

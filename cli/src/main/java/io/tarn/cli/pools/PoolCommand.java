@@ -31,6 +31,7 @@ import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.removal.PoolRemoval;
 import io.tarn.cli.removal.RemovalOptions;
+import io.tarn.cli.usage.IdleHours;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -325,6 +326,13 @@ public final class PoolCommand {
             @Mixin PoolEvents events,
             @Mixin Listing listing) {
         events.print(session, () -> orOnly(name), listing);
+    }
+
+    @Command(name = "idle", description = "Rank the GPU hours that jobs held and left idle, the dearest first.")
+    void idle(
+            @Parameters(paramLabel = "POOL", arity = "0..1", description = ANY_POOL) @Nullable String name,
+            @Mixin IdleHours hours) {
+        hours.print(session, () -> orOnly(name));
     }
 
     private String orOnly(@Nullable String name) {

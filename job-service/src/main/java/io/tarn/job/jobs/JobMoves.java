@@ -3,6 +3,7 @@ package io.tarn.job.jobs;
 import com.google.protobuf.Message;
 import io.tarn.api.v1.Job;
 import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.RunAssigned;
 import io.tarn.events.v1.RunEnded;
 import io.tarn.events.v1.RunStarted;
 import io.tarn.kit.api.Trace;
@@ -46,7 +47,18 @@ final class JobMoves {
                 .map(slot ->
                         state.node(slot.nodeId()).map(NodeChanged::getAddress).orElse(""))
                 .toList();
-        JobEvents.assigned(job, addresses).forEach(run -> raise(job, run, transaction.now()));
+        JobEvents.assigned(job, addresses).forEach(run -> raise(job, withNode(run), transaction.now()));
+    }
+
+    /** So that a reader can price the run with no copy of the nodes. */
+    private RunAssigned withNode(RunAssigned run) {
+        return state.node(run.getNodeId())
+                .map(node -> run.toBuilder()
+                        .setNode(node.getName())
+                        .setFlavor(node.getFlavor())
+                        .setCapacity(node.getCapacity())
+                        .build())
+                .orElse(run);
     }
 
     /** The job must have been loaded. */

@@ -3,6 +3,7 @@ package io.tarn.pool.flavors;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.CreateFlavorRequest;
 import io.tarn.api.v1.Flavor;
@@ -28,6 +29,7 @@ import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.money.Prices;
 import io.tarn.pool.money.Tariff;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,10 +43,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.hibernate.reactive.mutiny.Mutiny;
+import org.jboss.logging.Logger;
 
 /** The price list. */
 @Singleton
 public final class Flavors {
+    private static final Logger LOG = Logger.getLogger(Flavors.class);
     private static final String LOCK = "flavors";
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
@@ -58,6 +62,25 @@ public final class Flavors {
         this.database = database;
         this.idempotency = idempotency;
         this.signals = signals;
+    }
+
+    /** Tells of every flavor again, for a service that has begun to follow them since they were made. */
+    void announceAll(@Observes StartupEvent startup) {
+        database.transact(transaction -> transaction
+                        .lock(LOCK)
+                        .chain(() -> transaction
+                                .session()
+                                .createSelectionQuery("from FlavorRow", FlavorRow.class)
+                                .getResultList())
+                        .invoke(rows -> rows.forEach(row -> announce(transaction, row, Trace.start()))))
+                .onFailure()
+                .invoke(failure -> LOG.warn("The flavors could not be announced, and will be tried again", failure))
+                .onFailure()
+                .retry()
+                .withBackOff(Duration.ofSeconds(1), Duration.ofMinutes(1))
+                .indefinitely()
+                .subscribe()
+                .with(announced -> {});
     }
 
     Uni<Flavor> create(Call call, CreateFlavorRequest request) {
