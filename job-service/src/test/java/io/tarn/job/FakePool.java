@@ -93,6 +93,7 @@ final class FakePool {
                 .setPoolId(id)
                 .setNodeId(id + name)
                 .setName(name)
+                .setFlavor("small")
                 .setState(state)
                 .setCapacity(Size.newBuilder()
                         .setCpuMillis(cpus * 1000)

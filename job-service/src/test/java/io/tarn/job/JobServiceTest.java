@@ -62,6 +62,10 @@ class JobServiceTest {
                 .getSpec();
         assertThat(spec.getEnvironmentMap()).containsAllEntriesOf(Map.of("A", "b", "TARN_RANK", "0"));
         assertThat(spec.getAcceleratorIndexesList()).containsExactly(0, 1);
+        RunAssigned run = pool.assigned(job, 1).get(0);
+        assertThat(run.getNode()).isEqualTo(job.getNodes(0));
+        assertThat(run.getFlavor()).isEqualTo("small");
+        assertThat(run.getCapacity().getAccelerators()).isEqualTo(2);
 
         pool.probe.tell(pool.id, pool.started(job, 1));
         pool.await(job, Job.State.RUNNING);

@@ -5,6 +5,7 @@ import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.quarkus.runtime.StartupEvent;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Billing;
@@ -21,6 +22,8 @@ import io.tarn.events.v1.SeatChanged;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.testing.RealServers;
+import io.tarn.pool.flavors.Flavors;
+import jakarta.enterprise.inject.spi.CDI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -68,6 +71,17 @@ class NodeLifecycleTest extends RentalFixture {
         eventually(() -> assertThat(rental.probe.heard(rental.poolId, SeatChanged.getDefaultInstance()))
                 .map(change -> change.getUser().isEmpty())
                 .containsExactly(true, true, true, false, false));
+    }
+
+    @Test
+    void aStartAnnouncesEachFlavorAgainWithItsPrice() {
+        rental.price("7", "2");
+        CDI.current().select(Flavors.class).get().announceAll(new StartupEvent());
+
+        eventually(() -> assertThat(rental.probe.heard(rental.flavor, FlavorChanged.getDefaultInstance()))
+                .map(FlavorChanged::getFlavor)
+                .hasSize(3)
+                .satisfies(heard -> assertThat(heard.get(2)).isEqualTo(heard.get(1))));
     }
 
     @Test

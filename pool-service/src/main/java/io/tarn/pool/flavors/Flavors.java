@@ -65,7 +65,7 @@ public final class Flavors {
     }
 
     /** Tells of every flavor again, for a service that has begun to follow them since they were made. */
-    void announceAll(@Observes StartupEvent startup) {
+    public void announceAll(@Observes StartupEvent startup) {
         database.transact(transaction -> transaction
                         .lock(LOCK)
                         .chain(() -> transaction
