@@ -41,7 +41,7 @@ record SimulatedUse(
     private static final String PEAKS = "peaks";
     private static final String INDEXES = "indexes";
     private static final String UUIDS = "uuids";
-    private static final double IDLE_PERCENT = 5;
+    private static final double IDLE_PERCENT = 1;
     private static final double DIP = 0.1;
 
     /** @throws Refusal naming a variable that cannot be read */
@@ -140,6 +140,9 @@ record SimulatedUse(
                 .setMemoryBytes(memoryBytes.until(seconds))
                 .setMemoryPeakExact(true)
                 .setOutOfMemory(outOfMemory);
+        if (outOfMemory) {
+            usage.setMemoryLimitBytes((long) memoryBytes.peak());
+        }
         usage.setCpuSeconds(usage.getCpuMillis().getAverage() / 1000 * seconds);
         if (indexes.isEmpty()) {
             return usage.build();
