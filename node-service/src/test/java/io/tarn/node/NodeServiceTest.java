@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.protobuf.ByteString;
 import io.grpc.Channel;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
@@ -32,14 +34,18 @@ import io.tarn.api.v1.ListNodesRequest;
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.Node;
+import io.tarn.api.v1.NodeReading;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.ReadJobFilesRequest;
+import io.tarn.api.v1.Reading;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.RunReading;
 import io.tarn.api.v1.Seat;
 import io.tarn.api.v1.Size;
 import io.tarn.events.v1.LogWritten;
 import io.tarn.events.v1.NodeChanged;
+import io.tarn.events.v1.NodeMeasured;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.events.v1.RunAssigned;
 import io.tarn.events.v1.RunEnded;
@@ -49,6 +55,7 @@ import io.tarn.events.v1.StopAsked;
 import io.tarn.internal.v1.NodeWatchServiceGrpc;
 import io.tarn.internal.v1.PulseRequest;
 import io.tarn.kit.Secrets;
+import io.tarn.kit.rules.Times;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestClock;
@@ -56,6 +63,7 @@ import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
 import java.net.URL;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -73,6 +81,9 @@ class NodeServiceTest {
 
     @Inject
     TestClock clock;
+
+    @Inject
+    MeterRegistry metrics;
 
     private final String poolId = UUID.randomUUID().toString();
     private final String project = TestServers.uniqueName("lab");
@@ -112,6 +123,37 @@ class NodeServiceTest {
     void hangUp() {
         agents.forEach(ScriptedAgent::close);
         clock.reset();
+    }
+
+    @Test
+    void aReadingIsPassedOnWithItsNodeAndRunsAndOneThatIsTooLargeIsOnlyCounted() {
+        ScriptedAgent agent = availableNode();
+        assertThat(agent.expect(ServerMessage::hasWelcome).getWelcome().getReadingInterval().getSeconds()).isEqualTo(15);
+        String run = assign(RunSpec.newBuilder().setUser("ada"), "measured" + Secrets.random(8));
+        agent.expect(ServerMessage::hasWork);
+        Counter tooLarge = metrics.counter("tarn.readings.dropped", "reason", "too_large");
+        double dropped = tooLarge.count();
+        Instant before = clock.instant();
+
+        agent.say(AgentMessage.newBuilder().setReading(Reading.newBuilder().addRuns(RunReading.newBuilder().setRunId("x".repeat(1 << 20)))));
+        agent.say(AgentMessage.newBuilder().setReading(Reading.newBuilder()
+                .setCpuMillis(700)
+                .addRuns(RunReading.newBuilder().setRunId("another-1"))
+                .addRuns(RunReading.newBuilder().setRunId(run).setCpuMillis(600))));
+
+        assertThat(until(() -> probe.heard(poolId, NodeMeasured.getDefaultInstance()), heard -> !heard.isEmpty()))
+                .singleElement()
+                .satisfies(measured -> {
+                    NodeReading node = measured.getReading();
+                    assertThat(List.of(node.getProject(), node.getPool(), node.getNode())).containsExactly(project, "train", host.getName());
+                    assertThat(node.getReading().getRunsList()).containsExactly(RunReading.newBuilder()
+                            .setRunId(run).setJob(run.substring(0, run.length() - 2)).setUser("ada").setCpuMillis(600).build());
+                    assertThat(node.getHeld(0).getCpuMillis()).isEqualTo(1000);
+                    assertThat(Times.fromProto(node.getReading().getTime())).isBetween(before, clock.instant());
+                    assertThat(measured.getEndTime().getSeconds() - measured.getStartTime().getSeconds()).isEqualTo(15);
+                });
+        assertThat(tooLarge.count()).isEqualTo(dropped + 1);
+        agent.report(end(run, RunEnd.Cause.EXITED, 0));
     }
 
     @Test
