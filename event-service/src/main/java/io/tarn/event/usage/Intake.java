@@ -80,15 +80,15 @@ final class Intake implements TelemetryReader.Taker<NodeMeasured> {
                 .toList();
         timely.forEach(latest::take);
         latest.forgetStale();
+        int stored = 0;
         try {
             store(timely);
-            taken.increment(timely.size());
+            stored = timely.size();
         } catch (Sql.Failure e) {
             if (e.passing) {
                 throw e;
             }
             LOG.errorf(e, "%d readings cannot be stored", timely.size());
-            unusable.increment(timely.size());
         } finally {
             lag = timely.stream()
                     .map(Intake::time)
@@ -97,7 +97,8 @@ final class Intake implements TelemetryReader.Taker<NodeMeasured> {
                     .map(oldest -> Duration.between(oldest, clock.instant()))
                     .orElse(Duration.ZERO);
         }
-        unusable.increment(batch.size() - usable.size());
+        taken.increment(stored);
+        unusable.increment(batch.size() - usable.size() + timely.size() - stored);
         late.increment(usable.size() - timely.size());
     }
 

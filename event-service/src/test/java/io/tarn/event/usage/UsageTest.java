@@ -85,6 +85,8 @@ class UsageTest {
         usage = UsageServiceGrpc.newBlockingStub(probe.as(TestServers.shared().platformAdminToken()));
         pool = pool("train");
         at(50);
+        // Waits out a pruning that began by the real time.
+        rollUps.prune();
     }
 
     @AfterEach
