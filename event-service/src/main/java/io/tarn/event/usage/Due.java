@@ -12,16 +12,16 @@ record Due(Tier tier, String project, long time) {
     /** Updating a mark that is there locks it, so that no roll-up can take it before this transaction's rows show. */
     void mark(Sql sql) {
         // Long enough for a minute's last readings, and for the last of the finer blocks.
-        int grace = tier == Tier.DETAIL ? 20 : 120 * tier.ordinal();
+        int grace = tier == Tier.DETAIL ? 20 : 120 * tier.level;
         sql.execute("""
                 insert into usage_due (project, tier, time, due_time) values (?, ?, ?, ?)
-                on conflict (project, tier, time) do update set due_time = excluded.due_time""", project, tier.ordinal(), time, time + tier.span + grace);
+                on conflict (project, tier, time) do update set due_time = excluded.due_time""", project, tier.level, time, time + tier.span + grace);
     }
 
     /** Removes the mark whose turn it is. */
     static Optional<Due> take(Sql sql, long now) {
         List<Due> taken = new ArrayList<>();
-        sql.stream(row -> taken.add(new Due(Tier.values()[row.getInt(1)], row.getString(2), row.getLong(3))), """
+        sql.stream(row -> taken.add(new Due(Tier.at(row.getInt(1)), row.getString(2), row.getLong(3))), """
                 delete from usage_due where (project, tier, time) = (
                     select project, tier, time from usage_due where due_time <= ?
                     order by tier, time limit 1 for update skip locked)
@@ -33,7 +33,7 @@ record Due(Tier tier, String project, long time) {
     static List<Due> within(Sql sql, String project, long start, long end) {
         List<Due> marks = new ArrayList<>();
         sql.stream(
-                row -> marks.add(new Due(Tier.values()[row.getInt(1)], project, row.getLong(2))),
+                row -> marks.add(new Due(Tier.at(row.getInt(1)), project, row.getLong(2))),
                 "select tier, time from usage_due where project = ? and time >= ? and time < ?",
                 project,
                 Tier.floor(start, Tier.HOURLY.span),

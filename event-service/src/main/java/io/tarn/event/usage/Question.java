@@ -128,7 +128,7 @@ record Question(
 
     private static OptionalLong period(com.google.protobuf.Duration asked) {
         Duration period = Times.checked("period", asked, LONGEST_PERIOD);
-        if (period.getNano() != 0) {
+        if (!period.equals(Duration.ofSeconds(period.toSeconds()))) {
             throw Refusal.invalid("period", "must be a multiple of 15s.");
         }
         return OptionalLong.of(period.toSeconds());

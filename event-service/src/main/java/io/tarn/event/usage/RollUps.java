@@ -94,7 +94,7 @@ final class RollUps {
     private long oldestDue(Tier tier) {
         return Sql.transact(
                         database,
-                        sql -> sql.list(Long.class, "select min(time) from usage_due where tier <= ?", tier.ordinal()))
+                        sql -> sql.list(Long.class, "select min(time) from usage_due where tier <= ?", tier.level))
                 .stream()
                 .map(time -> Tier.floor(time, tier.span))
                 .findFirst()

@@ -2,6 +2,7 @@ package io.tarn.event.usage;
 
 import io.tarn.kit.rules.Rule;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * The history at one resolution. A row holds one subject's {@link Block}: a cell for each step of one span. Times and
@@ -9,19 +10,25 @@ import java.util.Locale;
  */
 @Rule
 enum Tier {
-    DETAIL(15, 60, 3_600),
-    FIVE_MINUTES(300, 3_600, 86_400),
-    HOURLY(3_600, 86_400, 30 * 86_400);
+    DETAIL(0, 15, 60, 3_600),
+    FIVE_MINUTES(1, 300, 3_600, 86_400),
+    HOURLY(2, 3_600, 86_400, 30 * 86_400);
 
+    final int level;
     final int step;
     final int span;
     /** What one partition of its table covers. */
     final int partition;
 
-    Tier(int step, int span, int partition) {
+    Tier(int level, int step, int span, int partition) {
+        this.level = level;
         this.step = step;
         this.span = span;
         this.partition = partition;
+    }
+
+    static Tier at(int level) {
+        return Stream.of(values()).filter(tier -> tier.level == level).findFirst().orElseThrow();
     }
 
     int cells() {
@@ -29,11 +36,11 @@ enum Tier {
     }
 
     Tier finer() {
-        return values()[ordinal() - 1];
+        return at(level - 1);
     }
 
     Tier coarser() {
-        return values()[ordinal() + 1];
+        return at(level + 1);
     }
 
     String table() {

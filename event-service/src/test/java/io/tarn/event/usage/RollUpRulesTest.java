@@ -19,6 +19,7 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -74,7 +75,7 @@ class RollUpRulesTest {
         });
     }
 
-    private static void assertSummarises(List<Block> blocks, Tier tier, TreeMap<Long, Integer> bySlot) {
+    private static void assertSummarises(List<Block> blocks, Tier tier, SortedMap<Long, Integer> bySlot) {
         long counted = 0;
         for (Block block : blocks) {
             for (int position = 0; position < block.size; position++) {

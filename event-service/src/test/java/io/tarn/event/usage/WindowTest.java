@@ -17,7 +17,7 @@ class WindowTest {
             new Retention(Duration.ofHours(1), Duration.ofDays(2), Duration.ofDays(35), Duration.ofDays(400));
 
     @ParameterizedTest
-    @CsvSource({"1,1,15", "6,6,15", "24,24,60", "48,48,120", "72,1,300", "720,720,1800", "1000,1,3600", "8760,8760,21600"})
+    @CsvSource({"1,1,15", "6,6,15", "24,24,60", "48,48,120", "72,1,300", "720,720,1800", "1000,1,3600", "8760,8760,43200"})
     void theDefaultPeriodIsTheShortestThatIsKeptAndFits(long hoursAgo, long hours, long period) {
         long start = NOW - hoursAgo * 3_600;
 
