@@ -1,8 +1,6 @@
 package io.tarn.agent;
 
-import io.tarn.agent.accelerators.Discovery;
-import io.tarn.agent.accelerators.NvidiaSmi;
-import io.tarn.agent.accelerators.Survey;
+import io.tarn.agent.accelerators.Watch;
 import io.tarn.agent.files.WorkFolder;
 import io.tarn.agent.health.Examination;
 import io.tarn.agent.health.Monitor;
@@ -84,9 +82,12 @@ public final class Agent implements AutoCloseable {
             log.accept(cgroups.enforcement().getMessage());
             Scripts scripts = Scripts.install(state);
             Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
+            Watch watch = new Watch(options.accelerators(), scripts, options.health().timeout(), log);
             Examination examination = new Examination(
-                    () -> measure(state, users, cgroups), discovery(scripts), options.health(), List.of(work, state), scripts);
-            try (Monitor monitor = new Monitor(examination, log, outcome::fail)) {
+                    () -> measure(state, users, cgroups), watch, options.health(), List.of(work, state), scripts);
+            try (watch;
+                    MachineMeter meter = new MachineMeter(watch, work);
+                    Monitor monitor = new Monitor(examination, log, outcome::fail)) {
                 if (!awaitFirstFindings(monitor)) {
                     return;
                 }
@@ -101,8 +102,9 @@ public final class Agent implements AutoCloseable {
                             users,
                             timings,
                             cgroups,
-                            () -> monitor.latest().host());
-                    Optional<Refusal> rejection = serve(gateway, identity.get(), monitor, parts);
+                            () -> monitor.latest().host(),
+                            watch::latest);
+                    Optional<Refusal> rejection = serve(gateway, identity.get(), monitor, meter, parts);
                     identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
                 }
             }
@@ -165,12 +167,6 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private Discovery discovery(Scripts scripts) {
-        return AgentOptions.NO_PROGRAM.equals(options.nvidiaSmi())
-                ? () -> Survey.NOTHING
-                : new NvidiaSmi(scripts, options.nvidiaSmi(), options.health().timeout());
-    }
-
     /** So that no machine is offered unchecked. False if the agent is closed first. */
     private boolean awaitFirstFindings(Monitor monitor) throws InterruptedException {
         CompletableFuture<Void> measured = monitor.measure();
@@ -189,14 +185,14 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Returns why node-service rejected the identity, or empty once the agent is closed. */
-    private Optional<Refusal> serve(Gateway gateway, Identity identity, Monitor monitor, ProcessWorkload.Parts parts)
+    private Optional<Refusal> serve(Gateway gateway, Identity identity, Monitor monitor, MachineMeter meter, ProcessWorkload.Parts parts)
             throws InterruptedException {
         CompletableFuture<Refusal> rejection = new CompletableFuture<>();
         Loop loop = new Loop("agent", outcome::fail);
         try (ProcessWorkload workload = new ProcessWorkload(loop, gateway, parts, log, outcome::fail);
                 loop) {
             var listener = new Session.Listener(log, rejection::complete);
-            RealMachine machine = new RealMachine(loop, workload, monitor);
+            RealMachine machine = new RealMachine(loop, workload, monitor, meter);
             Session session = new Session(gateway, loop, identity.credential(), machine, workload, patience, listener);
             machine.onChange(session::machineChanged);
             session.start();

@@ -1,5 +1,6 @@
 package io.tarn.agent;
 
+import io.tarn.agent.accelerators.AcceleratorOptions;
 import io.tarn.agent.health.HealthOptions;
 import io.tarn.agent.host.HostRoot;
 import java.net.URI;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param users Unix user names, by the Tarn user's name or id
  * @param limits whether jobs are held to the CPU and memory that they asked for, where the machine can do that
  * @param retention how long a finished run's folder is kept
- * @param nvidiaSmi the program that finds GPUs, or {@link #NO_PROGRAM}; by default the one on the PATH, if there is one
  */
 public record AgentOptions(
         URI address,
@@ -38,9 +38,8 @@ public record AgentOptions(
         boolean limits,
         Duration retention,
         HostRoot hostRoot,
-        @Nullable String nvidiaSmi,
+        AcceleratorOptions accelerators,
         HealthOptions health) {
-    public static final String NO_PROGRAM = "none";
     public static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
     public AgentOptions {
@@ -77,7 +76,7 @@ public record AgentOptions(
         private boolean limits = true;
         private Duration retention = DEFAULT_RETENTION;
         private HostRoot hostRoot = HostRoot.OWN;
-        private @Nullable String nvidiaSmi;
+        private AcceleratorOptions accelerators = AcceleratorOptions.DEFAULT;
         private HealthOptions health = HealthOptions.DEFAULT;
 
         private Builder(URI address, Path stateFolder) {
@@ -145,8 +144,8 @@ public record AgentOptions(
             return this;
         }
 
-        public Builder nvidiaSmi(@Nullable String nvidiaSmi) {
-            this.nvidiaSmi = nvidiaSmi;
+        public Builder accelerators(AcceleratorOptions accelerators) {
+            this.accelerators = accelerators;
             return this;
         }
 
@@ -171,7 +170,7 @@ public record AgentOptions(
                     limits,
                     retention,
                     hostRoot,
-                    nvidiaSmi,
+                    accelerators,
                     health);
         }
     }

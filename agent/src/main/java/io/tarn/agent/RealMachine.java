@@ -18,14 +18,16 @@ final class RealMachine implements Machine {
     private final Loop loop;
     private final ProcessWorkload workload;
     private final Monitor monitor;
+    private final MachineMeter meter;
     private Runnable changed = () -> {};
     private String latestStep = "";
     private Provisioned lastProvisioned = Provisioned.getDefaultInstance();
 
-    RealMachine(Loop loop, ProcessWorkload workload, Monitor monitor) {
+    RealMachine(Loop loop, ProcessWorkload workload, Monitor monitor, MachineMeter meter) {
         this.loop = loop;
         this.workload = workload;
         this.monitor = monitor;
+        this.meter = meter;
     }
 
     /** Before the session starts. It is called on the loop. */
@@ -46,7 +48,7 @@ final class RealMachine implements Machine {
 
     @Override
     public CompletableFuture<Reading> read(Duration patience) {
-        return CompletableFuture.completedFuture(Reading.getDefaultInstance());
+        return meter.read(patience);
     }
 
     @Override

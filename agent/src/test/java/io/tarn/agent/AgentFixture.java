@@ -2,6 +2,7 @@ package io.tarn.agent;
 
 import static io.tarn.agent.FakeNodeService.JOIN_TOKEN;
 
+import io.tarn.agent.accelerators.AcceleratorOptions;
 import io.tarn.agent.host.Disk;
 import io.tarn.agent.host.Programs;
 import io.tarn.agent.runs.Timings;
@@ -64,6 +65,11 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
                 .isPresent();
     }
 
+    /** With these programs, and no kernel log. */
+    static AcceleratorOptions finding(String nvidiaSmi, String npuSmi) {
+        return new AcceleratorOptions(nvidiaSmi, npuSmi, List.of(), AcceleratorOptions.NONE, Duration.ofHours(1));
+    }
+
     Path state() {
         return folder.resolve("state");
     }
@@ -75,7 +81,7 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
     AgentOptions.Builder options(Path state) {
         return AgentOptions.builder(service.address(), state)
                 .name("bench")
-                .nvidiaSmi(AgentOptions.NO_PROGRAM)
+                .accelerators(finding(AcceleratorOptions.NONE, AcceleratorOptions.NONE))
                 .joinTokens(() -> Optional.of(JOIN_TOKEN));
     }
 

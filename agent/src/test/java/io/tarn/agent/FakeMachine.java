@@ -26,6 +26,7 @@ import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Welcome;
 import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.Fault;
+import io.tarn.api.v1.Reading;
 import io.tarn.api.v1.Reason;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +37,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 
 /** An enrolled machine, and all that it has said. */
 public final class FakeMachine {
@@ -44,6 +46,7 @@ public final class FakeMachine {
     public final BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
     public final Map<String, RunStart> starts = new ConcurrentHashMap<>();
     public final Map<String, RunEnd> ends = new ConcurrentHashMap<>();
+    public final List<Reading> readings = new CopyOnWriteArrayList<>();
     public volatile boolean silent;
     public volatile boolean storing = true;
     public volatile Reason refusal;
@@ -128,6 +131,13 @@ public final class FakeMachine {
         return soon().until(() -> health.getFaultsList(), faults -> faults.size() == count);
     }
 
+    /** Waits for such a one to come after this call. */
+    public Reading reading(Predicate<Reading> wanted) {
+        int earlier = readings.size();
+        return eventually(
+                () -> readings.stream().skip(earlier).filter(wanted).findFirst().orElse(null));
+    }
+
     /** Waits for the Hello with this number, from 1, and for the welcome to it. */
     public Hello hello(int number) {
         soon().until(() -> hellos.size() >= number);
@@ -160,13 +170,14 @@ public final class FakeMachine {
         }
     }
 
-    synchronized void welcome(Hello hello, StreamObserver<ServerMessage> replies) {
+    synchronized void welcome(Hello hello, StreamObserver<ServerMessage> replies, int readingMillis) {
         health = hello.getHealth();
         hellos.add(hello);
         stream = replies;
         send(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
                         .setMachineName(enrolment.getHost().getName())
+                        .setReadingInterval(com.google.protobuf.Duration.newBuilder().setNanos(readingMillis * 1_000_000))
                         .setHeartbeatInterval(com.google.protobuf.Duration.newBuilder()
                                 .setSeconds(silent ? 0 : 5)
                                 .setNanos(20_000_000))));
@@ -183,6 +194,8 @@ public final class FakeMachine {
             send(ServerMessage.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()));
         } else if (message.hasPrepared()) {
             prepared.add(message.getPrepared().getNodeId());
+        } else if (message.hasReading()) {
+            readings.add(message.getReading());
         } else if (message.hasHealth()) {
             health = message.getHealth();
         } else if (message.hasProvisioned()) {

@@ -44,6 +44,8 @@ public final class FakeNodeService implements AutoCloseable {
     public final AtomicInteger downloadAttempts = new AtomicInteger();
     public final AtomicInteger enrolmentAnswersToLose = new AtomicInteger();
     public volatile boolean uploadsDown;
+    /** Under a second. With 0, no readings are asked for. */
+    public volatile int readingMillis;
 
     private final Server server;
 
@@ -151,7 +153,7 @@ public final class FakeNodeService implements AutoCloseable {
                             .equals(machine.enrolment.getHost().getFingerprint())) {
                         replies.onError(new Refusal(Reason.MACHINE_CLONED, "Cloned.").toGrpc());
                     } else {
-                        machine.welcome(hello, replies);
+                        machine.welcome(hello, replies, readingMillis);
                     }
                 }
 

@@ -1,8 +1,10 @@
 package io.tarn.agent;
 
+import static io.tarn.agent.AgentFixture.finding;
 import static io.tarn.agent.AgentFixture.isAlive;
 import static io.tarn.agent.FakeNodeService.run;
 import static io.tarn.agent.FakeNodeService.soon;
+import static io.tarn.agent.accelerators.AcceleratorOptions.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.agent.health.HealthOptions;
@@ -88,7 +90,7 @@ class HealthTest {
 
     @Test
     void gpusAreOfferedAndMissedAndANewDriverIsTold() throws IOException {
-        FakeMachine machine = fixture.connect(checking(AMPLE).nvidiaSmi(nvidiaSmi("1.0", "GPU-a", "GPU-b")));
+        FakeMachine machine = fixture.connect(checking(AMPLE).accelerators(finding(nvidiaSmi("1.0", "GPU-a", "GPU-b"), NONE)));
         Host host = machine.host();
         assertThat(host.getAcceleratorsList()).map(Accelerator::getUuid).containsExactly("GPU-a", "GPU-b");
         assertThat(host.getSize().getAccelerators()).isEqualTo(2);
@@ -105,7 +107,7 @@ class HealthTest {
 
     @Test
     void aFailingNvidiaSmiIsAFaultAndKeepsTheGpusOnOffer() throws IOException {
-        FakeMachine machine = fixture.connect(checking(AMPLE).nvidiaSmi(nvidiaSmi("1.0", "GPU-a")));
+        FakeMachine machine = fixture.connect(checking(AMPLE).accelerators(finding(nvidiaSmi("1.0", "GPU-a"), NONE)));
 
         fixture.program("nvidia-smi", "echo 'No handle for the device.'; exit 15");
 
@@ -118,7 +120,7 @@ class HealthTest {
     @Test
     void aHungNvidiaSmiDoesNotKeepTheAgentFromConnecting() throws IOException {
         FakeMachine machine =
-                fixture.connect(checking(Duration.ofSeconds(1)).nvidiaSmi(fixture.program("nvidia-smi", HANG)));
+                fixture.connect(checking(Duration.ofSeconds(1)).accelerators(finding(fixture.program("nvidia-smi", HANG), NONE)));
 
         assertThat(machine.faults(1).get(0).getMessage()).contains("did not end within 1 s");
         assertThat(machine.host().getAcceleratorsList()).isEmpty();

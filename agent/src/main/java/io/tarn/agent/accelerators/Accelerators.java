@@ -1,61 +1,75 @@
 package io.tarn.agent.accelerators;
 
 import io.tarn.agent.accelerators.Survey.Device;
-import io.tarn.agent.v1.Host;
-import io.tarn.api.v1.Accelerator;
+import io.tarn.api.v1.AcceleratorReading;
 import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Fault.Kind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
-/** The accelerators that a machine offers, and what is wrong with them. One that goes missing keeps its place. */
-public record Accelerators(String driverVersion, List<Device> devices, List<Fault> faults) {
-    public static final Accelerators NONE = new Accelerators("", List.of(), List.of());
+/**
+ * The accelerators that a machine offers. One that goes missing keeps its place, and is lost.
+ *
+ * @param failure of the last survey, unless a device that has gone explains it
+ */
+record Accelerators(String driverVersion, List<Device> devices, String failure) {
+    static final Accelerators NONE = new Accelerators("", List.of(), "");
 
     /** As at a start: whatever is gone is for node-service to miss. A survey that saw nothing changes nothing. */
-    public Accelerators measuredAfresh(Survey survey) {
+    Accelerators measuredAfresh(Survey survey) {
         return isBlind(survey) ? after(survey) : NONE.after(survey);
     }
 
-    public Accelerators after(Survey survey) {
+    Accelerators after(Survey survey) {
         if (isBlind(survey)) {
-            return new Accelerators(driverVersion, devices, List.of(general(survey)));
+            List<Device> unseen = devices.stream()
+                    .map(device -> device.unmeasured(false))
+                    .toList();
+            return new Accelerators(driverVersion, unseen, survey.failure());
         }
-        List<Integer> missing = missingFrom(survey);
-        if (!missing.isEmpty()) {
-            String driver = survey.driverVersion().isEmpty() ? driverVersion : survey.driverVersion();
-            return new Accelerators(driver, devices, faultsOf(devices, missing));
+        List<Device> known = IntStream.range(0, devices.size())
+                .mapToObj(index -> answerOf(index, survey)
+                        .orElseGet(() -> devices.get(index).unmeasured(true)))
+                .toList();
+        if (known.stream().anyMatch(Device::lost)) {
+            return new Accelerators(
+                    survey.driverVersion().isEmpty() ? driverVersion : survey.driverVersion(), known, "");
         }
         // None has gone, so the survey's list, which may be longer, becomes the one on offer.
-        List<Integer> lost = new ArrayList<>();
-        for (int index = 0; index < survey.devices().size(); index++) {
-            if (survey.devices().get(index).lost()) {
-                lost.add(index);
-            }
-        }
-        boolean unexplained = lost.isEmpty() && !survey.failure().isEmpty();
-        return new Accelerators(
-                survey.driverVersion(),
-                survey.devices(),
-                unexplained ? List.of(general(survey)) : faultsOf(survey.devices(), lost));
+        boolean explained = survey.devices().stream().anyMatch(Device::lost);
+        return new Accelerators(survey.driverVersion(), survey.devices(), explained ? "" : survey.failure());
     }
 
-    public Host addTo(Host host) {
-        Host.Builder whole = host.toBuilder().setDriverVersion(driverVersion);
-        for (Device device : devices) {
-            whole.addAccelerators(Accelerator.newBuilder()
-                    .setIndex(whole.getAcceleratorsCount())
-                    .setUuid(device.uuid())
-                    .setModel(device.model()));
+    /** @param judge adds the problems that no one survey shows */
+    Sight sight(Instant now, UnaryOperator<AcceleratorReading> judge) {
+        List<AcceleratorReading> readings = new ArrayList<>();
+        List<Fault> faults = new ArrayList<>();
+        if (!failure.isEmpty()) {
+            faults.add(Fault.newBuilder()
+                    .setKind(Kind.DEVICE_FAULT)
+                    .setMessage(failure)
+                    .build());
         }
-        whole.getSizeBuilder()
-                .setAccelerators(devices.size())
-                .setAcceleratorModel(devices.stream()
-                        .map(Device::model)
-                        .filter(model -> !model.isEmpty())
-                        .findFirst()
-                        .orElse(""));
-        return whole.build();
+        for (Device device : devices) {
+            AcceleratorReading.Builder numbered = device.reading().toBuilder().setIndex(readings.size());
+            if (device.lost()) {
+                Values.addProblem(numbered, "It is gone: its driver no longer reaches it.");
+            }
+            AcceleratorReading reading = judge.apply(numbered.build());
+            readings.add(reading);
+            if (!reading.getProblem().isEmpty()) {
+                faults.add(faultOf(reading, device.lost()));
+            }
+        }
+        return new Sight(now, driverVersion, List.copyOf(readings), List.copyOf(faults));
+    }
+
+    static String nameOf(AcceleratorReading device) {
+        return device.getUuid().isEmpty() ? Integer.toString(device.getIndex()) : device.getUuid();
     }
 
     private static boolean isBlind(Survey survey) {
@@ -63,39 +77,26 @@ public record Accelerators(String driverVersion, List<Device> devices, List<Faul
     }
 
     /** By UUID, since indexes shift when one goes; and by index where there is none. */
-    private List<Integer> missingFrom(Survey survey) {
-        List<Integer> missing = new ArrayList<>();
-        for (int index = 0; index < devices.size(); index++) {
-            String uuid = devices.get(index).uuid();
-            boolean answers = uuid.isEmpty()
-                    ? index < survey.devices().size()
-                            && !survey.devices().get(index).lost()
-                    : survey.devices().stream().anyMatch(found -> found.uuid().equals(uuid) && !found.lost());
-            if (!answers) {
-                missing.add(index);
-            }
-        }
-        return missing;
+    private Optional<Device> answerOf(int index, Survey survey) {
+        String uuid = devices.get(index).uuid();
+        return (uuid.isEmpty()
+                        ? survey.devices().stream().skip(index).limit(1)
+                        : survey.devices().stream().filter(found -> found.uuid().equals(uuid)))
+                .filter(found -> !found.lost())
+                .findFirst();
     }
 
-    private static List<Fault> faultsOf(List<Device> devices, List<Integer> missing) {
-        return missing.stream()
-                .map(index -> {
-                    String uuid = devices.get(index).uuid();
-                    return Fault.newBuilder()
-                            .setKind(Kind.DEVICE_MISSING)
-                            .setAccelerator(uuid.isEmpty() ? index.toString() : uuid)
-                            .setMessage("Accelerator " + index + (uuid.isEmpty() ? "" : " (" + uuid + ")")
-                                    + " is gone: its driver no longer reaches it.")
-                            .build();
-                })
-                .toList();
-    }
-
-    private static Fault general(Survey survey) {
+    private static Fault faultOf(AcceleratorReading device, boolean lost) {
+        String subject =
+                "Accelerator " + device.getIndex() + (device.getUuid().isEmpty() ? "" : " (" + device.getUuid() + ")");
         return Fault.newBuilder()
-                .setKind(Kind.DEVICE_FAULT)
-                .setMessage(survey.failure())
+                .setKind(lost ? Kind.DEVICE_MISSING : Kind.DEVICE_FAULT)
+                .setAccelerator(nameOf(device))
+                .setMessage(
+                        subject
+                                + (lost
+                                        ? " is gone: its driver no longer reaches it."
+                                        : " has a fault. " + device.getProblem()))
                 .build();
     }
 }

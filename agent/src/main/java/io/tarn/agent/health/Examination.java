@@ -1,7 +1,7 @@
 package io.tarn.agent.health;
 
-import io.tarn.agent.accelerators.Accelerators;
-import io.tarn.agent.accelerators.Discovery;
+import io.tarn.agent.accelerators.Sight;
+import io.tarn.agent.accelerators.Watch;
 import io.tarn.agent.keeper.Scripts;
 import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
@@ -16,10 +16,9 @@ import java.util.Set;
 /** Measures and checks a real machine, one program at a time. For use by one thread, which it blocks. */
 public final class Examination {
     private final Measure measure;
-    private final Discovery discovery;
+    private final Watch accelerators;
     private final List<Check> checks = new ArrayList<>();
     private Host measured = Host.getDefaultInstance();
-    private Accelerators accelerators = Accelerators.NONE;
 
     /** All of the host but its accelerators. */
     public interface Measure {
@@ -29,10 +28,10 @@ public final class Examination {
     public record Findings(Host host, Health health) {}
 
     /** @param folders those whose disks must not fill */
-    public Examination(Measure measure, Discovery discovery, HealthOptions options, List<Path> folders, Scripts scripts)
+    public Examination(Measure measure, Watch accelerators, HealthOptions options, List<Path> folders, Scripts scripts)
             throws IOException {
         this.measure = measure;
-        this.discovery = discovery;
+        this.accelerators = accelerators;
         Set<Object> disks = new HashSet<>();
         for (Path folder : folders) {
             if (disks.add(Files.getAttribute(folder, "unix:dev"))) {
@@ -45,20 +44,18 @@ public final class Examination {
     /** As at the agent's start. */
     Findings afresh() throws IOException, InterruptedException {
         measured = measure.take();
-        accelerators = accelerators.measuredAfresh(discovery.survey());
-        return check();
+        return check(accelerators.afresh());
     }
 
     Findings again() throws InterruptedException {
-        accelerators = accelerators.after(discovery.survey());
-        return check();
+        return check(accelerators.forHealth());
     }
 
-    private Findings check() throws InterruptedException {
-        Health.Builder health = Health.newBuilder().addAllFaults(accelerators.faults());
+    private Findings check(Sight sight) throws InterruptedException {
+        Health.Builder health = Health.newBuilder().addAllFaults(sight.faults());
         for (Check check : checks) {
             check.run().ifPresent(health::addFaults);
         }
-        return new Findings(accelerators.addTo(measured), health.build());
+        return new Findings(sight.addTo(measured), health.build());
     }
 }

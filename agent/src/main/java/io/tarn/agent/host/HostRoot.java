@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -26,6 +27,13 @@ public record HostRoot(Path path) {
     /** A container shares its host's kernel, so it needs no copy of this one. */
     public String bootId() {
         return read(BOOT_ID).or(() -> OWN.read(BOOT_ID)).orElse("").strip();
+    }
+
+    /** Of the kernel, which a container shares. */
+    public static Duration uptime() {
+        String seconds = OWN.read("proc/uptime").orElse("").replaceFirst("(?s)\\D.*", "");
+        // Rounded up, so that nothing of this boot comes before it.
+        return Duration.ofSeconds(seconds.isEmpty() ? 0 : Long.parseLong(seconds) + 1);
     }
 
     /** As os-release(5) gives it: a shell's assignment, with no expansion, of which the last counts. */

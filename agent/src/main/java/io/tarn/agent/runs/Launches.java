@@ -12,8 +12,10 @@ import io.tarn.agent.users.JobUsers;
 import io.tarn.agent.users.UnixUser;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.RunSpec;
+import io.tarn.api.v1.AcceleratorReading;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +34,7 @@ final class Launches {
     /** @param user null on a single-user machine */
     record Launch(String runId, @Nullable UnixUser user, Map<String, String> entry, Request request) {}
 
-    Launches(JobUsers users, WorkFolder folders, Cgroups cgroups, Supplier<Host> host, Consumer<String> log) throws IOException {
+    Launches(JobUsers users, WorkFolder folders, Cgroups cgroups, Supplier<Host> host, Supplier<List<AcceleratorReading>> accelerators, Consumer<String> log) throws IOException {
         String path =
                 JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
         String language = System.getenv().getOrDefault("LANG", "");
@@ -41,7 +43,7 @@ final class Launches {
         this.cgroups = cgroups;
         this.host = host;
         this.environment = new JobEnvironment(
-                path, language.toLowerCase(Locale.ROOT).matches(".*\\.utf-?8") ? language : "C.UTF-8");
+                path, language.toLowerCase(Locale.ROOT).matches(".*\\.utf-?8") ? language : "C.UTF-8", accelerators);
     }
 
     /** @throws AgentException with a sentence for the job's submitter */

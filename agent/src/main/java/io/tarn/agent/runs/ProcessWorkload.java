@@ -46,7 +46,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     private Runnable news = () -> {};
 
     /** What it works with. */
-    public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings, Cgroups cgroups, Supplier<Host> host) {}
+    public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings, Cgroups cgroups, Supplier<Host> host, Supplier<List<AcceleratorReading>> accelerators) {}
 
     private record Working(
             Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping, Meters meters) {}
@@ -142,7 +142,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         Journal journal = parts.journal();
         WorkFolder folders = parts.folders();
         Uploads uploads = new Uploads(gateway, folders.open());
-        Launches launches = new Launches(parts.users(), folders, parts.cgroups(), parts.host(), log);
+        Launches launches = new Launches(parts.users(), folders, parts.cgroups(), parts.host(), parts.accelerators(), log);
         Meters meters = new Meters(journal, log);
         Launcher launcher =
                 Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());

@@ -41,7 +41,7 @@ final class SimulatedMachine implements Machine {
         this.enrolled = SimulatedEnrolment.loadHost(folder);
         this.state = MachineState.load(folder, enrolled);
         this.savedName = state.name;
-        this.workload = new SimulatedWorkload(loop, Journal.open(folder.resolve("journal")));
+        this.workload = new SimulatedWorkload(loop, Journal.open(folder.resolve("journal")), enrolled.getSize());
         this.session = new Session(gateway, loop, identity.credential(), this, workload, Session.PATIENCE, listener);
     }
 

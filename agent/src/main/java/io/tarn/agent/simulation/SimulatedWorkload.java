@@ -15,6 +15,7 @@ import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.AcceleratorReading;
 import io.tarn.api.v1.RunReading;
+import io.tarn.api.v1.Size;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,7 @@ final class SimulatedWorkload implements Workload {
 
     private final Loop loop;
     private final Journal journal;
+    private final Size size;
     private final Map<String, Run> runs = new LinkedHashMap<>();
     private Runnable news = () -> {};
 
@@ -62,9 +64,10 @@ final class SimulatedWorkload implements Workload {
         }
     }
 
-    SimulatedWorkload(Loop loop, Journal journal) {
+    SimulatedWorkload(Loop loop, Journal journal, Size size) {
         this.loop = loop;
         this.journal = journal;
+        this.size = size;
     }
 
     /** On the loop, before the session starts. */
@@ -219,7 +222,10 @@ final class SimulatedWorkload implements Workload {
     }
 
     private void start(RunSpec spec) throws IOException {
-        SimulatedRun plan = SimulatedRun.of(spec);
+        SimulatedRun plan = SimulatedRun.of(
+                spec.getExclusive()
+                        ? spec.toBuilder().setCpuMillis(size.getCpuMillis()).setMemoryBytes(size.getMemoryBytes()).build()
+                        : spec);
         Instant now = Instant.now();
         Map<String, String> values = new HashMap<>(Map.of(
                 Entry.PROJECT,

@@ -1,17 +1,19 @@
 package io.tarn.agent.accelerators;
 
+import static io.tarn.agent.accelerators.Reports.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.agent.accelerators.Survey.Device;
 import io.tarn.api.v1.Fault;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AcceleratorsTest {
-    private static final Device A = new Device("a", "Big", false);
-    private static final Device B = new Device("b", "Big", false);
-    private static final Device NAMELESS = new Device("", "", false);
-    private static final Device LOST = new Device("", "", true);
+    private static final Device A = new Device(reading("uuid: 'a' model: 'Big'"), false);
+    private static final Device B = new Device(reading("uuid: 'b' model: 'Big'"), false);
+    private static final Device NAMELESS = new Device(reading(""), false);
+    private static final Device LOST = new Device(reading(""), true);
     private static final Accelerators BOTH = Accelerators.NONE.after(survey(A, B));
 
     @Test
@@ -19,8 +21,8 @@ class AcceleratorsTest {
         for (Survey fewer : List.of(survey(B), survey(LOST, B), survey(B).failed("It failed."))) {
             Accelerators after = BOTH.after(fewer);
 
-            assertThat(after.devices()).containsExactly(A, B);
-            assertThat(after.faults()).map(Fault::getAccelerator).containsExactly("a");
+            assertThat(after.devices()).map(Device::reading).containsExactly(A.reading(), B.reading());
+            assertThat(sight(after).faults()).map(Fault::getAccelerator).containsExactly("a");
             assertThat(after.after(survey(A, B))).isEqualTo(BOTH);
         }
     }
@@ -30,8 +32,8 @@ class AcceleratorsTest {
         Accelerators lostAtStart = Accelerators.NONE.after(survey(A, LOST));
         Accelerators gone = Accelerators.NONE.after(survey(NAMELESS, NAMELESS)).after(survey(NAMELESS));
 
-        assertThat(lostAtStart.faults()).map(Fault::getAccelerator).containsExactly("1");
-        assertThat(gone.faults()).map(Fault::getAccelerator).containsExactly("1");
+        assertThat(sight(lostAtStart).faults()).map(Fault::getAccelerator).containsExactly("1");
+        assertThat(sight(gone).faults()).map(Fault::getAccelerator).containsExactly("1");
     }
 
     @Test
@@ -43,16 +45,32 @@ class AcceleratorsTest {
     void measuringAfreshOffersWhatIsThereUnlessNothingCouldBeSeen() {
         Accelerators blind = BOTH.measuredAfresh(Survey.NOTHING.failed("It hung."));
 
-        assertThat(BOTH.measuredAfresh(survey(B))).isEqualTo(new Accelerators("1.0", List.of(B), List.of()));
+        assertThat(BOTH.measuredAfresh(survey(B))).isEqualTo(new Accelerators("1.0", List.of(B), ""));
         assertThat(blind.devices()).containsExactly(A, B);
-        assertThat(blind.faults()).map(Fault::getMessage).containsExactly("It hung.");
+        assertThat(sight(blind).faults()).map(Fault::getMessage).containsExactly("It hung.");
     }
 
     @Test
     void aFailureThatNoMissingOneExplainsIsTheMachines() {
-        assertThat(BOTH.after(survey(A, B).failed("It failed.")).faults())
+        assertThat(sight(BOTH.after(survey(A, B).failed("It failed."))).faults())
                 .map(Fault::getKind)
                 .containsExactly(Fault.Kind.DEVICE_FAULT);
+    }
+
+    @Test
+    void oneThatCannotBeSeenKeepsNoOldValue() {
+        Accelerators busy = Accelerators.NONE.after(
+                survey(new Device(reading("uuid: 'a' model: 'Big' utilization_percent: 90 healthy: true"), false)));
+
+        assertThat(sight(busy.after(Survey.NOTHING.failed("It hung."))).readings())
+                .containsExactly(A.reading());
+        assertThat(sight(busy.after(survey())).readings())
+                .containsExactly(reading("uuid: 'a' model: 'Big' healthy: false"
+                        + " problem: 'It is gone: its driver no longer reaches it.'"));
+    }
+
+    private static Sight sight(Accelerators accelerators) {
+        return accelerators.sight(Instant.EPOCH, reading -> reading);
     }
 
     private static Survey survey(Device... devices) {

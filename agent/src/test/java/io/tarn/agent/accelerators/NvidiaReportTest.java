@@ -1,21 +1,20 @@
 package io.tarn.agent.accelerators;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.tarn.agent.accelerators.Survey.Device;
+import io.tarn.api.v1.AcceleratorReading;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class NvidiaReportTest {
-    private static final Path DATA =
-            Path.of(System.getProperty("tarn.data", System.getProperty("tarn.checkout") + "/../shared/data"));
-
     @ParameterizedTest
     @CsvSource({
         "hadoop-nvidia-smi-output-missing-tags, 375.66, 1, '', ''",
@@ -30,15 +29,42 @@ class NvidiaReportTest {
         "telegraf-tesla-t4, 515.105.01, 1, Tesla T4, GPU-d37e67a5"
     })
     void readsRealReports(String name, String driver, int count, String model, String uuidStart) throws IOException {
-        assumeTrue(Files.isDirectory(DATA), "The public data is not beside this checkout.");
-
-        Survey survey = NvidiaReport.parse(Files.readString(DATA.resolve("nvidia-smi/" + name + ".xml")))
+        Survey survey = NvidiaReport.parse(Reports.real("nvidia-smi/" + name + ".xml"))
                 .orElseThrow();
 
         assertThat(survey.driverVersion()).isEqualTo(driver);
         assertThat(survey.devices()).hasSize(count).noneMatch(Device::lost);
-        assertThat(survey.devices().get(0).model()).isEqualTo(model);
+        assertThat(survey.devices().get(0).reading().getModel()).isEqualTo(model);
         assertThat(survey.devices().get(0).uuid()).startsWith(uuidStart);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hadoop-nvidia-smi-output-missing-tags, , , , , , ",
+        "hadoop-nvidia-smi-sample-output, 0, 11567, 33.4, 31, 80, 24.84",
+        "nvidia-qx-gb200, 0, 189471, 0, 27, 92, 165.93",
+        "nvidia-qx-h100, 0, 81559, 0, 29, 95, 68.57",
+        "nvidia-qx-l40s, 0, 46068, 0, 29, 93, 65.64",
+        "telegraf-a100-sxm4-v12, 1, 81920, , 27, 92, 67.03",
+        "telegraf-dual_a5000-v13, 1, 24564, 0, 13, 98, 6.41",
+        "telegraf-gtx-1070-ti, , 4096, 0, 39, , ",
+        "telegraf-rtx-4000-sff-ada-v13, 0, 20475, 0, 38, 94, 8.81",
+        "telegraf-tesla-t4, 0, 15360, 0, 40, 96, 26.78"
+    })
+    void readsTheFirstGpusValuesInRealReports(
+            String name, Integer minor, Long mib, Double percent, Double celsius, Double shutdown, Double watts)
+            throws IOException {
+        List<AcceleratorReading> gpus = Reports.readings(
+                NvidiaReport.parse(Reports.real("nvidia-smi/" + name + ".xml")).orElseThrow());
+        AcceleratorReading gpu = gpus.get(0);
+
+        assertThat(gpus).allMatch(AcceleratorReading::getHealthy);
+        assertThat(gpu.hasMinorNumber() ? gpu.getMinorNumber() : null).isEqualTo(minor);
+        assertThat(gpu.hasMemoryTotalBytes() ? gpu.getMemoryTotalBytes() >> 20 : null).isEqualTo(mib);
+        assertThat(gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() : null).isEqualTo(percent);
+        assertThat(gpu.hasTemperatureCelsius() ? gpu.getTemperatureCelsius() : null).isEqualTo(celsius);
+        assertThat(gpu.hasShutdownTemperatureCelsius() ? gpu.getShutdownTemperatureCelsius() : null).isEqualTo(shutdown);
+        assertThat(gpu.hasPowerWatts() ? gpu.getPowerWatts() : null).isEqualTo(watts);
     }
 
     @Test
@@ -54,7 +80,8 @@ class NvidiaReportTest {
                         """).orElseThrow();
 
         assertThat(survey.devices())
-                .containsExactly(new Device("", "", false), new Device("b", "", true), new Device("c", "", false));
+                .extracting(Device::uuid, Device::lost)
+                .containsExactly(tuple("", false), tuple("b", true), tuple("c", false));
     }
 
     @Test

@@ -19,6 +19,8 @@ import io.tarn.agent.v1.RunEnd.Cause;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.Work;
+import io.tarn.api.v1.Reading;
+import io.tarn.api.v1.RunUsage;
 import io.tarn.api.v1.Size;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -67,6 +69,55 @@ class SimulatorTest {
         assertThat(service.machines)
                 .extracting(machine -> machine.enrolment.getHost().getName())
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void readingsShowTheUseThatAJobsEnvironmentNamesAndItsEndSumsItUp() throws Exception {
+        service.readingMillis = 20;
+        FakeMachine machine = enrol(1);
+        String id = machine.start(run("sleep", "600")
+                .setMemoryBytes(8L << 30)
+                .addAcceleratorIndexes(1)
+                .putEnvironment("TARN_SIMULATED_CPUS", "0.25")
+                .putEnvironment("TARN_SIMULATED_MEMORY", "3Gi")
+                .putEnvironment("TARN_SIMULATED_GPU_PERCENT", "40"));
+
+        Reading reading = machine.reading(taken -> taken.getRunsCount() == 1);
+        assertThat(reading.getRuns(0).getCpuMillis()).isBetween(224, 250);
+        assertThat(reading.getMemoryUsedBytes()).isBetween(reading.getRuns(0).getMemoryBytes(), SIZE.getMemoryBytes());
+        assertThat(reading.getAccelerators(0).getUtilizationPercent()).isZero();
+        assertThat(reading.getAccelerators(0).getRunIdsList()).isEmpty();
+        assertThat(reading.getAccelerators(1).getUtilizationPercent()).isBetween(36.0, 40.0);
+        assertThat(reading.getAccelerators(1).getRunIdsList()).containsExactly(id);
+
+        stop();
+        start();
+        machine.hello(2);
+        machine.stop(id);
+        RunUsage usage = machine.end(id).getUsage();
+        assertThat(usage.getMemoryBytes().getPeak()).isEqualTo(3L << 30);
+        assertThat(usage.getAccelerators(0).getUtilizationPercent().getPeak()).isEqualTo(40);
+        assertThat(usage.getAccelerators(0).getIdleSeconds()).isZero();
+    }
+
+    @Test
+    void aJobCanLeaveItsGpuIdleOrRunOutOfMemoryButNotNameNonsense() throws InterruptedException {
+        FakeMachine machine = enrol(1);
+
+        RunEnd idle = machine.runToEnd(
+                run("sleep", "0.05").addAcceleratorIndexes(0).putEnvironment("TARN_SIMULATED_GPU_PERCENT", "0"));
+        RunEnd killed = machine.runToEnd(
+                run("sleep", "600").setMemoryBytes(1L << 30).putEnvironment("TARN_SIMULATED_MEMORY", "2Gi"));
+        RunEnd refused = machine.runToEnd(run("sleep", "1").putEnvironment("TARN_SIMULATED_GPU_PERCENT", "101"));
+
+        assertThat(idle.getUsage().getAccelerators(0).getIdleSeconds()).isEqualTo(0.05);
+        assertThat(killed.getExitCode()).isEqualTo(137);
+        assertThat(killed.getMessage()).contains("memory limit of 1Gi");
+        assertThat(killed.getUsage().getOutOfMemory()).isTrue();
+        assertThat(refused.getCause()).isEqualTo(RunEnd.Cause.START_FAILED);
+        assertThat(refused.getMessage()).contains("TARN_SIMULATED_GPU_PERCENT", "0 to 100");
+        assertThat(refused.hasUsage()).isFalse();
+        assertThat(machine.readings).as("with none asked for").isEmpty();
     }
 
     @Test
@@ -134,7 +185,7 @@ class SimulatorTest {
         RunSpec job = run("sleep", "600").build();
         CompletableFuture<Report> whenPrepared = new CompletableFuture<>();
         try (Loop loop = new Loop("test", whenPrepared::completeExceptionally)) {
-            SimulatedWorkload workload = new SimulatedWorkload(loop, Journal.open(folder.resolve("journal")));
+            SimulatedWorkload workload = new SimulatedWorkload(loop, Journal.open(folder.resolve("journal")), SIZE);
             loop.execute(() -> {
                 workload.accept(Work.newBuilder().addStart(job).build());
                 workload.accept(Work.newBuilder().addStop(job.getRunId()).build());

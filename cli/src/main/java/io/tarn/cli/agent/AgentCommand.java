@@ -4,25 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.gson.GsonBuilder;
-import com.google.gson.JsonObject;
 import io.tarn.agent.Agent;
 import io.tarn.agent.AgentOptions;
 import io.tarn.agent.FolderInUseException;
 import io.tarn.agent.UidRange;
+import io.tarn.agent.accelerators.Inspection;
+import io.tarn.agent.accelerators.Sight;
+import io.tarn.agent.host.HostMeter;
 import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.host.Measurement;
-import io.tarn.api.v1.Size;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.options.Converters;
-import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.signin.SignIn;
 import io.tarn.cli.signin.SignIns;
-import io.tarn.contracts.Quantities;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,7 +42,7 @@ import picocli.CommandLine.Option;
             "Run this machine's agent in the foreground.",
             "It enrols the first time, and afterwards is the same machine. Jobs go on running when it stops."
         },
-        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [-o json]"})
+        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [OPTIONS]"})
 public final class AgentCommand implements Callable<Integer> {
     private final Session session;
 
@@ -128,6 +126,9 @@ public final class AgentCommand implements Callable<Integer> {
     private Path hostRoot = HostRoot.OWN.path();
 
     @Mixin
+    private DeviceOptions devices = new DeviceOptions();
+
+    @Mixin
     private CheckOptions checks = new CheckOptions();
 
     public AgentCommand(Session session) {
@@ -155,29 +156,23 @@ public final class AgentCommand implements Callable<Integer> {
     }
 
     @Command(name = "inspect", description = "Print what the agent measures on this machine. It needs no server.")
-    void inspect(@Mixin Output output) {
-        Measurement measured = Measurement.take(hostRoot());
-        Size size = measured.size();
-        if (output.isJson()) {
-            JsonObject json = new JsonObject();
-            json.addProperty("hostName", measured.hostName());
-            json.addProperty("operatingSystem", measured.operatingSystem());
-            json.addProperty("architecture", size.getArchitecture());
-            json.addProperty("cpuMillis", size.getCpuMillis());
-            // As text, like every 64-bit number in the API.
-            json.addProperty("memoryBytes", Long.toString(size.getMemoryBytes()));
-            new GsonBuilder().setPrettyPrinting().create().toJson(json).lines().forEach(session.shell()::print);
-            return;
-        }
-        new Details()
-                .field("Host", measured.hostName())
-                .field("System", measured.operatingSystem())
-                .field("Architecture", size.getArchitecture())
-                .field("CPUs", Quantities.formatMillis(size.getCpuMillis()))
-                .field("Memory", Quantities.describeBytes(size.getMemoryBytes()))
-                .field("Accelerators", "not shown here: see 'tarn machine show'")
-                .lines()
-                .forEach(session.shell()::print);
+    void inspect(
+            @Mixin DeviceOptions found,
+            @Option(
+                            names = "--check-timeout",
+                            paramLabel = "TIME",
+                            defaultValue = "10s",
+                            converter = Converters.Time.class,
+                            description = "How long nvidia-smi and npu-smi may each take (default 10s).")
+                    Duration timeout,
+            @Mixin Output output)
+            throws InterruptedException {
+        Shell shell = session.shell();
+        HostMeter meter = new HostMeter(Path.of("/proc"), absolute(requireNonNullElse(workFolder, Path.of("."))));
+        Measurement host = Measurement.take(hostRoot());
+        Sight sight = Inspection.take(found.read(shell), timeout, shell::tell);
+        InspectionView view = new InspectionView(host, meter.read().build(), sight);
+        (output.isJson() ? view.json() : view.lines()).forEach(shell::print);
     }
 
     private void serve(Address installation, Path folder) throws InterruptedException {
@@ -198,7 +193,7 @@ public final class AgentCommand implements Callable<Integer> {
                 .limits(!noLimits)
                 .retention(requireNonNullElse(retention, AgentOptions.DEFAULT_RETENTION))
                 .hostRoot(hostRoot())
-                .nvidiaSmi(checks.nvidiaSmi(shell))
+                .accelerators(devices.read(shell))
                 .health(checks.health(shell))
                 .build();
         try (Agent agent =

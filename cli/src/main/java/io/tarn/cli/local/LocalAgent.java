@@ -3,6 +3,8 @@ package io.tarn.cli.local;
 import io.tarn.agent.Agent;
 import io.tarn.agent.AgentException;
 import io.tarn.agent.AgentOptions;
+import io.tarn.agent.accelerators.AcceleratorOptions;
+import io.tarn.agent.accelerators.ListedDevices;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** This machine's agent, which starts once it is enrolled or {@code up} has left it a join token. */
 record LocalAgent(Layout home, Installation installation, Path jar) implements Program {
@@ -32,6 +35,9 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     private static final String JOBS_FOLDER = "TARN_LOCAL_JOBS_DIR";
     private static final String LIMITS = "TARN_LOCAL_LIMITS";
     private static final String NVIDIA_SMI = "TARN_LOCAL_NVIDIA_SMI";
+    private static final String NPU_SMI = "TARN_LOCAL_NPU_SMI";
+    private static final String ACCELERATORS = "TARN_LOCAL_ACCELERATORS";
+    private static final String KERNEL_LOG = "TARN_LOCAL_KERNEL_LOG";
 
     /** The agent's own process. Arguments: the home and the gateway's address. */
     public static void main(String[] arguments) throws InterruptedException {
@@ -78,8 +84,24 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                         .orElse(null))
                 .users(users)
                 .limits(limits.equals("on"))
-                .nvidiaSmi(settings.get(NVIDIA_SMI).orElse(null))
+                .accelerators(accelerators(settings))
                 .build();
+    }
+
+    private static AcceleratorOptions accelerators(Settings settings) {
+        List<String> listed = Stream.of(settings.get(ACCELERATORS).orElse("").split(";", -1))
+                .filter(entry -> !entry.isBlank())
+                .toList();
+        try {
+            return new AcceleratorOptions(
+                    settings.get(NVIDIA_SMI).orElse(null),
+                    settings.get(NPU_SMI).orElse(null),
+                    ListedDevices.parse(listed),
+                    settings.get(KERNEL_LOG).orElse(null),
+                    AcceleratorOptions.DEFAULT.faultTime());
+        } catch (AgentException e) {
+            throw new LocalFailure(ACCELERATORS + " is refused. " + e.getMessage());
+        }
     }
 
     /** The agent of a moved home finds that it needs a token before {@code up} has been able to get one. */
@@ -118,7 +140,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     @Override
     public Launch launch() {
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
-        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI));
+        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)
