@@ -19,22 +19,20 @@ import java.util.stream.IntStream;
 record Accelerators(String driverVersion, List<Device> devices, String failure) {
     static final Accelerators NONE = new Accelerators("", List.of(), "");
 
-    /** As at a start: whatever is gone is for node-service to miss. A survey that saw nothing changes nothing. */
+    /** As at a start: whatever is gone is for node-service to miss. A maker's survey that saw nothing changes nothing. */
     Accelerators measuredAfresh(Survey survey) {
-        return isBlind(survey) ? after(survey) : NONE.after(survey);
+        return devices.stream().anyMatch(survey::isBlindTo) ? after(survey) : NONE.after(survey);
     }
 
     Accelerators after(Survey survey) {
-        if (isBlind(survey)) {
-            List<Device> unseen = devices.stream()
-                    .map(device -> device.unmeasured(false))
-                    .toList();
-            return new Accelerators(driverVersion, unseen, survey.failure());
-        }
         List<Device> known = IntStream.range(0, devices.size())
-                .mapToObj(index -> answerOf(index, survey)
-                        .orElseGet(() -> devices.get(index).unmeasured(true)))
+                .mapToObj(index -> survey.isBlindTo(devices.get(index))
+                        ? devices.get(index).unmeasured(false)
+                        : answerOf(index, survey).orElseGet(() -> devices.get(index).unmeasured(true)))
                 .toList();
+        if (devices.stream().anyMatch(survey::isBlindTo)) {
+            return new Accelerators(driverVersion, known, survey.failure());
+        }
         if (known.stream().anyMatch(Device::lost)) {
             return new Accelerators(
                     survey.driverVersion().isEmpty() ? driverVersion : survey.driverVersion(), known, "");
@@ -70,10 +68,6 @@ record Accelerators(String driverVersion, List<Device> devices, String failure) 
 
     static String nameOf(AcceleratorReading device) {
         return device.getUuid().isEmpty() ? Integer.toString(device.getIndex()) : device.getUuid();
-    }
-
-    private static boolean isBlind(Survey survey) {
-        return !survey.failure().isEmpty() && survey.devices().isEmpty();
     }
 
     /** By UUID, since indexes shift when one goes; and by index where there is none. */

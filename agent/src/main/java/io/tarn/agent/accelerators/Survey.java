@@ -37,6 +37,13 @@ record Survey(String driverVersion, List<Device> devices, String failure) {
         return new Survey(driverVersion, devices, why);
     }
 
+    /** Whether it failed, and saw none of that maker's. */
+    boolean isBlindTo(Device known) {
+        return !failure.isEmpty()
+                && devices.stream()
+                        .noneMatch(found -> found.reading().getVendor() == known.reading().getVendor());
+    }
+
     /** With another maker's devices after its own. */
     Survey and(Survey other) {
         return new Survey(

@@ -69,6 +69,18 @@ class AcceleratorsTest {
                         + " problem: 'It is gone: its driver no longer reaches it.'"));
     }
 
+    @Test
+    void oneMakersFailureLosesNoDeviceAndHidesNotTheOthers() {
+        Survey npus = survey(new Device(reading("uuid: 'n' vendor: ASCEND temperature_celsius: 40"), false));
+        Accelerators mixed = Accelerators.NONE.after(survey(A).and(npus));
+
+        Sight sight = sight(mixed.measuredAfresh(Survey.NOTHING.failed("It hung.").and(npus)));
+
+        assertThat(sight.readings())
+                .containsExactly(A.reading(), reading("index: 1 uuid: 'n' vendor: ASCEND temperature_celsius: 40"));
+        assertThat(sight.faults()).map(Fault::getMessage).containsExactly("It hung.");
+    }
+
     private static Sight sight(Accelerators accelerators) {
         return accelerators.sight(Instant.EPOCH, reading -> reading);
     }

@@ -62,6 +62,7 @@ public final class Readings {
     private final Clock clock;
     private final Duration interval;
     private final Counter received;
+    private final Counter unsent;
     private final Counter oversized;
     private final Counter crowdedOut;
     private final Counter withoutDatabase;
@@ -88,6 +89,7 @@ public final class Readings {
         this.writer = writer;
         this.clock = clock;
         this.received = metrics.counter("tarn.readings.received");
+        this.unsent = metrics.counter("tarn.readings.dropped", "reason", "agent");
         this.oversized = metrics.counter("tarn.readings.dropped", "reason", "too_large");
         this.crowdedOut = metrics.counter("tarn.readings.dropped", "reason", "busy");
         this.withoutDatabase = metrics.counter("tarn.readings.dropped", "reason", "database");
@@ -102,6 +104,7 @@ public final class Readings {
     /** Never waits, and never fails. */
     public void offer(String machineId, Reading reading) {
         received.increment();
+        unsent.increment(Math.max(reading.getDroppedBefore(), 0));
         if (!Vetting.isWithinLimits(reading)) {
             oversized.increment();
             return;
