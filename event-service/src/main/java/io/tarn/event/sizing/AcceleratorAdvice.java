@@ -40,11 +40,11 @@ final class AcceleratorAdvice {
     }
 
     private static Suggestion judge(List<Run> runs, int asked, int next, String request) {
+        String unused = asked > WHOLE
+                ? "held " + asked / WHOLE + " GPUs and never used them"
+                : "held " + (asked < WHOLE ? "a share of " : "") + "a GPU and never used it";
         if (next == 0) {
-            String held = asked > WHOLE
-                    ? asked / WHOLE + " GPUs and never used them"
-                    : (asked < WHOLE ? "a share of " : "") + "a GPU and never used it";
-            return Suggestion.change(asked, 0, "held " + held, "none");
+            return Suggestion.change(asked, 0, unused, "none");
         }
         if (asked < WHOLE && next == asked && runs.stream().anyMatch(run -> need(run.used()) > asked)) {
             return Suggestion.none(asked, "its use of a shared GPU cannot be told from other jobs'");
@@ -53,7 +53,10 @@ final class AcceleratorAdvice {
                 .mapToDouble(run -> load(run.used()))
                 .max()
                 .orElse(0);
-        String finding = request + ", peak " + Quantities.formatMillis((long) Math.ceil(load * 100 - 1e-9) * 10);
+        boolean neverBusy = runs.stream()
+                .flatMap(run -> run.used().getAcceleratorsList().stream())
+                .allMatch(device -> device.getUtilizationPercent().getPeak() == 0);
+        String finding = (neverBusy ? unused + " but for memory" : request) + ", peak " + Quantities.formatMillis((long) Math.ceil(load * 100 - 1e-9) * 10);
         return next == asked
                 ? Suggestion.keep(asked, finding)
                 : Suggestion.change(asked, next, finding, Quantities.formatMillis(next));

@@ -68,7 +68,7 @@ class AdvisorTest {
         assertThat(onDevices(1000, device(0, 3 * MIB))).isEqualTo("held a GPU and never used it: ask none");
         assertThat(onDevices(2000, device(0, 0), device(0, 0))).isEqualTo("held 2 GPUs and never used them: ask none");
         assertThat(onDevices(1000, device(15, 8 * GIB))).isEqualTo("asked 1 GPU, peak 0.15: ask 0.25");
-        assertThat(onDevices(1000, device(0, 70 * GIB))).isEqualTo("asked 1 GPU, peak 0.88: keep it");
+        assertThat(onDevices(1000, device(0, 70 * GIB))).isEqualTo("held a GPU and never used it but for memory, peak 0.88: keep it");
         assertThat(onDevices(1000, device(95, GIB))).isEqualTo("asked 1 GPU, peak 0.95: keep it");
         assertThat(onDevices(1000, device(5, GIB).clearMemoryTotalBytes())).endsWith("keep it");
         assertThat(onDevices(2000, device(100, GIB), device(0, 0))).isEqualTo("asked 2 GPUs, peak 1: ask 1");
