@@ -82,7 +82,8 @@ public final class Agent implements AutoCloseable {
             log.accept(cgroups.enforcement().getMessage());
             Scripts scripts = Scripts.install(state);
             Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
-            Watch watch = new Watch(options.accelerators(), scripts, options.health().timeout(), log);
+            Watch watch =
+                    new Watch(options.accelerators(), scripts, options.health().timeout(), log);
             Examination examination = new Examination(
                     () -> measure(state, users, cgroups), watch, options.health(), List.of(work, state), scripts);
             try (watch;
@@ -185,7 +186,8 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Returns why node-service rejected the identity, or empty once the agent is closed. */
-    private Optional<Refusal> serve(Gateway gateway, Identity identity, Monitor monitor, MachineMeter meter, ProcessWorkload.Parts parts)
+    private Optional<Refusal> serve(
+            Gateway gateway, Identity identity, Monitor monitor, MachineMeter meter, ProcessWorkload.Parts parts)
             throws InterruptedException {
         CompletableFuture<Refusal> rejection = new CompletableFuture<>();
         Loop loop = new Loop("agent", outcome::fail);

@@ -50,7 +50,8 @@ class LimitsTest {
         assertThat(end.getUsage().getOutOfMemory()).isTrue();
         assertThat(end.getUsage().getMemoryLimitBytes()).isEqualTo(32 * MIB);
         assertThat(end.getUsage().getMemoryBytes().getPeak()).isBetween(32.0 * MIB, 33.0 * MIB);
-        assertThat(Cgroups.open(true).of(end.getRunId()).all()).allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
+        assertThat(Cgroups.open(true).of(end.getRunId()).all())
+                .allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
     }
 
     @Test
@@ -89,7 +90,8 @@ class LimitsTest {
     @Test
     void aJobGetsNoMoreCpuThanItAskedFor() {
         RunUsage usage = fixture.connect()
-                .runToEnd(run("perl", "-e", "fork; 1 while (times)[0] < 0.1; wait").setCpuMillis(200))
+                .runToEnd(run("perl", "-e", "fork; 1 while (times)[0] < 0.1; wait")
+                        .setCpuMillis(200))
                 .getUsage();
 
         assertThat(usage.getCpuSeconds()).isGreaterThan(0.19);

@@ -190,7 +190,8 @@ class RestartTest {
         assertThat(isAlive(pids[0])).isTrue();
         Agent.endRuns(fixture.state());
 
-        assertThat(Cgroups.open(true).of(id).all()).allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
+        assertThat(Cgroups.open(true).of(id).all())
+                .allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
         soon().until(() -> !isAlive(pids[0]));
     }
 

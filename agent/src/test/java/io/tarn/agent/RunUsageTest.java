@@ -28,7 +28,8 @@ class RunUsageTest {
     void withLimitsOffAJobIsOnlyMeasuredAndTheMachineSaysSo() {
         FakeMachine machine = fixture.connect(fixture.options().limits(false));
 
-        RunEnd end = machine.runToEnd(shell(taking(64, "1 while (times)[0] < 0.05") + "; true").setMemoryBytes(16 * MIB));
+        RunEnd end = machine.runToEnd(
+                shell(taking(64, "1 while (times)[0] < 0.05") + "; true").setMemoryBytes(16 * MIB));
 
         assertThat(machine.host().getEnforcement().getMemory()).isFalse();
         assertThat(machine.host().getEnforcement().getMessage()).contains("not enforced", "turned off");
@@ -48,7 +49,8 @@ class RunUsageTest {
         soon().until(() -> machine.log(id).equals("up\nup\n"));
         // Once a run that began later shows a sample, this one has had one too.
         soon().until(() -> {
-            RunUsage later = machine.runToEnd(shell(taking(10, "") + "; sleep 0.6")).getUsage();
+            RunUsage later =
+                    machine.runToEnd(shell(taking(10, "") + "; sleep 0.6")).getUsage();
             return later.getMemoryBytes().getAverage() < later.getMemoryBytes().getPeak();
         });
         fixture.stopAgents();
@@ -56,7 +58,8 @@ class RunUsageTest {
         Files.createFile(gate);
         Journal journal = Journal.open(fixture.state().resolve("journal"));
         soon().until(() -> journal.find(id).orElseThrow().end().isPresent());
-        RunUsage usage = fixture.connect(fixture.options().limits(limits)).end(id).getUsage();
+        RunUsage usage =
+                fixture.connect(fixture.options().limits(limits)).end(id).getUsage();
 
         assertThat(usage.getMemoryBytes().getPeak()).isBetween((double) peak * MIB, (peak + 45.0) * MIB);
         assertThat(usage.getMemoryBytes().getAverage()).isLessThan(90.0 * MIB);

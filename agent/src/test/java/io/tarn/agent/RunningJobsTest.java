@@ -235,7 +235,8 @@ class RunningJobsTest {
         RunSpec.Builder job = run("cat", "/proc/self/cgroup");
 
         assertThat(fixture.connect().output(job)).contains("/tarn-run-" + job.getRunId());
-        assertThat(Cgroups.open(true).of(job.getRunId()).all()).allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
+        assertThat(Cgroups.open(true).of(job.getRunId()).all())
+                .allSatisfy(cgroup -> assertThat(cgroup).doesNotExist());
     }
 
     /** Leaves an orphan in a session of its own, which has printed its process id. */

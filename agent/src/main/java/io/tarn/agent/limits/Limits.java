@@ -9,7 +9,7 @@ public record Limits(int cpuMillis, long memoryBytes) {
     /** With less, a program would wait for seconds just to load. */
     private static final int LEAST_CPU_MILLIS = 100;
 
-    /** @param machine what it offers, all of which an exclusive run may use */
+    /** Its request; or if it is exclusive, all that the machine offers. */
     public static Limits of(RunSpec run, Size machine, Enforcement enforcement) {
         int cpu = Math.max(run.getCpuMillis(), run.getExclusive() ? machine.getCpuMillis() : 0);
         long memory = Math.max(run.getMemoryBytes(), run.getExclusive() ? machine.getMemoryBytes() : 0);

@@ -53,7 +53,8 @@ final class OwnCgroups {
         if (!holdsIt || cgroup.startsWith("/..") || !Path.of(cgroup).startsWith(unescape(fields.get(3)))) {
             return Optional.empty();
         }
-        return Optional.of(unescape(fields.get(4)).resolve(unescape(fields.get(3)).relativize(Path.of(cgroup))))
+        return Optional.of(
+                        unescape(fields.get(4)).resolve(unescape(fields.get(3)).relativize(Path.of(cgroup))))
                 .filter(Files::isDirectory);
     }
 

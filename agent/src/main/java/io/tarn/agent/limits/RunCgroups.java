@@ -51,7 +51,10 @@ public record RunCgroups(Map<Tree, Path> folders) {
 
     /** The v2 cgroup first. Controllers that are mounted together share a folder. */
     public List<Path> all() {
-        return Stream.of(Tree.values()).flatMap(tree -> in(tree).stream()).distinct().toList();
+        return Stream.of(Tree.values())
+                .flatMap(tree -> in(tree).stream())
+                .distinct()
+                .toList();
     }
 
     /** Tells a keeper what to make, what to set before the job joins, and what to read at the end. */
@@ -73,7 +76,8 @@ public record RunCgroups(Map<Tree, Path> folders) {
         Map<Path, Map<String, String>> files = new HashMap<>();
         Map<Counter, Long> counters = new EnumMap<>(Counter.class);
         for (Source source : sources()) {
-            String number = files.computeIfAbsent(source.file(), RunCgroups::numbers).get(source.key());
+            String number =
+                    files.computeIfAbsent(source.file(), RunCgroups::numbers).get(source.key());
             if (number != null && number.matches("\\d{1,18}")) {
                 counters.put(source.counter(), Long.parseLong(number) * source.scale());
             }
@@ -113,10 +117,12 @@ public record RunCgroups(Map<Tree, Path> folders) {
 
     private List<Source> sources() {
         List<Source> sources = new ArrayList<>();
-        in(Tree.UNIFIED).ifPresent(in -> sources.add(new Source(Counter.CPU, in.resolve("cpu.stat"), "usage_usec", 1000)));
+        in(Tree.UNIFIED)
+                .ifPresent(in -> sources.add(new Source(Counter.CPU, in.resolve("cpu.stat"), "usage_usec", 1000)));
         in(Tree.CPUACCT).ifPresent(in -> sources.add(source(Counter.CPU, in, "cpuacct.usage", "")));
         unifiedFor(Tree.CPU)
-                .ifPresent(in -> sources.add(new Source(Counter.THROTTLED, in.resolve("cpu.stat"), "throttled_usec", 1000)));
+                .ifPresent(in ->
+                        sources.add(new Source(Counter.THROTTLED, in.resolve("cpu.stat"), "throttled_usec", 1000)));
         in(Tree.CPU).ifPresent(in -> sources.add(source(Counter.THROTTLED, in, "cpu.stat", "throttled_time")));
         unifiedFor(Tree.MEMORY)
                 .ifPresent(in -> sources.addAll(List.of(

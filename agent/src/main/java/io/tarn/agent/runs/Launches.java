@@ -34,7 +34,14 @@ final class Launches {
     /** @param user null on a single-user machine */
     record Launch(String runId, @Nullable UnixUser user, Map<String, String> entry, Request request) {}
 
-    Launches(JobUsers users, WorkFolder folders, Cgroups cgroups, Supplier<Host> host, Supplier<List<AcceleratorReading>> accelerators, Consumer<String> log) throws IOException {
+    Launches(
+            JobUsers users,
+            WorkFolder folders,
+            Cgroups cgroups,
+            Supplier<Host> host,
+            Supplier<List<AcceleratorReading>> accelerators,
+            Consumer<String> log)
+            throws IOException {
         String path =
                 JobPath.of(System.getenv().getOrDefault("PATH", ""), users.isSingleUser(), folders.programs(), log);
         String language = System.getenv().getOrDefault("LANG", "");

@@ -46,10 +46,23 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     private Runnable news = () -> {};
 
     /** What it works with. */
-    public record Parts(Journal journal, WorkFolder folders, Scripts scripts, JobUsers users, Timings timings, Cgroups cgroups, Supplier<Host> host, Supplier<List<AcceleratorReading>> accelerators) {}
+    public record Parts(
+            Journal journal,
+            WorkFolder folders,
+            Scripts scripts,
+            JobUsers users,
+            Timings timings,
+            Cgroups cgroups,
+            Supplier<Host> host,
+            Supplier<List<AcceleratorReading>> accelerators) {}
 
     private record Working(
-            Runs runs, Launcher launcher, Uploads uploads, Transfers transfers, Housekeeping housekeeping, Meters meters) {}
+            Runs runs,
+            Launcher launcher,
+            Uploads uploads,
+            Transfers transfers,
+            Housekeeping housekeeping,
+            Meters meters) {}
 
     public ProcessWorkload(
             Loop loop, Gateway gateway, Parts parts, Consumer<String> log, Consumer<Throwable> failures) {
@@ -142,7 +155,8 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         Journal journal = parts.journal();
         WorkFolder folders = parts.folders();
         Uploads uploads = new Uploads(gateway, folders.open());
-        Launches launches = new Launches(parts.users(), folders, parts.cgroups(), parts.host(), parts.accelerators(), log);
+        Launches launches =
+                new Launches(parts.users(), folders, parts.cgroups(), parts.host(), parts.accelerators(), log);
         Meters meters = new Meters(journal, log);
         Launcher launcher =
                 Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());

@@ -123,8 +123,9 @@ final class Runs {
     void ended(String id, Map<String, String> unwritten) throws IOException {
         Run run = runs.get(id);
         if (run != null && !run.end.isDone()) {
-            Optional<Entry> entry =
-                    unwritten.isEmpty() ? journal.find(id) : Optional.of(new Entry(id, unwritten, Instant.now(), false));
+            Optional<Entry> entry = unwritten.isEmpty()
+                    ? journal.find(id)
+                    : Optional.of(new Entry(id, unwritten, Instant.now(), false));
             Optional<RunEnd> end = entry.flatMap(Entry::end);
             if (end.isPresent()) {
                 finish(run, end.get(), entry.orElseThrow().values());

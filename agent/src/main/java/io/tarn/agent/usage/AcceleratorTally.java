@@ -28,7 +28,9 @@ record AcceleratorTally(Series percent, Series bytes, double idleSeconds, long t
     /** Known only if all tell. */
     static OptionalLong bytes(List<AcceleratorReading> readings) {
         return !readings.isEmpty() && readings.stream().allMatch(AcceleratorReading::hasMemoryUsedBytes)
-                ? OptionalLong.of(readings.stream().mapToLong(AcceleratorReading::getMemoryUsedBytes).sum())
+                ? OptionalLong.of(readings.stream()
+                        .mapToLong(AcceleratorReading::getMemoryUsedBytes)
+                        .sum())
                 : OptionalLong.empty();
     }
 
@@ -36,7 +38,9 @@ record AcceleratorTally(Series percent, Series bytes, double idleSeconds, long t
     AcceleratorTally and(List<AcceleratorReading> readings, double lasting) {
         OptionalDouble busy = percent(readings);
         OptionalLong held = bytes(readings);
-        long total = readings.stream().mapToLong(AcceleratorReading::getMemoryTotalBytes).sum();
+        long total = readings.stream()
+                .mapToLong(AcceleratorReading::getMemoryTotalBytes)
+                .sum();
         return new AcceleratorTally(
                 busy.isPresent() ? percent.and(busy.getAsDouble(), lasting) : percent,
                 held.isPresent() ? bytes.and((double) held.getAsLong(), lasting) : bytes,

@@ -22,7 +22,8 @@ public final class Devices {
     private Devices() {}
 
     public static Map<String, String> journalValues(RunSpec run) {
-        List<String> indexes = run.getAcceleratorIndexesList().stream().map(String::valueOf).toList();
+        List<String> indexes =
+                run.getAcceleratorIndexesList().stream().map(String::valueOf).toList();
         return indexes.isEmpty()
                 ? Map.of()
                 : Map.of(INDEXES, String.join(",", indexes), UUIDS, String.join(",", run.getAcceleratorUuidsList()));

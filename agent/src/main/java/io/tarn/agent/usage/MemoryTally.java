@@ -29,7 +29,8 @@ record MemoryTally(Series bytes, long peak, long used, long cache, long faults, 
 
     /** With what was counted once the processes had gone, which says nothing of what they held. */
     MemoryTally ended(Map<Counter, Long> counters, double lasting, long pageBytes) {
-        return bounded(counters, pageBytes).with(bytes.seconds() == 0 ? bytes : bytes.and((double) used, lasting), used);
+        return bounded(counters, pageBytes)
+                .with(bytes.seconds() == 0 ? bytes : bytes.and((double) used, lasting), used);
     }
 
     void describe(RunUsage.Builder usage) {
@@ -37,7 +38,8 @@ record MemoryTally(Series bytes, long peak, long used, long cache, long faults, 
             boolean exact = mostCharged > 0 && peak >= mostCharged * (1 - NEGLIGIBLE);
             double most = (double) (exact ? Math.max(peak, mostCharged) : peak);
             Spread sampled = bytes.spread().orElse(bytes.around(most));
-            usage.setMemoryPeakExact(exact).setMemoryBytes(sampled.toBuilder().setPeak(Math.max(most, sampled.getPeak())));
+            usage.setMemoryPeakExact(exact)
+                    .setMemoryBytes(sampled.toBuilder().setPeak(Math.max(most, sampled.getPeak())));
         }
     }
 

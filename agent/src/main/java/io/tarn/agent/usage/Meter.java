@@ -100,7 +100,8 @@ final class Meter {
         ended = true;
         Tally last = tally.ended(Counter.among(values), pageBytes);
         RunEnd.Builder measured = end.toBuilder();
-        last.usage(devices, values.containsKey(Entry.UNLIMITED) ? 0 : memoryLimit).ifPresent(measured::setUsage);
+        last.usage(devices, values.containsKey(Entry.UNLIMITED) ? 0 : memoryLimit)
+                .ifPresent(measured::setUsage);
         if (last.kills() > 0 && !measured.getUsage().getOutOfMemory()) {
             measured.setMessage((OUT_OF_MACHINE + " " + end.getMessage()).strip());
         }

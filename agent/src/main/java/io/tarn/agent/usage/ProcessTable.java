@@ -75,7 +75,8 @@ final class ProcessTable {
                 Long.parseLong(fields[11]) + Long.parseLong(fields[12]),
                 Long.parseLong(fields[13]) + Long.parseLong(fields[14]),
                 Long.parseLong(fields[21]));
-        children.computeIfAbsent(Long.parseLong(fields[1]), parent -> new ArrayList<>()).add(row);
+        children.computeIfAbsent(Long.parseLong(fields[1]), parent -> new ArrayList<>())
+                .add(row);
         if (stat.startsWith(" (tarn-keeper", name)) {
             keepers.put(row.pid(), row);
         }

@@ -57,7 +57,12 @@ record Tally(double age, CpuTally cpu, double throttledSeconds, MemoryTally memo
                 .mapToObj(place -> held.each().get(place).and(List.of(readings.get(place)), lasting))
                 .toList();
         return new Tally(
-                age, cpu, throttledSeconds, memory, kills, new Held(now, held.together().and(readings, lasting), each));
+                age,
+                cpu,
+                throttledSeconds,
+                memory,
+                kills,
+                new Held(now, held.together().and(readings, lasting), each));
     }
 
     /**
@@ -83,7 +88,8 @@ record Tally(double age, CpuTally cpu, double throttledSeconds, MemoryTally memo
         }
         if (passed(memoryLimit)) {
             usage.setOutOfMemory(true).setMemoryPeakExact(true);
-            usage.getMemoryBytesBuilder().setPeak(Math.max(usage.getMemoryBytes().getPeak(), (double) memoryLimit));
+            usage.getMemoryBytesBuilder()
+                    .setPeak(Math.max(usage.getMemoryBytes().getPeak(), (double) memoryLimit));
         }
         held.together().percent().spread().ifPresent(usage::setAcceleratorUtilizationPercent);
         held.together().bytes().spread().ifPresent(usage::setAcceleratorMemoryBytes);

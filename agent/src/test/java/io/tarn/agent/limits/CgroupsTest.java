@@ -26,7 +26,8 @@ class CgroupsTest {
 
         assertThat(root.resolve("tree/run.scope/tarn-agent/cgroup.procs")).hasContent("42");
         assertThat(root.resolve("tree/run.scope/cgroup.subtree_control")).hasContent("+cpu +memory");
-        assertThat(cgroups.enforcement().getMessage()).isEqualTo("CPU and memory limits are enforced through cgroups v2.");
+        assertThat(cgroups.enforcement().getMessage())
+                .isEqualTo("CPU and memory limits are enforced through cgroups v2.");
         assertThat(settings(cgroups))
                 .containsExactly(
                         "tree/run.scope/tarn-run-a/memory.max=4096",
@@ -63,7 +64,8 @@ class CgroupsTest {
             String own, String members, String controllers, boolean limits, String reason) throws IOException {
         Cgroups cgroups = version2(own, own, members, controllers, limits);
 
-        assertThat(cgroups.enforcement().getCpu() || cgroups.enforcement().getMemory()).isFalse();
+        assertThat(cgroups.enforcement().getCpu() || cgroups.enforcement().getMemory())
+                .isFalse();
         assertThat(cgroups.enforcement().getMessage()).contains("not enforced", reason);
         assertThat(root.resolve("tree/" + own + "/cgroup.subtree_control")).isEmptyFile();
         assertThat(root.resolve("tree/" + own + "/tarn-agent")).doesNotExist();
@@ -106,11 +108,14 @@ class CgroupsTest {
 
         Cgroups cgroups = Cgroups.open(root, 42, true);
 
-        assertThat(cgroups.enforcement().getMessage()).isEqualTo("CPU and memory limits are enforced through cgroups v1.");
-        assertThat(cgroups.of("a").all()).containsExactly(root.resolve("memory/tarn-run-a"), root.resolve("cpu/tarn-run-a"));
+        assertThat(cgroups.enforcement().getMessage())
+                .isEqualTo("CPU and memory limits are enforced through cgroups v1.");
+        assertThat(cgroups.of("a").all())
+                .containsExactly(root.resolve("memory/tarn-run-a"), root.resolve("cpu/tarn-run-a"));
         assertThat(cgroups.of("a").read()).isEqualTo(Map.of(Counter.CPU, 77L));
         assertThat(settings(cgroups))
-                .contains("memory/tarn-run-a/memory.memsw.limit_in_bytes=4096", "cpu/tarn-run-a/cpu.cfs_quota_us=250000");
+                .contains(
+                        "memory/tarn-run-a/memory.memsw.limit_in_bytes=4096", "cpu/tarn-run-a/cpu.cfs_quota_us=250000");
     }
 
     @Test
@@ -122,13 +127,28 @@ class CgroupsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"500, false, true, 500, 64", "10, false, true, 100, 64", "500, true, true, 8000, 1024", "500, false, false, 0, 0"})
+    @CsvSource({
+        "500, false, true, 500, 64",
+        "10, false, true, 100, 64",
+        "500, true, true, 8000, 1024",
+        "500, false, false, 0, 0"
+    })
     void aRunIsHeldToItsRequestOrIfExclusiveToTheMachine(
             int asked, boolean exclusive, boolean enforced, int cpu, long memory) {
-        RunSpec run = RunSpec.newBuilder().setCpuMillis(asked).setMemoryBytes(64).setExclusive(exclusive).build();
+        RunSpec run = RunSpec.newBuilder()
+                .setCpuMillis(asked)
+                .setMemoryBytes(64)
+                .setExclusive(exclusive)
+                .build();
         Size machine = Size.newBuilder().setCpuMillis(8000).setMemoryBytes(1024).build();
 
-        assertThat(Limits.of(run, machine, Enforcement.newBuilder().setCpu(enforced).setMemory(enforced).build()))
+        assertThat(Limits.of(
+                        run,
+                        machine,
+                        Enforcement.newBuilder()
+                                .setCpu(enforced)
+                                .setMemory(enforced)
+                                .build()))
                 .isEqualTo(new Limits(cpu, memory));
     }
 

@@ -55,12 +55,14 @@ class MeterTest {
         kernel.hold(50);
         kernel.cpuSeconds = 1;
 
-        assertThat(meter.read(List.of())).contains(RunReading.newBuilder().setRunId("run").build());
+        assertThat(meter.read(List.of()))
+                .contains(RunReading.newBuilder().setRunId("run").build());
         RunUsage usage = end(2).getUsage();
 
         assertThat(usage.getCpuMillis()).isEqualTo(spread(500, 500, 500));
         assertThat(usage.getMemoryBytes()).isEqualTo(spread(50 * MIB, 50 * MIB, 50 * MIB));
-        assertThat(usage.hasAcceleratorUtilizationPercent() || usage.hasThrottledSeconds()).isFalse();
+        assertThat(usage.hasAcceleratorUtilizationPercent() || usage.hasThrottledSeconds())
+                .isFalse();
         assertThat(usage.getAccelerators(0).getMeasuredSeconds()).isZero();
     }
 
@@ -117,11 +119,22 @@ class MeterTest {
 
     @Test
     void devicesAreKnownByUuidAndUnreadTimeIsNotIdle() {
-        AcceleratorReading.Builder a = AcceleratorReading.newBuilder().setIndex(5).setUuid("GPU-a").setMemoryUsedBytes(10);
-        AcceleratorReading.Builder b = AcceleratorReading.newBuilder().setIndex(6).setUuid("GPU-b").setMemoryUsedBytes(20);
-        AcceleratorReading other = AcceleratorReading.newBuilder().setUuid("GPU-c").setUtilizationPercent(100).build();
-        meter.count(Instant.ofEpochSecond(10), List.of(other, a.setUtilizationPercent(0).build(), b.build()));
-        meter.count(Instant.ofEpochSecond(40), List.of(a.setUtilizationPercent(80).build(), b.setUtilizationPercent(0).build()));
+        AcceleratorReading.Builder a =
+                AcceleratorReading.newBuilder().setIndex(5).setUuid("GPU-a").setMemoryUsedBytes(10);
+        AcceleratorReading.Builder b =
+                AcceleratorReading.newBuilder().setIndex(6).setUuid("GPU-b").setMemoryUsedBytes(20);
+        AcceleratorReading other = AcceleratorReading.newBuilder()
+                .setUuid("GPU-c")
+                .setUtilizationPercent(100)
+                .build();
+        meter.count(
+                Instant.ofEpochSecond(10),
+                List.of(other, a.setUtilizationPercent(0).build(), b.build()));
+        meter.count(
+                Instant.ofEpochSecond(40),
+                List.of(
+                        a.setUtilizationPercent(80).build(),
+                        b.setUtilizationPercent(0).build()));
         meter.count(Instant.ofEpochSecond(50), List.of(other));
 
         assertThat(List.of(meter.holds(a.build()), meter.holds(other))).containsExactly(true, false);
@@ -164,7 +177,11 @@ class MeterTest {
     }
 
     private static Spread spread(long minimum, long average, long peak) {
-        return Spread.newBuilder().setMinimum((double) minimum).setAverage((double) average).setPeak((double) peak).build();
+        return Spread.newBuilder()
+                .setMinimum((double) minimum)
+                .setAverage((double) average)
+                .setPeak((double) peak)
+                .build();
     }
 
     /** A memory cgroup, in MiB. Its cache gives way at the limit. */
