@@ -1,5 +1,6 @@
 package io.tarn.job;
 
+import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -15,7 +16,6 @@ import io.tarn.api.v1.ResourceServiceGrpc;
 import io.tarn.api.v1.Room;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.TestServers;
-import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import java.net.URL;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,8 +43,11 @@ class FindRoomTest {
         assertThat(room.getFits()).isTrue();
         assertThat(room.getNodeGroupsList())
                 .extracting(JobExplanation.NodeGroup::getCause, group -> List.copyOf(group.getNodesList()))
-                .containsExactly(tuple(Job.WaitCause.WAIT_CAUSE_UNSPECIFIED, List.of("b")), tuple(Job.WaitCause.CPU, List.of("a")));
-        assertThat(find(asked().setCpu("2").setNodeCount(2)).getWaitReason()).isEqualTo("needs 2 nodes; 1 has room for it");
+                .containsExactly(
+                        tuple(Job.WaitCause.WAIT_CAUSE_UNSPECIFIED, List.of("b")),
+                        tuple(Job.WaitCause.CPU, List.of("a")));
+        assertThat(find(asked().setCpu("2").setNodeCount(2)).getWaitReason())
+                .isEqualTo("needs 2 nodes; 1 has room for it");
         assertThat(pool.jobs.listJobs(pool.listing().build()).getJobsCount()).isEqualTo(1);
     }
 

@@ -2,7 +2,6 @@ package io.tarn.scheduler;
 
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobExplanation;
-import io.tarn.scheduler.reasons.Survey;
 import io.tarn.api.v1.Pool;
 import io.tarn.scheduler.model.AccountUse;
 import io.tarn.scheduler.model.Allowance;
@@ -23,6 +22,7 @@ import io.tarn.scheduler.planning.Board;
 import io.tarn.scheduler.planning.Cycle;
 import io.tarn.scheduler.planning.Rules;
 import io.tarn.scheduler.queue.Parked;
+import io.tarn.scheduler.reasons.Survey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -9,6 +9,10 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.Room;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Call;
+import io.tarn.kit.pools.KnownPools;
+import io.tarn.kit.rules.Decision;
+import io.tarn.kit.store.Database;
 import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.QueuePolicy;
@@ -20,10 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
-import io.tarn.kit.api.Call;
-import io.tarn.kit.pools.KnownPools;
-import io.tarn.kit.rules.Decision;
-import io.tarn.kit.store.Database;
 
 /** Asks the scheduler about a job that nobody has submitted. */
 @Singleton
@@ -65,13 +65,18 @@ final class FindRoom {
 
     private static Room room(PoolState state, SubmitJobRequest asked, Demand demand, Account account, Instant now) {
         Decision<SubmitJobRequest> admitted = state.rules().admit(asked, demand);
-        SubmitJobRequest job = admitted instanceof Decision.Accepted<SubmitJobRequest> accepted ? accepted.plan() : asked;
-        Duration timeLimit = job.hasTimeLimit() ? Duration.ofMillis(Durations.toMillis(job.getTimeLimit())) : Ticket.NO_TIME_LIMIT;
+        SubmitJobRequest job =
+                admitted instanceof Decision.Accepted<SubmitJobRequest> accepted ? accepted.plan() : asked;
+        Duration timeLimit =
+                job.hasTimeLimit() ? Duration.ofMillis(Durations.toMillis(job.getTimeLimit())) : Ticket.NO_TIME_LIMIT;
         Ticket ticket = new Ticket("", state.lastSequence + 1, 0, account, demand, timeLimit, TaskArray.NONE, 0);
         Optional<Wait> wait = overLimit(admitted)
-                .or(() -> state.admission().check(account.queue(), demand).map(never -> new Wait(Job.WaitCause.NEVER_FITS, never.getMessage())))
+                .or(() -> state.admission()
+                        .check(account.queue(), demand)
+                        .map(never -> new Wait(Job.WaitCause.NEVER_FITS, never.getMessage())))
                 .or(() -> state.scheduler.obstacle(ticket, now));
-        Room.Builder room = Room.newBuilder().setFits(wait.isEmpty()).addAllNodeGroups(state.scheduler.survey(ticket, now));
+        Room.Builder room =
+                Room.newBuilder().setFits(wait.isEmpty()).addAllNodeGroups(state.scheduler.survey(ticket, now));
         wait.ifPresent(why -> room.setWaitCause(why.cause()).setWaitReason(why.reason()));
         return room.build();
     }
