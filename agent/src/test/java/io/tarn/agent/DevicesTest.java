@@ -94,7 +94,9 @@ class DevicesTest {
         FakeMachine machine = connect(finding(NONE, npuSmi("OK")));
         String print = "echo \"$ASCEND_RT_VISIBLE_DEVICES/$CUDA_VISIBLE_DEVICES\"";
 
-        assertThat(machine.host().getAcceleratorsList()).map(Accelerator::getUuid).containsExactly("NPU-6-0", "NPU-9-0");
+        assertThat(machine.host().getAcceleratorsList())
+                .map(Accelerator::getUuid)
+                .containsExactly("NPU-6-0", "NPU-9-0");
         assertThat(machine.host().getSize().getAcceleratorModel()).isEqualTo("310");
         assertThat(machine.output(shell(print)
                         .addAllAcceleratorIndexes(List.of(1, 0))
@@ -111,7 +113,8 @@ class DevicesTest {
 
     @Test
     void aNamedProgramThatIsMissingIsAFault() {
-        FakeMachine machine = connect(finding(NONE, fixture.folder.resolve("npu-smi").toString()));
+        FakeMachine machine =
+                connect(finding(NONE, fixture.folder.resolve("npu-smi").toString()));
 
         assertThat(machine.faults(1).get(0).getMessage()).contains("npu-smi", "cannot be started");
     }

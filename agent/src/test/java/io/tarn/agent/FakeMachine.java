@@ -177,7 +177,8 @@ public final class FakeMachine {
         send(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
                         .setMachineName(enrolment.getHost().getName())
-                        .setReadingInterval(com.google.protobuf.Duration.newBuilder().setNanos(readingMillis * 1_000_000))
+                        .setReadingInterval(
+                                com.google.protobuf.Duration.newBuilder().setNanos(readingMillis * 1_000_000))
                         .setHeartbeatInterval(com.google.protobuf.Duration.newBuilder()
                                 .setSeconds(silent ? 0 : 5)
                                 .setNanos(20_000_000))));

@@ -90,7 +90,8 @@ class HealthTest {
 
     @Test
     void gpusAreOfferedAndMissedAndANewDriverIsTold() throws IOException {
-        FakeMachine machine = fixture.connect(checking(AMPLE).accelerators(finding(nvidiaSmi("1.0", "GPU-a", "GPU-b"), NONE)));
+        FakeMachine machine =
+                fixture.connect(checking(AMPLE).accelerators(finding(nvidiaSmi("1.0", "GPU-a", "GPU-b"), NONE)));
         Host host = machine.host();
         assertThat(host.getAcceleratorsList()).map(Accelerator::getUuid).containsExactly("GPU-a", "GPU-b");
         assertThat(host.getSize().getAccelerators()).isEqualTo(2);
@@ -119,8 +120,8 @@ class HealthTest {
 
     @Test
     void aHungNvidiaSmiDoesNotKeepTheAgentFromConnecting() throws IOException {
-        FakeMachine machine =
-                fixture.connect(checking(Duration.ofSeconds(1)).accelerators(finding(fixture.program("nvidia-smi", HANG), NONE)));
+        FakeMachine machine = fixture.connect(
+                checking(Duration.ofSeconds(1)).accelerators(finding(fixture.program("nvidia-smi", HANG), NONE)));
 
         assertThat(machine.faults(1).get(0).getMessage()).contains("did not end within 1 s");
         assertThat(machine.host().getAcceleratorsList()).isEmpty();

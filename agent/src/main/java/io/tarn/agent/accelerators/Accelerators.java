@@ -28,7 +28,8 @@ record Accelerators(String driverVersion, List<Device> devices, String failure) 
         List<Device> known = IntStream.range(0, devices.size())
                 .mapToObj(index -> survey.isBlindTo(devices.get(index))
                         ? devices.get(index).unmeasured(false)
-                        : answerOf(index, survey).orElseGet(() -> devices.get(index).unmeasured(true)))
+                        : answerOf(index, survey)
+                                .orElseGet(() -> devices.get(index).unmeasured(true)))
                 .toList();
         if (devices.stream().anyMatch(survey::isBlindTo)) {
             return new Accelerators(driverVersion, known, survey.failure());
@@ -86,11 +87,10 @@ record Accelerators(String driverVersion, List<Device> devices, String failure) 
         return Fault.newBuilder()
                 .setKind(lost ? Kind.DEVICE_MISSING : Kind.DEVICE_FAULT)
                 .setAccelerator(nameOf(device))
-                .setMessage(
-                        subject
-                                + (lost
-                                        ? " is gone: its driver no longer reaches it."
-                                        : " has a fault. " + device.getProblem()))
+                .setMessage(subject
+                        + (lost
+                                ? " is gone: its driver no longer reaches it."
+                                : " has a fault. " + device.getProblem()))
                 .build();
     }
 }

@@ -89,7 +89,8 @@ final class KernelLog {
         }
         String wholeLines = text.substring(0, text.lastIndexOf('\n') + 1);
         offset += wholeLines.length();
-        Instant written = begun ? clock.instant() : attributes.lastModifiedTime().toInstant();
+        Instant written =
+                begun ? clock.instant() : attributes.lastModifiedTime().toInstant();
         return wholeLines
                 .lines()
                 .filter(line -> line.contains("NVRM: Xid"))

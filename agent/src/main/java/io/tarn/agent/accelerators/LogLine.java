@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 
 /** A kernel's message in a file, as syslog, journalctl or dmesg writes it. */
 final class LogLine {
-    private static final Pattern LINE = Pattern.compile("(?:(?:(?<iso>\\d{4}-\\S+)|(?<local>[A-Z][a-z]{2} +\\d+ [\\d:]{8})\\S*)"
-            + " (?:\\S*[^\\s:] )?kernel: |kernel: |[0-7],\\d+,\\d+,[^;]*;)?(?:\\[[^]]*] )?(?<message>.*)");
+    private static final Pattern LINE =
+            Pattern.compile("(?:(?:(?<iso>\\d{4}-\\S+)|(?<local>[A-Z][a-z]{2} +\\d+ [\\d:]{8})\\S*)"
+                    + " (?:\\S*[^\\s:] )?kernel: |kernel: |[0-7],\\d+,\\d+,[^;]*;)?(?:\\[[^]]*] )?(?<message>.*)");
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu MMM d HH:mm:ss", Locale.ENGLISH);
 
     private LogLine() {}

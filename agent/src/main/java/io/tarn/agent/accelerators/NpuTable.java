@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
  * cell can hold several columns.
  */
 final class NpuTable {
-    private static final Pattern HEADING = Pattern.compile("(?i)(?:AI )?[^\\s(]+(?: (?:ID|Util|Usage)\\b)?(?: ?\\([^)]*\\))?");
+    private static final Pattern HEADING =
+            Pattern.compile("(?i)(?:AI )?[^\\s(]+(?: (?:ID|Util|Usage)\\b)?(?: ?\\([^)]*\\))?");
     /** A word, or "used / total" however it is spaced. */
     private static final Pattern VALUE = Pattern.compile("(?:N/A|[^\\s/]++)(?: *+/ *+(?:N/A|[^\\s/]++))?");
 

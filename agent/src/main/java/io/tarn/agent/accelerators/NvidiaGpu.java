@@ -43,18 +43,24 @@ final class NvidiaGpu {
     private void use() {
         gpu.number("utilization/gpu_util").ifPresent(reading::setUtilizationPercent);
         gpu.number("utilization/memory_util").ifPresent(reading::setMemoryUtilizationPercent);
-        gpu.all("fb_memory_usage").findFirst().or(() -> gpu.all("memory_usage").findFirst()).ifPresent(memory -> {
-            memory.bytes("total").ifPresent(reading::setMemoryTotalBytes);
-            memory.bytes("used").ifPresent(reading::setMemoryUsedBytes);
-            memory.bytes("free").ifPresent(reading::setMemoryFreeBytes);
-        });
+        gpu.all("fb_memory_usage")
+                .findFirst()
+                .or(() -> gpu.all("memory_usage").findFirst())
+                .ifPresent(memory -> {
+                    memory.bytes("total").ifPresent(reading::setMemoryTotalBytes);
+                    memory.bytes("used").ifPresent(reading::setMemoryUsedBytes);
+                    memory.bytes("free").ifPresent(reading::setMemoryFreeBytes);
+                });
         // Not module_power_readings, which is of a whole board with its CPU.
-        gpu.all("gpu_power_readings").findFirst().or(() -> gpu.all("power_readings").findFirst()).ifPresent(power -> {
-            power.number("power_draw", "average_power_draw", "instant_power_draw")
-                    .ifPresent(reading::setPowerWatts);
-            power.number("current_power_limit", "enforced_power_limit", "power_limit")
-                    .ifPresent(reading::setPowerLimitWatts);
-        });
+        gpu.all("gpu_power_readings")
+                .findFirst()
+                .or(() -> gpu.all("power_readings").findFirst())
+                .ifPresent(power -> {
+                    power.number("power_draw", "average_power_draw", "instant_power_draw")
+                            .ifPresent(reading::setPowerWatts);
+                    power.number("current_power_limit", "enforced_power_limit", "power_limit")
+                            .ifPresent(reading::setPowerLimitWatts);
+                });
         gpu.integer("clocks/sm_clock").ifPresent(reading::setSmClockMhz);
         gpu.integer("clocks/mem_clock").ifPresent(reading::setMemoryClockMhz);
     }

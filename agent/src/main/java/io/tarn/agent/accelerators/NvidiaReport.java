@@ -33,7 +33,9 @@ final class NvidiaReport {
                     // attached_gpus can disagree with the list, and minor numbers with its order.
                     return new Survey(
                             driver,
-                            root.all("gpu").map(gpu -> NvidiaGpu.read(gpu, driver)).toList(),
+                            root.all("gpu")
+                                    .map(gpu -> NvidiaGpu.read(gpu, driver))
+                                    .toList(),
                             "");
                 });
     }

@@ -41,7 +41,8 @@ record Survey(String driverVersion, List<Device> devices, String failure) {
     boolean isBlindTo(Device known) {
         return !failure.isEmpty()
                 && devices.stream()
-                        .noneMatch(found -> found.reading().getVendor() == known.reading().getVendor());
+                        .noneMatch(found ->
+                                found.reading().getVendor() == known.reading().getVendor());
     }
 
     /** With another maker's devices after its own. */

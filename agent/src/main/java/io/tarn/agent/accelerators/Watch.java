@@ -84,8 +84,8 @@ public final class Watch implements AutoCloseable {
             // It goes on, and serves the next reading.
         }
         Sight sight = latest;
-        boolean fresh = !sight.time().equals(lastRead)
-                && sight.time().plus(OUT_OF_DATE).isAfter(clock.instant());
+        boolean fresh =
+                !sight.time().equals(lastRead) && sight.time().plus(OUT_OF_DATE).isAfter(clock.instant());
         lastRead = sight.time();
         return fresh ? sight.readings() : sight.unmeasured();
     }

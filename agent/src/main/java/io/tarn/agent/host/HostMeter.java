@@ -55,7 +55,8 @@ public final class HostMeter {
     /** The columns of proc_stat(5) are user, nice, system, idle, iowait, irq, softirq and steal; guests are in user. */
     private Optional<Ticks> ticks() {
         List<String> lines = lines("stat");
-        int cpus = (int) lines.stream().filter(line -> line.matches("cpu\\d+ .*")).count();
+        int cpus =
+                (int) lines.stream().filter(line -> line.matches("cpu\\d+ .*")).count();
         return lines.stream()
                 .filter(line -> cpus > 0 && line.matches("cpu( +\\d{1,18}){8,} *"))
                 .findFirst()

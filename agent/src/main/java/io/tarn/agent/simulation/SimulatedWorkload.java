@@ -224,7 +224,10 @@ final class SimulatedWorkload implements Workload {
     private void start(RunSpec spec) throws IOException {
         SimulatedRun plan = SimulatedRun.of(
                 spec.getExclusive()
-                        ? spec.toBuilder().setCpuMillis(size.getCpuMillis()).setMemoryBytes(size.getMemoryBytes()).build()
+                        ? spec.toBuilder()
+                                .setCpuMillis(size.getCpuMillis())
+                                .setMemoryBytes(size.getMemoryBytes())
+                                .build()
                         : spec);
         Instant now = Instant.now();
         Map<String, String> values = new HashMap<>(Map.of(

@@ -74,7 +74,8 @@ class AcceleratorsTest {
         Survey npus = survey(new Device(reading("uuid: 'n' vendor: ASCEND temperature_celsius: 40"), false));
         Accelerators mixed = Accelerators.NONE.after(survey(A).and(npus));
 
-        Sight sight = sight(mixed.measuredAfresh(Survey.NOTHING.failed("It hung.").and(npus)));
+        Sight sight =
+                sight(mixed.measuredAfresh(Survey.NOTHING.failed("It hung.").and(npus)));
 
         assertThat(sight.readings())
                 .containsExactly(A.reading(), reading("index: 1 uuid: 'n' vendor: ASCEND temperature_celsius: 40"));

@@ -23,7 +23,8 @@ class HardwareEventsTest {
         log(13, 1);
 
         assertThat(judge(GPU, 59).getProblem()).contains("Xid " + code);
-        assertThat(judge("uuid: 'b' pci_bus_id: '00000001:3B:00.0' healthy: true", 59).getHealthy())
+        assertThat(judge("uuid: 'b' pci_bus_id: '00000001:3B:00.0' healthy: true", 59)
+                        .getHealthy())
                 .isTrue();
         assertThat(judge(GPU, 60)).isEqualTo(reading(GPU + "last_xid: 13"));
         log(code, 61);

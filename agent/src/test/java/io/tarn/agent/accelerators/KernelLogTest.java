@@ -86,8 +86,9 @@ class KernelLogTest {
             kernel.write(first.getBytes(UTF_8));
             assertThat(log.news()).extracting(Xid::code, Xid::time).containsExactly(tuple(79, BOOT.plusSeconds(5)));
 
-            kernel.write((first + "12,12,7000000,-;" + XID + "64, a program's\n4,13,8000000,-,caller=T1;" + XID + "48, x\n")
-                    .getBytes(UTF_8));
+            kernel.write(
+                    (first + "12,12,7000000,-;" + XID + "64, a program's\n4,13,8000000,-,caller=T1;" + XID + "48, x\n")
+                            .getBytes(UTF_8));
             assertThat(log.news()).extracting(Xid::code, Xid::time).containsExactly(tuple(48, NOW));
         }
     }

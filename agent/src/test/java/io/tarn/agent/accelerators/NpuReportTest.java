@@ -70,8 +70,7 @@ class NpuReportTest {
         String both = "vendor: ASCEND model: 'Ascend910' driver_version: '25.2.1.b2' card: 2"
                 + " memory_total_bytes: 68719476736 ";
 
-        assertThat(read(TWO_CHIPS_A_CARD))
-                .containsExactly(reading(both + """
+        assertThat(read(TWO_CHIPS_A_CARD)).containsExactly(reading(both + """
                                 uuid: 'NPU-2-0' chip: 0 logical_id: 0 pci_bus_id: '0000:95:00.0' healthy: true
                                 power_watts: 170.5 temperature_celsius: 36 utilization_percent: 7
                                 memory_used_bytes: 41943040000 memory_free_bytes: 26776436736"""), reading(both + """
@@ -131,7 +130,8 @@ class NpuReportTest {
 
     @Test
     void findsNoReportInOtherWords() {
-        assertThat(NpuReport.parse("dcmi module initialize failed. ret is -8005")).isEmpty();
+        assertThat(NpuReport.parse("dcmi module initialize failed. ret is -8005"))
+                .isEmpty();
     }
 
     @Test

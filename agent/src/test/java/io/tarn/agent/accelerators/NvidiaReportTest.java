@@ -29,8 +29,8 @@ class NvidiaReportTest {
         "telegraf-tesla-t4, 515.105.01, 1, Tesla T4, GPU-d37e67a5"
     })
     void readsRealReports(String name, String driver, int count, String model, String uuidStart) throws IOException {
-        Survey survey = NvidiaReport.parse(Reports.real("nvidia-smi/" + name + ".xml"))
-                .orElseThrow();
+        Survey survey =
+                NvidiaReport.parse(Reports.real("nvidia-smi/" + name + ".xml")).orElseThrow();
 
         assertThat(survey.driverVersion()).isEqualTo(driver);
         assertThat(survey.devices()).hasSize(count).noneMatch(Device::lost);
@@ -60,10 +60,14 @@ class NvidiaReportTest {
 
         assertThat(gpus).allMatch(AcceleratorReading::getHealthy);
         assertThat(gpu.hasMinorNumber() ? gpu.getMinorNumber() : null).isEqualTo(minor);
-        assertThat(gpu.hasMemoryTotalBytes() ? gpu.getMemoryTotalBytes() >> 20 : null).isEqualTo(mib);
-        assertThat(gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() : null).isEqualTo(percent);
-        assertThat(gpu.hasTemperatureCelsius() ? gpu.getTemperatureCelsius() : null).isEqualTo(celsius);
-        assertThat(gpu.hasShutdownTemperatureCelsius() ? gpu.getShutdownTemperatureCelsius() : null).isEqualTo(shutdown);
+        assertThat(gpu.hasMemoryTotalBytes() ? gpu.getMemoryTotalBytes() >> 20 : null)
+                .isEqualTo(mib);
+        assertThat(gpu.hasUtilizationPercent() ? gpu.getUtilizationPercent() : null)
+                .isEqualTo(percent);
+        assertThat(gpu.hasTemperatureCelsius() ? gpu.getTemperatureCelsius() : null)
+                .isEqualTo(celsius);
+        assertThat(gpu.hasShutdownTemperatureCelsius() ? gpu.getShutdownTemperatureCelsius() : null)
+                .isEqualTo(shutdown);
         assertThat(gpu.hasPowerWatts() ? gpu.getPowerWatts() : null).isEqualTo(watts);
     }
 
