@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;

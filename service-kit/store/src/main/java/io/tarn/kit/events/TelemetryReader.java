@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -34,7 +33,6 @@ public final class TelemetryReader {
     private final Broker broker;
     private final Relay relay;
     private final String service;
-    private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 
     TelemetryReader(Broker broker, Relay relay, @ConfigProperty(name = "quarkus.application.name") String service) {
@@ -54,13 +52,11 @@ public final class TelemetryReader {
     public <T extends Message> void follow(T prototype, Taker<T> taker) {
         Thread thread = new Thread(() -> run(prototype, taker), "telemetry-reader");
         thread.setDaemon(true);
-        threads.add(thread);
         thread.start();
     }
 
     void stop(@Observes ShutdownEvent shutdown) {
         stopping = true;
-        threads.forEach(Thread::interrupt);
     }
 
     private <T extends Message> void run(T prototype, Taker<T> taker) {
