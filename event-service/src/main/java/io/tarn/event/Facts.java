@@ -54,7 +54,8 @@ final class Facts implements EventReader {
 
     @Override
     public Uni<Void> apply(Transaction transaction, List<Event<?>> facts) {
-        List<Event<?>> told = facts.stream().filter(fact -> !RunRecorder.reads(fact)).toList();
+        List<Event<?>> told =
+                facts.stream().filter(fact -> !RunRecorder.reads(fact)).toList();
         return history.write(transaction, told)
                 .chain(warnings -> deliveries.add(transaction, Event.select(facts, BillingEvent.class), warnings))
                 .chain(() -> trail.store(transaction, Event.select(facts, AuditRecorded.class)))

@@ -49,14 +49,12 @@ final class AcceleratorAdvice {
         if (asked < WHOLE && next == asked && runs.stream().anyMatch(run -> need(run.used()) > asked)) {
             return Suggestion.none(asked, "its use of a shared GPU cannot be told from other jobs'");
         }
-        double load = runs.stream()
-                .mapToDouble(run -> load(run.used()))
-                .max()
-                .orElse(0);
+        double load = runs.stream().mapToDouble(run -> load(run.used())).max().orElse(0);
         boolean neverBusy = runs.stream()
                 .flatMap(run -> run.used().getAcceleratorsList().stream())
                 .allMatch(device -> device.getUtilizationPercent().getPeak() == 0);
-        String finding = (neverBusy ? unused + " but for memory" : request) + ", peak " + Quantities.formatMillis((long) Math.ceil(load * 100 - 1e-9) * 10);
+        String finding = (neverBusy ? unused + " but for memory" : request) + ", peak "
+                + Quantities.formatMillis((long) Math.ceil(load * 100 - 1e-9) * 10);
         return next == asked
                 ? Suggestion.keep(asked, finding)
                 : Suggestion.change(asked, next, finding, Quantities.formatMillis(next));
@@ -74,8 +72,9 @@ final class AcceleratorAdvice {
 
     /** In thousandths: whole devices, or quarters of one if it used no second. */
     static int need(RunUsage used) {
-        long touched =
-                used.getAcceleratorsList().stream().filter(AcceleratorAdvice::wasTouched).count();
+        long touched = used.getAcceleratorsList().stream()
+                .filter(AcceleratorAdvice::wasTouched)
+                .count();
         int step = touched > 1 ? WHOLE : SHARE_STEP;
         return (int) Math.min(touched * WHOLE, (long) Math.ceil(load(used) * HEADROOM * WHOLE / step) * step);
     }
@@ -84,13 +83,12 @@ final class AcceleratorAdvice {
     static double load(RunUsage used) {
         return used.getAcceleratorsList().stream()
                 .filter(AcceleratorAdvice::wasTouched)
-                .mapToDouble(device -> device.hasUtilizationPercent()
-                                && device.hasMemoryBytes()
-                                && device.getMemoryTotalBytes() > 0
-                        ? Math.max(
-                                Run.sane(device.getUtilizationPercent().getPeak()) / 100,
-                                Run.sane(device.getMemoryBytes().getPeak()) / device.getMemoryTotalBytes())
-                        : 1)
+                .mapToDouble(device ->
+                        device.hasUtilizationPercent() && device.hasMemoryBytes() && device.getMemoryTotalBytes() > 0
+                                ? Math.max(
+                                        Run.sane(device.getUtilizationPercent().getPeak()) / 100,
+                                        Run.sane(device.getMemoryBytes().getPeak()) / device.getMemoryTotalBytes())
+                                : 1)
                 .map(load -> Math.min(load, 1))
                 .sum();
     }

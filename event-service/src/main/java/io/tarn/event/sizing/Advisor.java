@@ -70,8 +70,10 @@ final class Advisor {
     private static Suggestion memory(List<Run> runs) {
         long asked = runs.get(0).asked().getMemoryBytes();
         long capacity = runs.get(0).capacity().getMemoryBytes() / MIB * MIB;
-        long killedAt = highest(runs, run -> run.used().getOutOfMemory() ? run.asked().getMemoryBytes() : 0);
-        long peak = Math.max(killedAt, highest(runs, run -> run.used().getMemoryBytes().getPeak()));
+        long killedAt =
+                highest(runs, run -> run.used().getOutOfMemory() ? run.asked().getMemoryBytes() : 0);
+        long peak = Math.max(
+                killedAt, highest(runs, run -> run.used().getMemoryBytes().getPeak()));
         String request = "asked " + bytes(asked, 0, 2);
         String finding = request + ", peak " + bytes(peak, asked, 1);
         if (killedAt >= asked || peak > asked) {
@@ -80,8 +82,10 @@ final class Advisor {
             long next = within(capacity, Math.max(asked, killedAt), peak, wanted);
             String why = !killed
                     ? finding
-                    : request + ", and was killed for memory" + (killedAt > asked ? " at " + bytes(killedAt, 0, 2) : "");
-            return Suggestion.change(asked, next, why, exactly(next, asked, killed ? asked : peak) + beyond(capacity, next));
+                    : request + ", and was killed for memory"
+                            + (killedAt > asked ? " at " + bytes(killedAt, 0, 2) : "");
+            return Suggestion.change(
+                    asked, next, why, exactly(next, asked, killed ? asked : peak) + beyond(capacity, next));
         }
         Optional<String> lacking = Evidence.lacking(
                 runs, run -> run.used().hasMemoryBytes(), run -> run.used().getMemoryPeakExact());
@@ -98,7 +102,8 @@ final class Advisor {
     }
 
     private static long highest(List<Run> runs, ToDoubleFunction<Run> value) {
-        return (long) Math.ceil(runs.stream().mapToDouble(value).map(Run::sane).max().orElse(0));
+        return (long)
+                Math.ceil(runs.stream().mapToDouble(value).map(Run::sane).max().orElse(0));
     }
 
     /** No more than the node has, provided that this is more than was too little, and covers the peak. */

@@ -94,8 +94,12 @@ final class IdleReports {
                             end.atOffset(ZoneOffset.UTC),
                             now.atOffset(ZoneOffset.UTC),
                             running.keySet().toArray(String[]::new),
-                            running.values().stream().map(RunRecorder::measuredSeconds).toArray(Double[]::new),
-                            running.values().stream().map(RunRecorder::idleSeconds).toArray(Double[]::new),
+                            running.values().stream()
+                                    .map(RunRecorder::measuredSeconds)
+                                    .toArray(Double[]::new),
+                            running.values().stream()
+                                    .map(RunRecorder::idleSeconds)
+                                    .toArray(Double[]::new),
                             (long) (request.getLimit() == 0 ? USUAL_ROWS : request.getLimit())));
                 })
                 .map(rows -> report(start, end, rows));

@@ -103,7 +103,8 @@ final class JobUsages {
         Map<String, Integer> numbers =
                 runs.stream().map(Run::shown).collect(toMap(JobUsage.Run::getJob, JobUsage.Run::getNumber, Math::max));
         return runs.stream()
-                .filter(run -> run.shown().getNumber() == numbers.getOrDefault(run.shown().getJob(), 0))
+                .filter(run -> run.shown().getNumber()
+                        == numbers.getOrDefault(run.shown().getJob(), 0))
                 .toList();
     }
 

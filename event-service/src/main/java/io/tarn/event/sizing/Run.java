@@ -1,5 +1,6 @@
 package io.tarn.event.sizing;
 
+import com.google.protobuf.Duration;
 import io.tarn.api.v1.Held;
 import io.tarn.api.v1.JobUsage;
 import io.tarn.api.v1.RunUsage;
@@ -26,7 +27,8 @@ record Run(Held asked, Held capacity, Stage stage, JobUsage.Run shown) {
 
     /** For how long it was measured. */
     double seconds() {
-        return sane(used().getDuration().getSeconds() + used().getDuration().getNanos() / 1e9);
+        Duration length = used().getDuration();
+        return sane(length.getSeconds() + length.getNanos() / 1e9);
     }
 
     /** What an agent reports may be any number. This is one that can be summed, rounded and stored. */

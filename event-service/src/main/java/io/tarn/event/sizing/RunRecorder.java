@@ -73,13 +73,9 @@ public final class RunRecorder {
 
     private static Uni<?> price(Transaction transaction, Flavor flavor) {
         return Prices.hourly(flavor)
-                .map(hourly -> transaction.execute(
-                        """
+                .map(hourly -> transaction.execute("""
                         insert into flavor_price values ($1, $2, $3)
-                        on conflict (flavor) do update set hourly = excluded.hourly, currency = excluded.currency""",
-                        flavor.getName(),
-                        hourly,
-                        flavor.getCurrency()))
+                        on conflict (flavor) do update set hourly = excluded.hourly, currency = excluded.currency""", flavor.getName(), hourly, flavor.getCurrency()))
                 .orElseGet(() -> transaction.execute("delete from flavor_price where flavor = $1", flavor.getName()));
     }
 
@@ -114,7 +110,11 @@ public final class RunRecorder {
     private static Upsert<RunEnded> ended(List<Event<RunEnded>> events) {
         return new Upsert<>(events, RunEnded::getRunId, RunEnded::getJobId, "end_time")
                 .bool("succeeded", run -> run.getCause() == RunEnded.Cause.EXITED && run.getExitCode() == 0)
-                .column("used", "bytea", Buffer[]::new, run -> Buffer.buffer(run.getUsage().toByteArray()))
+                .column(
+                        "used",
+                        "bytea",
+                        Buffer[]::new,
+                        run -> Buffer.buffer(run.getUsage().toByteArray()))
                 .real("cpu_peak", run -> run.getUsage().getCpuMillis().getPeak())
                 .real("memory_peak", run -> run.getUsage().getMemoryBytes().getPeak())
                 .real("accelerator_peak", run -> AcceleratorAdvice.need(run.getUsage()))
@@ -134,7 +134,8 @@ public final class RunRecorder {
 
     static double idleSeconds(RunUsage used) {
         return used.getAcceleratorsList().stream()
-                .mapToDouble(device -> Math.min(Run.sane(device.getIdleSeconds()), Run.sane(device.getMeasuredSeconds())))
+                .mapToDouble(
+                        device -> Math.min(Run.sane(device.getIdleSeconds()), Run.sane(device.getMeasuredSeconds())))
                 .sum();
     }
 

@@ -77,7 +77,12 @@ record RunRows(Transaction transaction, Map<String, RunUsage> soFar) {
     private List<Row> rows(List<Object[]> found) {
         return found.stream()
                 .map(row -> new Row(
-                        (String) row[0], (String) row[15], (String) row[16], (String) row[17], (String) row[18], run(row)))
+                        (String) row[0],
+                        (String) row[15],
+                        (String) row[16],
+                        (String) row[17],
+                        (String) row[18],
+                        run(row)))
                 .toList();
     }
 
@@ -89,9 +94,8 @@ record RunRows(Transaction transaction, Map<String, RunUsage> soFar) {
                 .setNode((String) row[4]);
         time(row[5]).ifPresent(shown::setStartTime);
         time(row[6]).ifPresent(shown::setEndTime);
-        Run.Stage stage = !shown.hasEndTime()
-                ? Run.Stage.RUNNING
-                : (Boolean) row[7] ? Run.Stage.SUCCEEDED : Run.Stage.CUT_SHORT;
+        Run.Stage stage =
+                !shown.hasEndTime() ? Run.Stage.RUNNING : (Boolean) row[7] ? Run.Stage.SUCCEEDED : Run.Stage.CUT_SHORT;
         if (stage == Run.Stage.RUNNING) {
             Optional.ofNullable(soFar.get((String) row[0])).ifPresent(shown::setUsed);
         } else if (row[8] instanceof Buffer stored && stored.length() > 0) {

@@ -68,7 +68,8 @@ class AdvisorTest {
         assertThat(onDevices(1000, device(0, 3 * MIB))).isEqualTo("held a GPU and never used it: ask none");
         assertThat(onDevices(2000, device(0, 0), device(0, 0))).isEqualTo("held 2 GPUs and never used them: ask none");
         assertThat(onDevices(1000, device(15, 8 * GIB))).isEqualTo("asked 1 GPU, peak 0.15: ask 0.25");
-        assertThat(onDevices(1000, device(0, 70 * GIB))).isEqualTo("held a GPU and never used it but for memory, peak 0.88: keep it");
+        assertThat(onDevices(1000, device(0, 70 * GIB)))
+                .isEqualTo("held a GPU and never used it but for memory, peak 0.88: keep it");
         assertThat(onDevices(1000, device(95, GIB))).isEqualTo("asked 1 GPU, peak 0.95: keep it");
         assertThat(onDevices(1000, device(5, GIB).clearMemoryTotalBytes())).endsWith("keep it");
         assertThat(onDevices(2000, device(100, GIB), device(0, 0))).isEqualTo("asked 2 GPUs, peak 1: ask 1");
@@ -131,8 +132,10 @@ class AdvisorTest {
                 RunUsage used = run.used();
                 boolean enough = next.getCpuMillis() >= used.getCpuMillis().getPeak()
                         && next.getMemoryBytes() >= used.getMemoryBytes().getPeak()
-                        && (!used.getOutOfMemory() || next.getMemoryBytes() > run.asked().getMemoryBytes())
-                        && next.getAcceleratorMillis() >= Math.min(peakMillis(used), run.asked().getAcceleratorMillis());
+                        && (!used.getOutOfMemory()
+                                || next.getMemoryBytes() > run.asked().getMemoryBytes())
+                        && next.getAcceleratorMillis()
+                                >= Math.min(peakMillis(used), run.asked().getAcceleratorMillis());
                 assertThat(enough).as("seed %d", seed).isTrue();
             }
             int[] changes = {
@@ -142,7 +145,9 @@ class AdvisorTest {
             };
             for (int i = 0; i < advised.advice().size(); i++) {
                 Verdict verdict = advised.advice().get(i).getVerdict();
-                assertThat(changes[i]).as("seed %d", seed).isEqualTo(verdict == Verdict.LESS ? -1 : verdict == Verdict.MORE ? 1 : 0);
+                assertThat(changes[i])
+                        .as("seed %d", seed)
+                        .isEqualTo(verdict == Verdict.LESS ? -1 : verdict == Verdict.MORE ? 1 : 0);
                 cuts += verdict == Verdict.LESS ? 1 : 0;
             }
             assertThat(next.getAcceleratorMillis() < 1000 || next.getAcceleratorMillis() % 1000 == 0)
@@ -162,7 +167,10 @@ class AdvisorTest {
 
     private static Run randomRun(Random random) {
         int accelerators = List.of(0, 100, 500, 1000, 1000, 2000, 8000).get(random.nextInt(7));
-        Held asked = held(1 + (int) Math.pow(64_000, random.nextDouble()), (long) (MIB * Math.pow(5e5, random.nextDouble())), accelerators);
+        Held asked = held(
+                1 + (int) Math.pow(64_000, random.nextDouble()),
+                (long) (MIB * Math.pow(5e5, random.nextDouble())),
+                accelerators);
         RunUsage.Builder used = used(
                         List.of(1, 60, 3600).get(random.nextInt(3)),
                         asked.getCpuMillis() * 1.3 * random.nextDouble(),
@@ -172,7 +180,9 @@ class AdvisorTest {
                 .setThrottledSeconds(random.nextInt(5) == 0 ? 1000 : 0);
         IntStream.range(0, (accelerators + 999) / 1000)
                 .forEach(index -> used.addAccelerators(
-                        random.nextBoolean() ? device(0, 0) : device(random.nextInt(101), random.nextInt(81) * (double) GIB)));
+                        random.nextBoolean()
+                                ? device(0, 0)
+                                : device(random.nextInt(101), random.nextInt(81) * (double) GIB)));
         return run(Run.Stage.values()[random.nextInt(3)], asked, used);
     }
 
@@ -189,6 +199,7 @@ class AdvisorTest {
     }
 
     private static Run run(Run.Stage stage, Held asked, RunUsage.Builder used) {
-        return new Run(asked, NODE, stage, JobUsage.Run.newBuilder().setUsed(used).build());
+        return new Run(
+                asked, NODE, stage, JobUsage.Run.newBuilder().setUsed(used).build());
     }
 }

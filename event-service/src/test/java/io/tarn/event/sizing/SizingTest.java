@@ -87,7 +87,10 @@ class SizingTest {
         probe.tell(
                 poolId,
                 PoolChanged.newBuilder()
-                        .setPool(Pool.newBuilder().setId(poolId).setProject(project).setName("train")));
+                        .setPool(Pool.newBuilder()
+                                .setId(poolId)
+                                .setProject(project)
+                                .setName("train")));
         until(() -> idle(report()), report -> report.getRowsCount() == 0);
     }
 
@@ -149,7 +152,8 @@ class SizingTest {
         List<Event<?>> events = new ArrayList<>();
         for (int task = 0; task < 1100; task++) {
             RunAssigned.Builder run = assigned("1_" + task, "", "ada", 0).setArrayId(id("1"));
-            events.addAll(task == 0 ? life(run, 3, 2, used(3600, 900, 40 * GIB)) : life(run, 2, 1, used(3600, 900, GIB)));
+            events.addAll(
+                    task == 0 ? life(run, 3, 2, used(3600, 900, 40 * GIB)) : life(run, 2, 1, used(3600, 900, GIB)));
         }
         record(events);
 
@@ -166,24 +170,31 @@ class SizingTest {
     void idleHoursAreRankedByCostAndRunningJobsCount() {
         record(price(Flavor.newBuilder().setName(flavor + "-cheap").setHourlyPrice("0.80")));
         record(life(assigned("1", "fit", "ada", 2000), 5, 4, idling(3600, 1800)));
-        record(life(assigned("2", "fit", "ada", 4000).setFlavor(flavor + "-cheap"), 5, 4, idling(3600, 3600, 3600, 3600)));
+        record(life(
+                assigned("2", "fit", "ada", 4000).setFlavor(flavor + "-cheap"), 5, 4, idling(3600, 3600, 3600, 3600)));
         record(life(assigned("3", "eval", "bob", 500), 5, 3, idling(3600)));
         record(life(assigned("4", "prep", "bob", 0), 5, 4, used(3600, 900, GIB)));
         record(life(assigned("5", "notebook", "bob", 1000), 3, 0, idling()).subList(0, 2));
-        NodeMeasured.Builder measured = NodeMeasured.newBuilder().setPoolId(poolId).setNodeId(poolId);
+        NodeMeasured.Builder measured =
+                NodeMeasured.newBuilder().setPoolId(poolId).setNodeId(poolId);
         measured.getReadingBuilder()
                 .setProject(project)
                 .getReadingBuilder()
                 .setTime(ago(0))
                 .addRunsBuilder()
                 .setRunId(id("5") + "-1")
-                .setSoFar(used(7200, 10, GIB).addAccelerators(device(0, 0).setMeasuredSeconds(7200).setIdleSeconds(7200)));
+                .setSoFar(used(7200, 10, GIB)
+                        .addAccelerators(device(0, 0).setMeasuredSeconds(7200).setIdleSeconds(7200)));
         readings.take(measured.build());
 
         IdleReport report = idle(report());
         assertThat(report.getRowsList())
-                .map(IdleReport.Row::getJob, row -> tenths(row.getHeldHours()), row -> tenths(row.getIdleHours()),
-                        row -> tenths(row.getUnmeasuredHours()), row -> row.getCost().getAmount())
+                .map(
+                        IdleReport.Row::getJob,
+                        row -> tenths(row.getHeldHours()),
+                        row -> tenths(row.getIdleHours()),
+                        row -> tenths(row.getUnmeasuredHours()),
+                        row -> row.getCost().getAmount())
                 .containsExactly(
                         tuple(id("5"), 3.0, 2.0, 1.0, "4.00"),
                         tuple(id("1"), 2.0, 1.5, 0.0, "3.00"),
@@ -221,7 +232,8 @@ class SizingTest {
     void aRunIsForgottenNinetyDaysAfterItsEndAndNotBefore() {
         record(life(assigned("1", "", "ada", 0), 24 * 92, 24 * 91, used(3600, 900, GIB)));
         record(life(assigned("2", "", "ada", 0), 24 * 92, 24 * 89, used(3600, 900, GIB)));
-        record(life(assigned("3", "", "ada", 0), 24 * 92, 0, used(3600, 900, GIB)).subList(0, 2));
+        record(life(assigned("3", "", "ada", 0), 24 * 92, 0, used(3600, 900, GIB))
+                .subList(0, 2));
         database.transact(recorder::prune).await().indefinitely();
 
         assertThat(reasonOf(() -> usage("1"))).isEqualTo(Reason.NOT_FOUND);
@@ -235,7 +247,10 @@ class SizingTest {
                 .setJobName(name)
                 .setNode("gpu-1")
                 .setFlavor(flavor)
-                .setCapacity(Size.newBuilder().setCpuMillis(64_000).setMemoryBytes(512 * GIB).setAccelerators(8));
+                .setCapacity(Size.newBuilder()
+                        .setCpuMillis(64_000)
+                        .setMemoryBytes(512 * GIB)
+                        .setAccelerators(8));
         run.getSpecBuilder()
                 .setJobId(id(job))
                 .setRunId(id(job) + "-1")
@@ -246,7 +261,9 @@ class SizingTest {
                 .setCpuMillis(8000)
                 .setMemoryBytes(64 * GIB)
                 .setAcceleratorShare(Math.min(acceleratorMillis, 1000))
-                .addAllAcceleratorIndexes(IntStream.range(0, (acceleratorMillis + 999) / 1000).boxed().toList());
+                .addAllAcceleratorIndexes(IntStream.range(0, (acceleratorMillis + 999) / 1000)
+                        .boxed()
+                        .toList());
         return run;
     }
 
@@ -270,12 +287,14 @@ class SizingTest {
 
     private static RunUsage.Builder idling(int... secondsOfEachDevice) {
         RunUsage.Builder used = used(3600, 900, GIB);
-        IntStream.of(secondsOfEachDevice).forEach(idle -> used.addAccelerators(device(50, GIB).setIdleSeconds(idle)));
+        IntStream.of(secondsOfEachDevice)
+                .forEach(idle -> used.addAccelerators(device(50, GIB).setIdleSeconds(idle)));
         return used;
     }
 
     private Event<?> price(Flavor.Builder priced) {
-        FlavorChanged change = FlavorChanged.newBuilder().setFlavor(priced.setCurrency("USD")).build();
+        FlavorChanged change =
+                FlavorChanged.newBuilder().setFlavor(priced.setCurrency("USD")).build();
         return Event.of(priced.getName(), change, Trace.start(), now);
     }
 
@@ -289,7 +308,9 @@ class SizingTest {
 
     /** As one batch of the inbox's, which fixes the order. */
     private void record(List<Event<?>> events) {
-        database.transact(transaction -> recorder.record(transaction, events)).await().indefinitely();
+        database.transact(transaction -> recorder.record(transaction, events))
+                .await()
+                .indefinitely();
     }
 
     private String id(String job) {
