@@ -129,29 +129,43 @@ class NodeServiceTest {
     @Test
     void aReadingIsPassedOnWithItsNodeAndRunsAndOneThatIsTooLargeIsOnlyCounted() {
         ScriptedAgent agent = availableNode();
-        assertThat(agent.expect(ServerMessage::hasWelcome).getWelcome().getReadingInterval().getSeconds()).isEqualTo(15);
+        assertThat(agent.expect(ServerMessage::hasWelcome)
+                        .getWelcome()
+                        .getReadingInterval()
+                        .getSeconds())
+                .isEqualTo(15);
         String run = assign(RunSpec.newBuilder().setUser("ada"), "measured" + Secrets.random(8));
         agent.expect(ServerMessage::hasWork);
         Counter tooLarge = metrics.counter("tarn.readings.dropped", "reason", "too_large");
         double dropped = tooLarge.count();
         Instant before = clock.instant();
 
-        agent.say(AgentMessage.newBuilder().setReading(Reading.newBuilder().addRuns(RunReading.newBuilder().setRunId("x".repeat(1 << 20)))));
-        agent.say(AgentMessage.newBuilder().setReading(Reading.newBuilder()
-                .setCpuMillis(700)
-                .addRuns(RunReading.newBuilder().setRunId("another-1"))
-                .addRuns(RunReading.newBuilder().setRunId(run).setCpuMillis(600))));
+        agent.say(AgentMessage.newBuilder()
+                .setReading(Reading.newBuilder().addRuns(RunReading.newBuilder().setRunId("x".repeat(1 << 20)))));
+        agent.say(AgentMessage.newBuilder()
+                .setReading(Reading.newBuilder()
+                        .setCpuMillis(700)
+                        .addRuns(RunReading.newBuilder().setRunId("another-1"))
+                        .addRuns(RunReading.newBuilder().setRunId(run).setCpuMillis(600))));
 
         assertThat(until(() -> probe.heard(poolId, NodeMeasured.getDefaultInstance()), heard -> !heard.isEmpty()))
                 .singleElement()
                 .satisfies(measured -> {
                     NodeReading node = measured.getReading();
-                    assertThat(List.of(node.getProject(), node.getPool(), node.getNode())).containsExactly(project, "train", host.getName());
-                    assertThat(node.getReading().getRunsList()).containsExactly(RunReading.newBuilder()
-                            .setRunId(run).setJob(run.substring(0, run.length() - 2)).setUser("ada").setCpuMillis(600).build());
+                    assertThat(List.of(node.getProject(), node.getPool(), node.getNode()))
+                            .containsExactly(project, "train", host.getName());
+                    assertThat(node.getReading().getRunsList())
+                            .containsExactly(RunReading.newBuilder()
+                                    .setRunId(run)
+                                    .setJob(run.substring(0, run.length() - 2))
+                                    .setUser("ada")
+                                    .setCpuMillis(600)
+                                    .build());
                     assertThat(node.getHeld(0).getCpuMillis()).isEqualTo(1000);
                     assertThat(Times.fromProto(node.getReading().getTime())).isBetween(before, clock.instant());
-                    assertThat(measured.getEndTime().getSeconds() - measured.getStartTime().getSeconds()).isEqualTo(15);
+                    assertThat(measured.getEndTime().getSeconds()
+                                    - measured.getStartTime().getSeconds())
+                            .isEqualTo(15);
                 });
         assertThat(tooLarge.count()).isEqualTo(dropped + 1);
         agent.report(end(run, RunEnd.Cause.EXITED, 0));
@@ -296,14 +310,18 @@ class NodeServiceTest {
                         .setPoolId(poolId)
                         .setNodeId(nodeId())
                         .setExclusive(true)
-                        .setSpec(RunSpec.newBuilder().setJobId(run).setRunId(run).setCpuMillis(1000)));
-        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStart(0).getExclusive()).isTrue();
+                        .setSpec(
+                                RunSpec.newBuilder().setJobId(run).setRunId(run).setCpuMillis(1000)));
+        assertThat(agent.expect(ServerMessage::hasWork).getWork().getStart(0).getExclusive())
+                .isTrue();
 
         Report.Builder report = end(run, RunEnd.Cause.EXITED, 137);
         report.getEndedBuilder(0).getUsageBuilder().setOutOfMemory(true).setMemoryLimitBytes(8L << 30);
         agent.report(report);
 
-        assertThat(awaitEnds()).map(RunEnded::getUsage).containsExactly(report.getEnded(0).getUsage());
+        assertThat(awaitEnds())
+                .map(RunEnded::getUsage)
+                .containsExactly(report.getEnded(0).getUsage());
         assertThat(nodes().get(0).getEnforcement()).isEqualTo(machine().getEnforcement());
         assertThat(machine().getEnforcement().getMessage()).contains("not enforced");
     }

@@ -57,9 +57,10 @@ final class Chart {
                 .setPeriod(Durations.fromSeconds(gathered.step))
                 .setStatistic(question.statistic())
                 .addAllSeries(columns.entrySet().stream()
-                        .sorted(Map.Entry.comparingByKey(comparing((Block.Column column) -> order.indexOf(column.metric()))
-                                .thenComparing(column -> column.device().index())
-                                .thenComparing(column -> column.device().uuid())))
+                        .sorted(Map.Entry.comparingByKey(
+                                comparing((Block.Column column) -> order.indexOf(column.metric()))
+                                        .thenComparing(column -> column.device().index())
+                                        .thenComparing(column -> column.device().uuid())))
                         .map(column -> series(column.getKey(), column.getValue(), question.statistic()))
                         .toList())
                 .build();

@@ -69,7 +69,8 @@ final class History {
         if (block.timeOf(block.size - 1) <= settled) {
             return block;
         }
-        Block part = new Block(block.start, block.step, (int) Math.max(0, Math.floorDiv(settled - block.start, block.step) + 1));
+        Block part = new Block(block.start, block.step, (int)
+                Math.max(0, Math.floorDiv(settled - block.start, block.step) + 1));
         part.add(block);
         return part;
     }

@@ -107,7 +107,9 @@ final class Intake implements TelemetryReader.Taker<NodeMeasured> {
                 && Timestamps.isValid(measured.getReading().getReading().getTime())
                 && time(measured).isBefore(now.plus(LARGEST_SKEW))
                 && (!measured.hasEndTime()
-                        || Math.abs(measured.getEndTime().getSeconds() - time(measured).getEpochSecond()) <= SETTLING);
+                        || Math.abs(measured.getEndTime().getSeconds()
+                                        - time(measured).getEpochSecond())
+                                <= SETTLING);
     }
 
     private static Instant time(NodeMeasured measured) {

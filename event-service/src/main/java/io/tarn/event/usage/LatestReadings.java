@@ -46,7 +46,10 @@ public final class LatestReadings {
     /** Keeps a reading, unless a later one of its node is known. */
     public void take(NodeMeasured measured) {
         NodeReading reading = measured.getReading();
-        byName.merge(List.of(reading.getProject(), reading.getPool(), reading.getNode()), measured, (known, next) -> time(next).isBefore(time(known)) ? known : next);
+        byName.merge(
+                List.of(reading.getProject(), reading.getPool(), reading.getNode()),
+                measured,
+                (known, next) -> time(next).isBefore(time(known)) ? known : next);
     }
 
     void forgetStale() {

@@ -33,7 +33,8 @@ final class Packing {
     static byte[] pack(Block block) {
         return written(out -> {
             Device device = Device.NONE;
-            for (Map.Entry<Block.Column, @Nullable Cell[]> column : block.columns().entrySet()) {
+            for (Map.Entry<Block.Column, @Nullable Cell[]> column :
+                    block.columns().entrySet()) {
                 if (!column.getKey().device().equals(device)) {
                     device = column.getKey().device();
                     out.writeUInt32NoTag(DEVICE);

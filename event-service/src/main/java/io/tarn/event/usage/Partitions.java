@@ -43,7 +43,10 @@ record Partitions(String table, int width) {
     }
 
     private static boolean exists(Sql sql, String name) {
-        return !sql.list(String.class, "select relname::text from pg_class where relname = ?::name and pg_table_is_visible(oid)", name)
+        return !sql.list(
+                        String.class,
+                        "select relname::text from pg_class where relname = ?::name and pg_table_is_visible(oid)",
+                        name)
                 .isEmpty();
     }
 }

@@ -15,10 +15,22 @@ record Retention(Duration lateness, Duration detail, Duration fiveMinutes, Durat
 
     Retention {
         require(lateness, Duration.ofMinutes(5), "TARN_USAGE_LATENESS must be 5m or more.");
-        require(detail, lateness.plusHours(1), "TARN_USAGE_DETAIL_RETENTION must be an hour more than TARN_USAGE_LATENESS, or longer.");
-        require(fiveMinutes, lateness.plusDays(1), "TARN_USAGE_FIVE_MINUTE_RETENTION must be a day more than TARN_USAGE_LATENESS, or longer.");
-        require(fiveMinutes, detail, "TARN_USAGE_FIVE_MINUTE_RETENTION must be no shorter than TARN_USAGE_DETAIL_RETENTION.");
-        require(hourly, fiveMinutes, "TARN_USAGE_HOURLY_RETENTION must be no shorter than TARN_USAGE_FIVE_MINUTE_RETENTION.");
+        require(
+                detail,
+                lateness.plusHours(1),
+                "TARN_USAGE_DETAIL_RETENTION must be an hour more than TARN_USAGE_LATENESS, or longer.");
+        require(
+                fiveMinutes,
+                lateness.plusDays(1),
+                "TARN_USAGE_FIVE_MINUTE_RETENTION must be a day more than TARN_USAGE_LATENESS, or longer.");
+        require(
+                fiveMinutes,
+                detail,
+                "TARN_USAGE_FIVE_MINUTE_RETENTION must be no shorter than TARN_USAGE_DETAIL_RETENTION.");
+        require(
+                hourly,
+                fiveMinutes,
+                "TARN_USAGE_HOURLY_RETENTION must be no shorter than TARN_USAGE_FIVE_MINUTE_RETENTION.");
     }
 
     private static void require(Duration value, Duration least, String problem) {

@@ -74,10 +74,14 @@ record Sample(Values node, Map<Device, Values> devices, List<Run> runs) {
         long accelerators = held.stream().mapToLong(Held::getAcceleratorMillis).sum();
         node.set(CPU_USED_MILLIS, reading.hasCpuMillis(), reading.getCpuMillis())
                 .set(CPU_TOTAL_MILLIS, reading.hasCpuTotalMillis(), reading.getCpuTotalMillis())
-                .set(CPU_HELD_MILLIS, held.stream().mapToDouble(Held::getCpuMillis).sum())
+                .set(
+                        CPU_HELD_MILLIS,
+                        held.stream().mapToDouble(Held::getCpuMillis).sum())
                 .set(MEMORY_USED_BYTES, reading.hasMemoryUsedBytes(), (double) reading.getMemoryUsedBytes())
                 .set(MEMORY_TOTAL_BYTES, reading.hasMemoryTotalBytes(), (double) reading.getMemoryTotalBytes())
-                .set(MEMORY_HELD_BYTES, held.stream().mapToDouble(Held::getMemoryBytes).sum())
+                .set(
+                        MEMORY_HELD_BYTES,
+                        held.stream().mapToDouble(Held::getMemoryBytes).sum())
                 .set(DISK_USED_BYTES, reading.hasDiskUsedBytes(), (double) reading.getDiskUsedBytes())
                 .set(ACCELERATOR_TOTAL_MILLIS, !devices.isEmpty(), (double) WHOLE * devices.size())
                 .set(ACCELERATOR_HELD_MILLIS, !devices.isEmpty() || accelerators > 0, (double) accelerators);

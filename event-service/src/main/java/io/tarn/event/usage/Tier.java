@@ -28,7 +28,10 @@ enum Tier {
     }
 
     static Tier at(int level) {
-        return Stream.of(values()).filter(tier -> tier.level == level).findFirst().orElseThrow();
+        return Stream.of(values())
+                .filter(tier -> tier.level == level)
+                .findFirst()
+                .orElseThrow();
     }
 
     int cells() {

@@ -124,7 +124,8 @@ final class UsageQueries {
             return rough;
         }
         LongSummaryStatistics fine = new LongSummaryStatistics();
-        for (long time : new TreeSet<>(List.of(Tier.floor(rough.getMin(), HOUR), Tier.floor(rough.getMax() - 1, HOUR)))) {
+        for (long time :
+                new TreeSet<>(List.of(Tier.floor(rough.getMin(), HOUR), Tier.floor(rough.getMax() - 1, HOUR)))) {
             history.read(retention.finest(time, now), time, time + HOUR, block -> block.measured(before, fine));
         }
         return fine;

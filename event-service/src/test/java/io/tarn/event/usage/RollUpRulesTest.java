@@ -38,7 +38,11 @@ class RollUpRulesTest {
         Map<Subject, TreeMap<Long, Integer>> sums = new HashMap<>();
         Map<Subject, List<Block>> blocks = new HashMap<>();
         for (long time = DAY - 3_600; time < DAY + 7_200; time += random.nextInt(20) == 0 ? 900 : 60) {
-            Minute minute = new Minute(time, any -> true, (subject, block) -> blocks.computeIfAbsent(subject, none -> new ArrayList<>()).add(stored(Tier.DETAIL, block)));
+            Minute minute = new Minute(
+                    time,
+                    any -> true,
+                    (subject, block) -> blocks.computeIfAbsent(subject, none -> new ArrayList<>())
+                            .add(stored(Tier.DETAIL, block)));
             for (int node = 0; node < 5; node++) {
                 for (long slot = time; slot < time + 60; slot += 15) {
                     if (random.nextDouble() > reporting) {
@@ -48,7 +52,12 @@ class RollUpRulesTest {
                     String job = "job" + random.nextInt(3);
                     String user = "user" + random.nextInt(2);
                     int cpu = random.nextInt(64_000);
-                    minute.add(pool, "node" + node, slot, stored(Sample.of(Readings.running("", slot, job, user, cpu).build())));
+                    minute.add(
+                            pool,
+                            "node" + node,
+                            slot,
+                            stored(Sample.of(
+                                    Readings.running("", slot, job, user, cpu).build())));
                     for (Subject subject : List.of(
                             Subject.node(pool, "node" + node),
                             Subject.job(pool, job),
@@ -68,8 +77,12 @@ class RollUpRulesTest {
             List<Block> finer = blocks.getOrDefault(subject, List.of());
             for (Tier tier : Tier.values()) {
                 Map<Long, Block> rolled = new HashMap<>();
-                finer.forEach(block -> rolled.computeIfAbsent(Tier.floor(block.start, tier.span), start -> Block.of(tier, start)).add(block));
-                finer = rolled.values().stream().map(block -> stored(tier, block)).toList();
+                finer.forEach(block -> rolled.computeIfAbsent(
+                                Tier.floor(block.start, tier.span), start -> Block.of(tier, start))
+                        .add(block));
+                finer = rolled.values().stream()
+                        .map(block -> stored(tier, block))
+                        .toList();
                 assertSummarises(finer, tier, bySlot);
             }
         });
@@ -79,9 +92,10 @@ class RollUpRulesTest {
         long counted = 0;
         for (Block block : blocks) {
             for (int position = 0; position < block.size; position++) {
-                IntSummaryStatistics expected = bySlot.subMap(block.timeOf(position), block.timeOf(position + 1)).values().stream()
-                        .mapToInt(Integer::intValue)
-                        .summaryStatistics();
+                IntSummaryStatistics expected =
+                        bySlot.subMap(block.timeOf(position), block.timeOf(position + 1)).values().stream()
+                                .mapToInt(Integer::intValue)
+                                .summaryStatistics();
                 Cell cell = block.columns().getOrDefault(CPU, new Cell[block.size])[position];
                 assertThat(cell == null).as(tier.name()).isEqualTo(expected.getCount() == 0);
                 if (cell != null) {
@@ -97,9 +111,16 @@ class RollUpRulesTest {
 
     @Test
     void utilisationIsTheMeanOfTheDevicesThatKnowItAndTheUnknownIsNeverZero() {
-        NodeReading.Builder large = Readings.running("large", DAY, "job", "ada", 1).setHeld(0, Held.newBuilder().setAcceleratorMillis(2_000));
-        Readings.device(large, 0, "").setUtilizationPercent(90).setTemperatureCelsius(70).addRunIds("job-1");
-        Readings.device(large, 1, "").setUtilizationPercent(60).setTemperatureCelsius(50).addRunIds("job-1");
+        NodeReading.Builder large = Readings.running("large", DAY, "job", "ada", 1)
+                .setHeld(0, Held.newBuilder().setAcceleratorMillis(2_000));
+        Readings.device(large, 0, "")
+                .setUtilizationPercent(90)
+                .setTemperatureCelsius(70)
+                .addRunIds("job-1");
+        Readings.device(large, 1, "")
+                .setUtilizationPercent(60)
+                .setTemperatureCelsius(50)
+                .addRunIds("job-1");
         Readings.device(large, 2, "");
         NodeReading.Builder small = Readings.of("small", DAY);
         Readings.device(small, 0, "").setUtilizationPercent(0).setTemperatureCelsius(30);
@@ -114,8 +135,12 @@ class RollUpRulesTest {
         assertThat(pool.get(ACCELERATOR_TEMPERATURE_CELSIUS)).isEqualTo(70);
         assertThat(pool.get(ACCELERATOR_HELD_MILLIS)).isEqualTo(2_000);
         assertThat(pool.has(ACCELERATOR_POWER_WATTS)).isFalse();
-        assertThat(first.devices().values()).map(device -> device.get(ACCELERATOR_HELD_MILLIS)).containsExactly(1_000.0, 1_000.0, 0.0);
-        assertThat(first.devices().values()).map(device -> device.has(ACCELERATOR_UTILIZATION_PERCENT)).containsExactly(true, true, false);
+        assertThat(first.devices().values())
+                .map(device -> device.get(ACCELERATOR_HELD_MILLIS))
+                .containsExactly(1_000.0, 1_000.0, 0.0);
+        assertThat(first.devices().values())
+                .map(device -> device.has(ACCELERATOR_UTILIZATION_PERCENT))
+                .containsExactly(true, true, false);
     }
 
     @Test
@@ -126,12 +151,16 @@ class RollUpRulesTest {
         for (int i = 0; i < 1_000; i++) {
             NodeMeasured.Builder measured = NodeMeasured.newBuilder().setStartTime(Timestamps.fromMillis(millis));
             millis += random.nextInt(30_000);
-            for (long slot : Sample.slotsOf(measured.setEndTime(Timestamps.fromMillis(millis)).build())) {
+            for (long slot : Sample.slotsOf(
+                    measured.setEndTime(Timestamps.fromMillis(millis)).build())) {
                 slots.add(slot);
             }
         }
 
-        assertThat(slots).doesNotHaveDuplicates().hasSize((int) (millis / 1_000 - DAY) / 15).startsWith(DAY + 15);
+        assertThat(slots)
+                .doesNotHaveDuplicates()
+                .hasSize((int) (millis / 1_000 - DAY) / 15)
+                .startsWith(DAY + 15);
     }
 
     @Test
@@ -147,7 +176,10 @@ class RollUpRulesTest {
             for (int cell = 0; cell < 96; cell++) {
                 Metric metric = Values.METRICS.get(random.nextInt(Values.METRICS.size()));
                 double value = (double) (random.nextInt(-100, 1_000) * (1L << random.nextInt(30)));
-                block.add(new Block.Column(devices.get(cell % 4), metric), block.timeOf(cell / 4 % 24), new Cell(value - 1, value, value + 1, 1));
+                block.add(
+                        new Block.Column(devices.get(cell % 4), metric),
+                        block.timeOf(cell / 4 % 24),
+                        new Cell(value - 1, value, value + 1, 1));
             }
 
             Block again = stored(Tier.HOURLY, block);

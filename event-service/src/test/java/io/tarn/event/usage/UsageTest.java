@@ -97,8 +97,14 @@ class UsageTest {
     @Test
     void aTotalsMaximumIsThePeakOfTheSumInEveryTierBeforeAndAfterItIsRolledUp() {
         Pool.Builder other = pool("serve");
-        send(pool, Readings.running("a", day + 1, "gang", "ada", 900), Readings.running("b", day + 14, "gang", "ada", 100));
-        send(pool, Readings.running("a", day + 16, "gang", "ada", 200), Readings.running("b", day + 29, "solo", "bob", 600));
+        send(
+                pool,
+                Readings.running("a", day + 1, "gang", "ada", 900),
+                Readings.running("b", day + 14, "gang", "ada", 100));
+        send(
+                pool,
+                Readings.running("a", day + 16, "gang", "ada", 200),
+                Readings.running("b", day + 29, "solo", "bob", 600));
         send(other, Readings.running("c", day + 20, "far", "ada", 1_000));
 
         for (long now : List.of(60L, 100L, 4_000L, DAY + 600)) {
@@ -140,7 +146,10 @@ class UsageTest {
 
     @Test
     void aSlotShowsOnlyOnceEveryNodeHasHadTimeToReport() {
-        send(pool, Readings.running("a", day + 16, "job", "ada", 100), Readings.running("a", day + 31, "job", "ada", 200));
+        send(
+                pool,
+                Readings.running("a", day + 16, "job", "ada", 100),
+                Readings.running("a", day + 31, "job", "ada", 200));
 
         eventually(() -> assertThat(points(cpu(15))).isEqualTo("15=100"));
         at(60);
@@ -161,7 +170,28 @@ class UsageTest {
         send(pool, Readings.running("a", day, "job", "ada", 100));
 
         eventually(() -> assertThat(points(cpu(15))).isEqualTo("0=100"));
-        eventually(() -> assertThat(drops).map(Counter::count).isEqualTo(before.stream().map(count -> count + 1).toList()));
+        eventually(() -> assertThat(drops)
+                .map(Counter::count)
+                .isEqualTo(before.stream().map(count -> count + 1).toList()));
+    }
+
+    @Test
+    void readingsThatCannotBeStoredYetHoldUpNoEventAndAreReadAgain() {
+        rollUps.rollUpAllDue();
+        String waiting = " from pg_locks where not granted and relation = 'usage_sample'::regclass"
+                + " and database = (select oid from pg_database where datname = current_database())";
+
+        Sql.transact(database, sql -> {
+            sql.execute("lock table usage_sample");
+            probe.tell(event(pool, Readings.running("a", day, "job", "ada", 100)));
+            eventually(() ->
+                    assertThat(sql.list(Integer.class, "select pid" + waiting)).isNotEmpty());
+            pool("made-meanwhile");
+            assertThat(nodes(listing())).containsExactly("a");
+            return sql.execute("select pg_cancel_backend(pid)" + waiting);
+        });
+
+        eventually(() -> assertThat(points(cpu(15))).isEqualTo("0=100"));
     }
 
     @Test
@@ -172,12 +202,17 @@ class UsageTest {
         NodeReading.Builder after = Readings.of("a", day + 15);
         Readings.device(after, 0, "GPU-y").setUtilizationPercent(30);
         send(pool, before, after);
-        QueryPoolUsageRequest.Builder query = cpu(15).clearMetric().setNode("a").addMetric(ACCELERATOR_UTILIZATION_PERCENT).addMetric(ACCELERATOR_POWER_WATTS);
+        QueryPoolUsageRequest.Builder query = cpu(15).clearMetric()
+                .setNode("a")
+                .addMetric(ACCELERATOR_UTILIZATION_PERCENT)
+                .addMetric(ACCELERATOR_POWER_WATTS);
 
         for (long now : List.of(60L, 100L)) {
             at(now);
             rollUps.rollUpAllDue();
-            eventually(() -> assertThat(usage.queryPoolUsage(query.setAccelerator("*").build()).getSeriesList())
+            eventually(() -> assertThat(
+                            usage.queryPoolUsage(query.setAccelerator("*").build())
+                                    .getSeriesList())
                     .map(UsageHistory.Series::getAccelerator, this::points)
                     .containsExactlyInAnyOrder(tuple("GPU-x", "0=10"), tuple("GPU-y", "0=20.25 15=30")));
             assertThat(points(query.setAccelerator("1"))).isEqualTo("0=20.25");
@@ -188,13 +223,20 @@ class UsageTest {
     @Test
     void aJobsHistoryIsOfItsRunsAndOutlivesItsPoolUntilEachTierExpires() {
         at(700);
-        send(pool, Readings.running("a", day + 615, "job", "ada", 100), Readings.running("a", day + 645, "job", "ada", 300));
-        probe.tell(pool.getId(), PoolChanged.newBuilder().setPool(pool.setVersion(2).setState(Pool.State.DELETED)));
-        eventually(() -> assertThat(reasonOf(() -> usage.listReadings(listing().build()))).isEqualTo(Reason.NOT_FOUND));
+        send(
+                pool,
+                Readings.running("a", day + 615, "job", "ada", 100),
+                Readings.running("a", day + 645, "job", "ada", 300));
+        probe.tell(
+                pool.getId(),
+                PoolChanged.newBuilder().setPool(pool.setVersion(2).setState(Pool.State.DELETED)));
+        eventually(() -> assertThat(reasonOf(() -> usage.listReadings(listing().build())))
+                .isEqualTo(Reason.NOT_FOUND));
         QueryPoolUsageRequest.Builder job = query().setJob("job").addMetric(CPU_USED_MILLIS);
 
         eventually(() -> assertThat(points(job)).isEqualTo("615=100 645=300"));
-        assertThat(usage.queryPoolUsage(job.build()).getStartTime().getSeconds()).isEqualTo(day + 615);
+        assertThat(usage.queryPoolUsage(job.build()).getStartTime().getSeconds())
+                .isEqualTo(day + 615);
         assertThat(usage.queryPoolUsage(job.clone().clearMetric().build()).getSeriesList())
                 .map(UsageHistory.Series::getMetric)
                 .contains(CPU_USED_MILLIS, CPU_HELD_MILLIS)
@@ -247,7 +289,11 @@ class UsageTest {
     }
 
     private Pool.Builder pool(String name) {
-        Pool.Builder made = Pool.newBuilder().setId(UUID.randomUUID().toString()).setProject(project).setName(name).setVersion(1);
+        Pool.Builder made = Pool.newBuilder()
+                .setId(UUID.randomUUID().toString())
+                .setProject(project)
+                .setName(name)
+                .setVersion(1);
         probe.tell(made.getId(), PoolChanged.newBuilder().setPool(made));
         eventually(() -> assertThat(nodes(listing().setPool(name))).isEmpty());
         return made;
@@ -285,7 +331,9 @@ class UsageTest {
     }
 
     private List<String> nodes(ListReadingsRequest.Builder request) {
-        return usage.listReadings(request.build()).getReadingsList().stream().map(NodeReading::getNode).toList();
+        return usage.listReadings(request.build()).getReadingsList().stream()
+                .map(NodeReading::getNode)
+                .toList();
     }
 
     private QueryPoolUsageRequest.Builder query() {
@@ -317,23 +365,30 @@ class UsageTest {
     }
 
     private String points(QueryPoolUsageRequest.Builder query) {
-        return usage.queryPoolUsage(query.build()).getSeriesList().stream().map(this::points).collect(joining("; "));
+        return usage.queryPoolUsage(query.build()).getSeriesList().stream()
+                .map(this::points)
+                .collect(joining("; "));
     }
 
     /** Such as "0=100 15=200", by the second of the test's day. */
     private String points(UsageHistory.Series series) {
         return series.getPointsList().stream()
-                .map(point -> (point.getTime().getSeconds() - day) + "=" + Double.toString(point.getValue()).replaceAll("\\.0$", ""))
+                .map(point -> (point.getTime().getSeconds() - day) + "="
+                        + Double.toString(point.getValue()).replaceAll("\\.0$", ""))
                 .collect(joining(" "));
     }
 
     private List<Long> rowsAfterPruning() {
         rollUps.rollUpAllDue();
         rollUps.prune();
-        return List.of(count("usage_sample"), count("usage_detail"), count("usage_five_minutes"), count("usage_hourly"));
+        return List.of(
+                count("usage_sample"), count("usage_detail"), count("usage_five_minutes"), count("usage_hourly"));
     }
 
     private long count(String table) {
-        return Sql.transact(database, sql -> sql.list(Long.class, "select count(*) from " + table + " where project = ?", project)).get(0);
+        return Sql.transact(
+                        database,
+                        sql -> sql.list(Long.class, "select count(*) from " + table + " where project = ?", project))
+                .get(0);
     }
 }

@@ -36,7 +36,8 @@ final class Vetting {
         return reading.getSerializedSize() <= LARGEST_BYTES
                 && reading.getAcceleratorsCount() <= MOST_ACCELERATORS
                 && reading.getRunsCount() <= MOST_RUNS
-                && reading.getAcceleratorsList().stream().allMatch(each -> each.getMigSlicesCount() <= MOST_ACCELERATORS)
+                && reading.getAcceleratorsList().stream()
+                        .allMatch(each -> each.getMigSlicesCount() <= MOST_ACCELERATORS)
                 && reading.getRunsList().stream()
                         .allMatch(run -> run.getSoFar().getAcceleratorsCount() <= MOST_ACCELERATORS);
     }

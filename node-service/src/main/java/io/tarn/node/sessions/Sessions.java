@@ -89,7 +89,8 @@ final class Sessions {
         out.emit(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
                         .setMachineName(arrival.machineName())
-                        .setReadingInterval(Durations.fromMillis(readings.interval().toMillis()))
+                        .setReadingInterval(
+                                Durations.fromMillis(readings.interval().toMillis()))
                         .setHeartbeatInterval(Durations.fromMillis(HEARTBEAT_INTERVAL.toMillis())))
                 .build());
         List<Cancellable> subscriptions = List.of(

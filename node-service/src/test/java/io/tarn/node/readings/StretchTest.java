@@ -37,7 +37,8 @@ class StretchTest {
 
                 assertThat(next.start()).as("seed %d", seed).isBetween(last.end(), next.end());
                 assertThat(next.start().equals(last.end())).isEqualTo(pause <= 22_500);
-                assertThat(Duration.between(next.measured(), next.end()).abs()).isLessThanOrEqualTo(INTERVAL.dividedBy(2));
+                assertThat(Duration.between(next.measured(), next.end()).abs())
+                        .isLessThanOrEqualTo(INTERVAL.dividedBy(2));
                 last = next;
             }
         }

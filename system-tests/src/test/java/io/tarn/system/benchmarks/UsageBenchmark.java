@@ -39,13 +39,15 @@ public final class UsageBenchmark {
     private static final long DAY = 24 * HOUR;
 
     private final String name = "usage-" + Long.toString(System.currentTimeMillis(), 36);
-    private final Path home = Path.of(System.getenv().getOrDefault("TARN_HOME", System.getProperty("user.home") + "/.tarn"));
+    private final Path home =
+            Path.of(System.getenv().getOrDefault("TARN_HOME", System.getProperty("user.home") + "/.tarn"));
     private final String ports = Files.readString(home.resolve("ports.json"));
     private final String pool = "/v1/projects/default/pools/" + name;
     private final Connection database = DriverManager.getConnection(
             "jdbc:postgresql://127.0.0.1:" + port("postgres") + "/tarn_event_service",
             "tarn_event_service",
-            Files.readString(home.resolve("secrets/event-service-database-password")).strip());
+            Files.readString(home.resolve("secrets/event-service-database-password"))
+                    .strip());
     private String token = "";
 
     private UsageBenchmark() throws IOException, SQLException {}
@@ -62,8 +64,10 @@ public final class UsageBenchmark {
         tarn("pool create %s --flavor %s --count %s".formatted(name, name, MACHINES));
         token = tarn("token");
         await(() -> get("gateway", pool).matches("(?s).*\"available\": ?" + MACHINES + "\\b.*"));
-        tarn("job submit --pool %s --array 1-%s --cpus 8 --gpus %s -- sleep 86400".formatted(name, JOBS, Math.min(8, 8 * MACHINES / JOBS)));
-        await(() -> !get("gateway", pool + "/jobs?state=QUEUED&state=STARTING&pageSize=1").contains("\"id\""));
+        tarn("job submit --pool %s --array 1-%s --cpus 8 --gpus %s -- sleep 86400"
+                .formatted(name, JOBS, Math.min(8, 8 * MACHINES / JOBS)));
+        await(() -> !get("gateway", pool + "/jobs?state=QUEUED&state=STARTING&pageSize=1")
+                .contains("\"id\""));
     }
 
     private void watchTheIntake() throws Exception {
@@ -85,7 +89,8 @@ public final class UsageBenchmark {
                     "%6d  %10.1f  %7.0f  %13.2f  %10.2f  %17.0f%n",
                     round * ROUND,
                     (sum(metrics, "tarn_usage_taken_total") - taken) / since(began),
-                    sum(metrics, "tarn_usage_dropped_total") + sum(get("node-service", "/q/metrics"), "tarn_readings_dropped_total"),
+                    sum(metrics, "tarn_usage_dropped_total")
+                            + sum(get("node-service", "/q/metrics"), "tarn_readings_dropped_total"),
                     median(lags),
                     Collections.max(lags),
                     behind);
@@ -97,15 +102,18 @@ public final class UsageBenchmark {
         String id = find("\"id\": ?\"([0-9a-f-]{36})\"", get("gateway", pool));
         String itsRows = " from usage_detail where project = 'default' and pool_id = '" + id + "'";
         long first = number("select min(time)" + itsRows);
-        execute("create temporary table minute as select *" + itsRows + " and time = (select max(time)" + itsRows + ")");
-        execute("create temporary table few as select * from minute order by subject <> '', md5(subject) limit " + SUBJECTS);
+        execute("create temporary table minute as select *" + itsRows + " and time = (select max(time)" + itsRows
+                + ")");
+        execute("create temporary table few as select * from minute order by subject <> '', md5(subject) limit "
+                + SUBJECTS);
         for (String kind : List.of("n", "j")) {
             execute("create temporary table sized (like usage_detail including all)");
             execute("insert into sized select * from minute where subject like '" + kind + "%'");
             System.out.printf(
                     "bytes a day at 15 s, with the index, for each %s: %d%n",
                     kind.equals("n") ? "machine" : "job",
-                    number("select 1440 * (pg_relation_size('sized') + pg_indexes_size('sized')) / count(*) from sized"));
+                    number(
+                            "select 1440 * (pg_relation_size('sized') + pg_indexes_size('sized')) / count(*) from sized"));
             execute("drop table sized");
         }
 
@@ -113,19 +121,26 @@ public final class UsageBenchmark {
         copy("few", dayAgo, first);
         chart(first, 10);
         double oneDay = chart(first, 10);
-        System.out.printf("%d rows: a day's chart %.1f ms; up to now %.1f ms%n", number("select count(*)" + itsRows), oneDay, chart(Instant.now().getEpochSecond(), 10));
+        System.out.printf(
+                "%d rows: a day's chart %.1f ms; up to now %.1f ms%n",
+                number("select count(*)" + itsRows), oneDay, chart(Instant.now().getEpochSecond(), 10));
         long tenTimes = 10 * number("select count(*)" + itsRows);
         long oldest = (dayAgo - tenTimes * 9 / 10 / SUBJECTS * 60) / HOUR * HOUR - HOUR;
         copy("few", oldest, dayAgo);
         double tenDays = chart(first, 10);
-        System.out.printf("%d rows: a day's chart %.1f ms; up to now %.1f ms%n", number("select count(*)" + itsRows), tenDays, chart(Instant.now().getEpochSecond(), 10));
+        System.out.printf(
+                "%d rows: a day's chart %.1f ms; up to now %.1f ms%n",
+                number("select count(*)" + itsRows),
+                tenDays,
+                chart(Instant.now().getEpochSecond(), 10));
         if (number("select count(*)" + itsRows) < tenTimes) {
             throw new IllegalStateException("The history was dropped: start Tarn with TARN_USAGE_DETAIL_RETENTION=30d");
         }
         System.out.printf("ten times the history costs %.2f times as much%n", tenDays / oneDay);
 
         copy("minute", oldest - HOUR, oldest);
-        execute("insert into usage_due values ('default', 1, " + (oldest - HOUR) + ", " + Instant.now().getEpochSecond() + ")");
+        execute("insert into usage_due values ('default', 1, " + (oldest - HOUR) + ", "
+                + Instant.now().getEpochSecond() + ")");
         long began = System.nanoTime();
         await(() -> number("select count(*) from usage_due where tier = 1 and time = " + (oldest - HOUR)) == 0);
         System.out.printf(
@@ -136,8 +151,11 @@ public final class UsageBenchmark {
     /** Writes a minute's rows into each minute of a range, in the order in which time would. */
     private void copy(String rows, long start, long end) throws SQLException {
         for (long hour = start; hour < end; hour += HOUR) {
-            execute("create table if not exists usage_detail_%s partition of usage_detail for values from (%s) to (%s)".formatted(hour, hour, hour + HOUR));
-            execute("insert into usage_detail select t, project, pool_id, subject, block from generate_series(%s, %s, 60) t, %s order by t".formatted(hour, Math.min(end, hour + HOUR) - 1, rows));
+            execute("create table if not exists usage_detail_%s partition of usage_detail for values from (%s) to (%s)"
+                    .formatted(hour, hour, hour + HOUR));
+            execute(
+                    "insert into usage_detail select t, project, pool_id, subject, block from generate_series(%s, %s, 60) t, %s order by t"
+                            .formatted(hour, Math.min(end, hour + HOUR) - 1, rows));
         }
     }
 
@@ -152,14 +170,16 @@ public final class UsageBenchmark {
             String reply = get("gateway", query);
             times.add(since(sent) * 1_000);
             if (Pattern.compile("\"time\"").matcher(reply).results().count() < 1_438) {
-                throw new IllegalStateException("The chart has gaps: " + reply.substring(0, Math.min(500, reply.length())));
+                throw new IllegalStateException(
+                        "The chart has gaps: " + reply.substring(0, Math.min(500, reply.length())));
             }
         }
         return median(times);
     }
 
     private String get(String process, String path) throws IOException {
-        URLConnection connection = URI.create("http://127.0.0.1:" + port(process) + path).toURL().openConnection();
+        URLConnection connection =
+                URI.create("http://127.0.0.1:" + port(process) + path).toURL().openConnection();
         connection.setRequestProperty("Authorization", "Bearer " + token);
         try (InputStream in = connection.getInputStream()) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
@@ -219,7 +239,8 @@ public final class UsageBenchmark {
     }
 
     private static String tarn(String line) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(Stream.concat(Stream.of("./tarn"), Stream.of(line.split(" "))).toList())
+        Process process = new ProcessBuilder(Stream.concat(Stream.of("./tarn"), Stream.of(line.split(" ")))
+                        .toList())
                 .redirectErrorStream(true)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();

@@ -74,7 +74,8 @@ public final class TelemetryReader {
                     Thread.sleep(100);
                     continue;
                 }
-                try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer())) {
+                try (var consumer =
+                        new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer())) {
                     read(consumer, prototype, taker);
                 } catch (RuntimeException e) {
                     if (!stopping) {
