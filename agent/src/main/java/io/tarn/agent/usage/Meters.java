@@ -55,7 +55,7 @@ public final class Meters implements AutoCloseable {
         sampler.repeat(SAVE_EVERY, guarded(this::save));
     }
 
-    /** @param values the run's journal entry */
+    /** Begins to measure the run whose journal entry has these values. */
     public void add(String runId, Instant start, Map<String, String> values) {
         meters.put(runId, new Meter(runId, start, values, Optional.ofNullable(inherited.get(runId)), pageBytes));
     }
@@ -75,7 +75,7 @@ public final class Meters implements AutoCloseable {
         meters.remove(runId);
     }
 
-    /** @param accelerators as they have just been read */
+    /** Adds what has just been read of the accelerators to their holders' sums, and tells of each running run. */
     public List<RunReading> measure(List<AcceleratorReading> accelerators) {
         Instant now = Instant.now();
         meters.values().forEach(meter -> meter.count(now, accelerators));

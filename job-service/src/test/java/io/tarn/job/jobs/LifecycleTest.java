@@ -103,17 +103,24 @@ class LifecycleTest {
 
         assertThat(tuple(fate.kind(), fate.message(), fate.privateMessage()))
                 .isEqualTo(tuple(
-                        kind, beginning + " killed for passing its memory limit of 256Mi. Ask for more with --memory.", ""));
+                        kind,
+                        beginning + " killed for passing its memory limit of 256Mi. Ask for more with --memory.",
+                        ""));
     }
 
     @Test
     void aGangNamesOneRankThatWasKilledForMemoryThoughAnotherFailedFirst() {
-        RunEnded first = end(RunEnded.Cause.EXITED, 1).toBuilder().setMessage("The log lacks 9 bytes.").build();
+        RunEnded first = end(RunEnded.Cause.EXITED, 1).toBuilder()
+                .setMessage("The log lacks 9 bytes.")
+                .build();
         RunEnded killed = outOfMemory(end(RunEnded.Cause.EXITED, 137));
 
-        Fate fate = OPEN.after(first, "Rank 0 on a").after(killed, "Rank 1 on b").after(killed, "Rank 2 on c");
+        Fate fate =
+                OPEN.after(first, "Rank 0 on a").after(killed, "Rank 1 on b").after(killed, "Rank 2 on c");
 
-        assertThat(fate.message()).startsWith("Rank 0 on a failed. Rank 1 on b was killed").doesNotContain("Rank 2");
+        assertThat(fate.message())
+                .startsWith("Rank 0 on a failed. Rank 1 on b was killed")
+                .doesNotContain("Rank 2");
         assertThat(fate.privateMessage()).contains("9 bytes", "Rank 1 on b was killed");
     }
 

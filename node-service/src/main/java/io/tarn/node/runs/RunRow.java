@@ -136,7 +136,9 @@ public class RunRow {
 
     /** Only for a run that has not started. */
     public RunSpec spec() {
-        return Blobs.read(RunSpec.parser(), requireNonNull(spec)).toBuilder().setExclusive(exclusive).build();
+        return Blobs.read(RunSpec.parser(), requireNonNull(spec)).toBuilder()
+                .setExclusive(exclusive)
+                .build();
     }
 
     public Holding holding() {

@@ -9,9 +9,13 @@ import org.junit.jupiter.api.Test;
 class EnforcementsTest {
     @Test
     void anAgentIsTakenAtItsWord() {
-        Enforcement told = Enforcement.newBuilder().setMemory(true).setMessage("Only memory.").build();
+        Enforcement told = Enforcement.newBuilder()
+                .setMemory(true)
+                .setMessage("Only memory.")
+                .build();
 
-        assertThat(Enforcements.of(Host.newBuilder().setEnforcement(told).build())).isEqualTo(told);
+        assertThat(Enforcements.of(Host.newBuilder().setEnforcement(told).build()))
+                .isEqualTo(told);
     }
 
     @Test
@@ -20,6 +24,7 @@ class EnforcementsTest {
                 .isEqualTo(Enforcement.newBuilder()
                         .setMessage("CPU and memory limits are not enforced: its agent predates them.")
                         .build());
-        assertThat(Enforcements.of(Host.newBuilder().setSimulated(true).build()).getMessage()).endsWith("simulated.");
+        assertThat(Enforcements.of(Host.newBuilder().setSimulated(true).build()).getMessage())
+                .endsWith("simulated.");
     }
 }

@@ -39,18 +39,24 @@ class RunEndingTest {
 
     @Test
     void usageGoesWithTheEndUnlessItIsNonsense() {
-        RunUsage sound = RunUsage.newBuilder().setCpuSeconds(2).setOutOfMemory(true).build();
+        RunUsage sound =
+                RunUsage.newBuilder().setCpuSeconds(2).setOutOfMemory(true).build();
         RunEnd.Builder end = RunEnd.newBuilder().setCause(RunEnd.Cause.TIME_LIMIT);
 
         assertThat(RunEnding.of(end.build(), Optional.empty()).hasUsage()).isFalse();
-        assertThat(RunEnding.of(end.setUsage(sound).build(), Optional.empty()).getUsage()).isEqualTo(sound);
+        assertThat(RunEnding.of(end.setUsage(sound).build(), Optional.empty()).getUsage())
+                .isEqualTo(sound);
         for (RunUsage.Builder nonsense : List.of(
                 sound.toBuilder().setCpuSeconds(-1),
                 sound.toBuilder().setMemoryBytes(Spread.newBuilder().setPeak(Double.NaN)),
                 sound.toBuilder().setDuration(Duration.newBuilder().setSeconds(Long.MAX_VALUE)),
-                sound.toBuilder().addAccelerators(RunUsage.AcceleratorUse.newBuilder().setUuid("\0")))) {
-            assertThat(RunEnding.of(end.setUsage(nonsense).build(), Optional.empty()).build())
-                    .isEqualTo(RunEnded.newBuilder().setCause(RunEnded.Cause.TIME_LIMIT).build());
+                sound.toBuilder()
+                        .addAccelerators(RunUsage.AcceleratorUse.newBuilder().setUuid("\0")))) {
+            assertThat(RunEnding.of(end.setUsage(nonsense).build(), Optional.empty())
+                            .build())
+                    .isEqualTo(RunEnded.newBuilder()
+                            .setCause(RunEnded.Cause.TIME_LIMIT)
+                            .build());
         }
     }
 
