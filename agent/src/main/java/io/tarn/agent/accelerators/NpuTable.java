@@ -33,12 +33,14 @@ final class NpuTable {
         List<Map<String, String>> devices = new ArrayList<>();
         boolean inBody = false;
         int row = 0;
-        for (String line : output.lines().map(String::strip).toList()) {
+        List<String> lines = output.lines()
+                .map(String::strip)
+                .filter(line -> line.length() <= LONGEST_LINE && line.matches("[+|].*"))
+                .toList();
+        for (String line : lines) {
             if (line.startsWith("+")) {
                 inBody = !header.isEmpty();
                 row = 0;
-            } else if (!line.startsWith("|") || line.length() > LONGEST_LINE) {
-                continue;
             } else if (header.isEmpty()) {
                 if (key(line).contains("health")) {
                     header.add(line);

@@ -16,7 +16,7 @@ public final class VisibleDevices {
 
     private VisibleDevices() {}
 
-    /** @param variables the job's own, which are replaced */
+    /** Into the job's own variables, whose values it replaces. */
     public static void put(RunSpec run, List<AcceleratorReading> devices, Map<String, String> variables) {
         List<AcceleratorReading> npus =
                 devices.stream().filter(AcceleratorReading::hasLogicalId).toList();

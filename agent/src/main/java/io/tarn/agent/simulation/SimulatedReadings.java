@@ -81,17 +81,17 @@ final class SimulatedReadings {
                 memory = Math.min(memory + (long) load.of(load.use().gpuMemoryBytes()), DEVICE_MEMORY_BYTES);
             }
         }
-        device.setUtilizationPercent(Math.round(percent))
-                .setMemoryUtilizationPercent(Math.round(0.6 * percent))
+        device.setUtilizationPercent(Math.rint(percent))
+                .setMemoryUtilizationPercent(Math.rint(0.6 * percent))
                 .setMemoryUsedBytes(memory)
                 .setMemoryFreeBytes(DEVICE_MEMORY_BYTES - memory)
                 .setMemoryTotalBytes(DEVICE_MEMORY_BYTES)
-                .setTemperatureCelsius(Math.round(idleCelsius + 0.4 * percent))
-                .setMemoryTemperatureCelsius(Math.round(idleCelsius + 6 + 0.35 * percent))
+                .setTemperatureCelsius(Math.rint(idleCelsius + 0.4 * percent))
+                .setMemoryTemperatureCelsius(Math.rint(idleCelsius + 6 + 0.35 * percent))
                 .setMaxOperatingTemperatureCelsius(85)
                 .setSlowdownTemperatureCelsius(89)
                 .setShutdownTemperatureCelsius(92)
-                .setPowerWatts(Math.round(IDLE_WATTS + (MOST_WATTS - IDLE_WATTS) * percent / 100))
+                .setPowerWatts(Math.rint(IDLE_WATTS + (MOST_WATTS - IDLE_WATTS) * percent / 100))
                 .setPowerLimitWatts(MOST_WATTS)
                 .setSmClockMhz(percent > 0 ? 1410 : 210)
                 .setMemoryClockMhz(1593)

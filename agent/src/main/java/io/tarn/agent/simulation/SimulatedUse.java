@@ -124,8 +124,8 @@ record SimulatedUse(
                 .setMemoryBytes((long) memoryBytes.at(seconds))
                 .setSoFar(usage(age));
         if (!indexes.isEmpty()) {
-            reading.setAcceleratorUtilizationPercent(Math.round(gpuPercent.at(seconds)))
-                    .setAcceleratorMemoryBytes((long) gpuMemoryBytes.at(seconds) * indexes.size());
+            reading.setAcceleratorUtilizationPercent(Math.rint(gpuPercent.at(seconds)))
+                    .setAcceleratorMemoryBytes(indexes.size() * (long) gpuMemoryBytes.at(seconds));
         }
         return reading.build();
     }
