@@ -17,6 +17,7 @@ public record Entry(String runId, Map<String, String> values, Instant changed, b
     public static final String USER = "user";
     public static final String WORKDIR = "workdir";
     public static final String MEMORY_LIMIT = "memorylimit";
+    public static final String CPU_LIMIT = "cpulimit";
     public static final String START = "start";
 
     // keeper.pl writes these too.

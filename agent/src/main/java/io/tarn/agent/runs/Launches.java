@@ -69,6 +69,7 @@ final class Launches {
                 new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
         user.ifPresent(known -> entry.put(Entry.USER, known.format()));
         entry.put(Entry.MEMORY_LIMIT, Long.toString(limits.memoryBytes()));
+        entry.put(Entry.CPU_LIMIT, Integer.toString(limits.cpuMillis()));
         entry.putAll(own.journalValues());
         entry.putAll(Devices.journalValues(run));
 

@@ -1,6 +1,7 @@
 package io.tarn.agent.usage;
 
 import io.tarn.api.v1.RunUsage;
+import io.tarn.api.v1.Spread;
 
 /**
  * A run's CPU time so far.
@@ -15,6 +16,9 @@ record CpuTally(Series millis, double seconds, double markAge, double markSecond
     /** A limit is kept over periods of 0.1 s, so in a shorter time a run can seem to pass it by far. */
     private static final double SHORTEST_INTERVAL = 0.9;
 
+    /** One more period than fits the shortest interval, and the kernel's slack. */
+    private static final double MOST_OVERSHOOT = 1.25;
+
     /** A sum over processes falls when one leaves without being waited for. */
     CpuTally and(double age, double usedSeconds) {
         double total = Math.max(seconds, usedSeconds);
@@ -22,6 +26,20 @@ record CpuTally(Series millis, double seconds, double markAge, double markSecond
         return interval < SHORTEST_INTERVAL
                 ? new CpuTally(millis, total, markAge, markSeconds)
                 : new CpuTally(millis.and(1000 * (total - markSeconds) / interval, interval), total, age, total);
+    }
+
+    /** A rate that is a little over the limit, if there is one, comes only from where the samples fell in its periods. */
+    static RunUsage within(int limitMillis, RunUsage usage) {
+        Spread seen = usage.getCpuMillis();
+        if (limitMillis == 0 || seen.getPeak() <= limitMillis || seen.getPeak() > limitMillis * MOST_OVERSHOOT) {
+            return usage;
+        }
+        return usage.toBuilder()
+                .setCpuMillis(Spread.newBuilder()
+                        .setMinimum(Math.min(seen.getMinimum(), limitMillis))
+                        .setAverage(Math.min(seen.getAverage(), limitMillis))
+                        .setPeak(limitMillis))
+                .build();
     }
 
     void describe(RunUsage.Builder usage, double age) {

@@ -28,6 +28,7 @@ final class Meter {
     private final Instant start;
     private final List<Device> devices;
     private final long memoryLimit;
+    private final int cpuLimit;
     private final long pageBytes;
 
     private Tally tally;
@@ -44,6 +45,7 @@ final class Meter {
         this.start = start;
         this.devices = Devices.among(values);
         this.memoryLimit = Long.parseLong(values.getOrDefault(Entry.MEMORY_LIMIT, "0"));
+        this.cpuLimit = Integer.parseInt(values.getOrDefault(Entry.CPU_LIMIT, "0"));
         this.pageBytes = pageBytes;
         this.tally = saved.orElse(Tally.empty(devices.size()));
         this.told = tally;
@@ -81,7 +83,7 @@ final class Meter {
             return Optional.empty();
         }
         RunReading.Builder reading = RunReading.newBuilder().setRunId(runId);
-        tally.usage(devices, memoryLimit).ifPresent(reading::setSoFar);
+        tally.usage(devices, memoryLimit).map(usage -> CpuTally.within(cpuLimit, usage)).ifPresent(reading::setSoFar);
         if (tally.age() > told.age()) {
             double used = tally.cpu().seconds() - told.cpu().seconds();
             reading.setCpuMillis((int) Math.round(1000 * used / (tally.age() - told.age())));
@@ -100,7 +102,9 @@ final class Meter {
         ended = true;
         Tally last = tally.ended(Counter.among(values), pageBytes);
         RunEnd.Builder measured = end.toBuilder();
-        last.usage(devices, values.containsKey(Entry.UNLIMITED) ? 0 : memoryLimit)
+        boolean limited = !values.containsKey(Entry.UNLIMITED);
+        last.usage(devices, limited ? memoryLimit : 0)
+                .map(usage -> CpuTally.within(limited ? cpuLimit : 0, usage))
                 .ifPresent(measured::setUsage);
         if (last.kills() > 0 && !measured.getUsage().getOutOfMemory()) {
             measured.setMessage((OUT_OF_MACHINE + " " + end.getMessage()).strip());

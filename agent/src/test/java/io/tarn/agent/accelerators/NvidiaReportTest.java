@@ -78,7 +78,9 @@ class NvidiaReportTest {
                         <nvidia_smi_log>
                           <gpu><uuid>N/A</uuid></gpu>
                           <gpu><uuid>b</uuid><temperature><gpu_temp>GPU is lost</gpu_temp></temperature></gpu>
-                          <gpu><uuid>c</uuid><processes><process_name>GPU is lost <&</process_name></processes></gpu>
+                          <gpu><uuid>c</uuid><processes><process_name>GPU is lost <&</process_name>
+                            <process_name></process_name>GPU is lost <</process_name>
+                          </processes></gpu>
                         </nvidia_smi_log>
                         Another.
                         """).orElseThrow();

@@ -22,8 +22,9 @@ final class AcceleratorAdvice {
     /** As {@link Advisor#advise}. Empty if the job asked for none, and no run like it used any. */
     static Optional<Suggestion> of(List<Run> runs) {
         int asked = runs.get(0).asked().getAcceleratorMillis();
+        // What a shared device showed may have been others' use: it is no ground for more, but it does bar less.
         int next = runs.stream()
-                .mapToInt(run -> Math.min(need(run.used()), run.asked().getAcceleratorMillis()))
+                .mapToInt(run -> Math.min(need(run.used()), Math.max(asked, run.asked().getAcceleratorMillis())))
                 .max()
                 .orElse(0);
         String request = "asked " + Quantities.formatMillis(asked) + (asked > 0 && asked <= WHOLE ? " GPU" : " GPUs");

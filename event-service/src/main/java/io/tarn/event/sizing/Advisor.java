@@ -71,7 +71,7 @@ final class Advisor {
         long asked = runs.get(0).asked().getMemoryBytes();
         long capacity = runs.get(0).capacity().getMemoryBytes() / MIB * MIB;
         long killedAt =
-                highest(runs, run -> run.used().getOutOfMemory() ? run.asked().getMemoryBytes() : 0);
+                highest(runs, run -> run.used().getOutOfMemory() ? Math.max(run.asked().getMemoryBytes(), run.used().getMemoryLimitBytes()) : 0);
         long peak = Math.max(
                 killedAt, highest(runs, run -> run.used().getMemoryBytes().getPeak()));
         String request = "asked " + bytes(asked, 0, 2);

@@ -15,13 +15,14 @@ final class Evidence {
     private Evidence() {}
 
     /**
-     * Why none of the runs can support a smaller request, in terms of the first; empty if one can.
+     * Why the first run cannot support a smaller request. Empty if it can, or another that is long enough to stand for it.
      *
      * @param measured whether the resource's use is known for a run
      * @param exact whether it is known however short the run was
      */
     static Optional<String> lacking(List<Run> runs, Predicate<Run> measured, Predicate<Run> exact) {
-        return runs.stream().anyMatch(run -> flaw(run, measured, exact).isEmpty())
+        double longEnough = Math.max(SETTLED_SECONDS, runs.get(0).seconds());
+        return runs.stream().anyMatch(run -> run.seconds() >= longEnough && flaw(run, measured, exact).isEmpty())
                 ? Optional.empty()
                 : flaw(runs.get(0), measured, exact);
     }

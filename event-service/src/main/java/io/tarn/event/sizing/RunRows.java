@@ -33,17 +33,19 @@ record RunRows(Transaction transaction, Map<String, RunUsage> soFar) {
     private static final String NEWEST = " order by assign_time desc, number desc, rank, id";
     private static final String LATEST = NEWEST + " limit 1000";
 
-    /** Of a large array: the latest runs, and those that hold a record, so that no peak is missed. */
-    private static final String OF_JOB = "with own as (select * from run_use where pool_id = $1"
-            + " and (job_id = $2 or (array_id = $2 and array_id <> '')) and assign_time is not null)"
-            + " select " + COLUMNS + " from own where id in ((select id from own" + LATEST + ")"
-            + Stream.of("cpu_peak", "memory_peak", "accelerator_peak")
-                    .map(peak -> " union (select id from own order by " + peak + " desc nulls last limit 1)")
-                    .collect(joining())
-            + " union select unnest($3::text[]))" + NEWEST;
+    private static final String OF_JOB = latestAndRecords("pool_id = $1 and (job_id = $2 or (array_id = $2 and array_id <> '')) and assign_time is not null", " union select unnest($3::text[])");
 
-    private static final String OF_NAME = "select " + COLUMNS
-            + " from run_use where project = $1 and user_id = $2 and job_name = $3 and job_name <> ''" + LATEST;
+    private static final String OF_NAME = latestAndRecords("project = $1 and user_id = $2 and job_name = $3 and job_name <> ''", "");
+
+    /** Of many runs: the latest, and those that hold a record, so that no peak is missed. */
+    private static String latestAndRecords(String condition, String moreIds) {
+        return "with own as (select * from run_use where " + condition + ")"
+                + " select " + COLUMNS + " from own where id in ((select id from own" + LATEST + ")"
+                + Stream.of("cpu_peak", "memory_peak", "accelerator_peak")
+                        .map(peak -> " union (select id from own order by " + peak + " desc nulls last limit 1)")
+                        .collect(joining())
+                + moreIds + ")" + NEWEST;
+    }
 
     record Row(String id, String arrayId, String project, String userId, String name, Run run) {}
 

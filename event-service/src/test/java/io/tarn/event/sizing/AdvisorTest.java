@@ -64,6 +64,29 @@ class AdvisorTest {
     }
 
     @Test
+    void anExclusiveJobThatWasKilledAtItsNodesSizeNeedsALargerNode() {
+        RunUsage.Builder used = used(60, 100, 512 * GIB).setOutOfMemory(true).setMemoryLimitBytes(512 * GIB);
+
+        assertThat(advice(run(CUT_SHORT, held(1000, 256 * MIB, 0), used)).get(1)).endsWith("ask 1024 GiB, on a larger node");
+    }
+
+    @Test
+    void aTrivialRunDoesNotStandForOneThatIsUnderWay() {
+        Held asked = held(1000, 64 * GIB, 0);
+        Run help = run(SUCCEEDED, asked, used(1, 100, 20 * MIB).setMemoryPeakExact(true));
+
+        assertThat(advice(run(Run.Stage.RUNNING, asked, used(3, 100, 100 * MIB)), help)).allMatch(line -> line.endsWith("it is still running"));
+    }
+
+    @Test
+    void aBusySharedDeviceBarsAdvisingAShare() {
+        Run shared = run(SUCCEEDED, held(1000, GIB, 500), used(3600, 1000, GIB).addAccelerators(device(100, 70 * GIB)));
+        Run light = run(SUCCEEDED, held(1000, GIB, 1000), used(3600, 1000, GIB).addAccelerators(device(10, GIB)));
+
+        assertThat(advice(light, shared)).contains("asked 1 GPU, peak 1: keep it");
+    }
+
+    @Test
     void acceleratorsAreGivenUpWhereBothMemoryAndUtilisationAllow() {
         assertThat(onDevices(1000, device(0, 3 * MIB))).isEqualTo("held a GPU and never used it: ask none");
         assertThat(onDevices(2000, device(0, 0), device(0, 0))).isEqualTo("held 2 GPUs and never used them: ask none");
@@ -135,7 +158,7 @@ class AdvisorTest {
                         && (!used.getOutOfMemory()
                                 || next.getMemoryBytes() > run.asked().getMemoryBytes())
                         && next.getAcceleratorMillis()
-                                >= Math.min(peakMillis(used), run.asked().getAcceleratorMillis());
+                                >= Math.min(peakMillis(used), Math.max(asked.getAcceleratorMillis(), run.asked().getAcceleratorMillis()));
                 assertThat(enough).as("seed %d", seed).isTrue();
             }
             int[] changes = {
