@@ -126,6 +126,19 @@ channels:
         $ref: "#/components/messages/tarn.events.v1.RunStarted"
       tarn.events.v1.RunEnded:
         $ref: "#/components/messages/tarn.events.v1.RunEnded"
+  tarn.usage.v1:
+    address: "{prefix}tarn.usage.v1"
+    description: "Internal: for Tarn's own services. No billing credential can read it."
+    tags:
+    - name: "internal"
+    x-internal: true
+    parameters:
+      prefix:
+        description: "The installation's TARN_KAFKA_PREFIX."
+        default: ""
+    messages:
+      tarn.events.v1.NodeMeasured:
+        $ref: "#/components/messages/tarn.events.v1.NodeMeasured"
   tarn.dead-letters.v1:
     address: "{prefix}tarn.dead-letters.v1"
     description: "Internal: for Tarn's own services. No billing credential can read it."
@@ -168,6 +181,10 @@ operations:
     action: "send"
     channel:
       $ref: "#/channels/tarn.runs.v1"
+  send.tarn.usage.v1:
+    action: "send"
+    channel:
+      $ref: "#/channels/tarn.usage.v1"
   send.tarn.dead-letters.v1:
     action: "send"
     channel:
@@ -918,6 +935,50 @@ components:
           key:
             type: "string"
           bindingVersion: "0.5.0"
+    tarn.events.v1.NodeMeasured:
+      name: "tarn.events.v1.NodeMeasured"
+      description: "Binary protobuf, with no outbox: this is the one topic that may drop data. A machine that is in no pool sends none."
+      contentType: "application/protobuf"
+      headers:
+        type: "object"
+        required:
+        - "ce_specversion"
+        - "ce_id"
+        - "ce_source"
+        - "ce_type"
+        - "ce_time"
+        - "ce_traceparent"
+        - "content-type"
+        properties:
+          ce_specversion:
+            type: "string"
+            const: "1.0"
+          ce_id:
+            type: "string"
+            description: "The same on every delivery."
+          ce_source:
+            type: "string"
+            pattern: "^/tarn/[a-z-]+$"
+            description: "The process."
+          ce_type:
+            type: "string"
+            const: "tarn.events.v1.NodeMeasured"
+          ce_time:
+            type: "string"
+            format: "date-time"
+          ce_traceparent:
+            type: "string"
+            description: "The W3C trace context of its cause."
+          content-type:
+            type: "string"
+            const: "application/protobuf"
+      payload:
+        $ref: "#/components/schemas/tarn.events.v1.NodeMeasured"
+      bindings:
+        kafka:
+          key:
+            type: "string"
+          bindingVersion: "0.5.0"
     DeadLetter:
       description: "A record that can never be read, as it came, with these headers added."
       contentType: "application/octet-stream"
@@ -1340,6 +1401,18 @@ components:
         trusted:
           type: "boolean"
           description: "The submitter is a platform-admin, so a single-user machine may run it."
+        jobName:
+          type: "string"
+        arrayId:
+          type: "string"
+          description: "Empty unless the job is a task of an array."
+        node:
+          type: "string"
+          description: "As in the node's NodeChanged."
+        flavor:
+          type: "string"
+        capacity:
+          $ref: "#/components/schemas/tarn.v1.Size"
     tarn.agent.v1.RunSpec:
       type: "object"
       properties:
@@ -1401,6 +1474,27 @@ components:
           items:
             type: "string"
           description: "None, or one for each of `accelerator_indexes`."
+        exclusive:
+          type: "boolean"
+          description: "It has the machine to itself, and may use all of it. Set by node-service."
+    tarn.v1.Size:
+      type: "object"
+      properties:
+        architecture:
+          type: "string"
+          description: "\"x86_64\" or \"aarch64\"."
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+        memoryBytes:
+          type: "string"
+          format: "int64"
+        accelerators:
+          type: "integer"
+          format: "int32"
+        acceleratorModel:
+          type: "string"
+      description: "The size of one machine."
     tarn.events.v1.StopAsked:
       type: "object"
       properties:
@@ -1495,6 +1589,8 @@ components:
         comment:
           type: "string"
           description: "Why it is quarantined or retired, or is spare and cannot be had."
+        enforcement:
+          $ref: "#/components/schemas/tarn.v1.Enforcement"
       description: "A host, known through its agent."
     tarn.v1.Machine.State:
       type: "string"
@@ -1505,24 +1601,6 @@ components:
       - "IN_POOL"
       - "QUARANTINED"
       - "RETIRED"
-    tarn.v1.Size:
-      type: "object"
-      properties:
-        architecture:
-          type: "string"
-          description: "\"x86_64\" or \"aarch64\"."
-        cpuMillis:
-          type: "integer"
-          format: "int32"
-        memoryBytes:
-          type: "string"
-          format: "int64"
-        accelerators:
-          type: "integer"
-          format: "int32"
-        acceleratorModel:
-          type: "string"
-      description: "The size of one machine."
     tarn.v1.Accelerator:
       type: "object"
       properties:
@@ -1566,6 +1644,17 @@ components:
       - "CHECK_FAILED"
       - "FLAPPING"
       description: "- `AGENT_LOST`: Silent for so long that its runs have been given away.\n- `CHECK_FAILED`: One of the operator's check programs failed.\n- `FLAPPING`: It has failed too often to be trusted, and stays out until it is resumed or replaced."
+    tarn.v1.Enforcement:
+      type: "object"
+      properties:
+        cpu:
+          type: "boolean"
+        memory:
+          type: "boolean"
+        message:
+          type: "string"
+          description: "How, or why not, as a sentence."
+      description: "Whether a machine holds its jobs to what they asked for."
     tarn.events.v1.NodeChanged:
       type: "object"
       properties:
@@ -2068,6 +2157,9 @@ components:
         logBytes:
           type: "string"
           format: "int64"
+        usage:
+          $ref: "#/components/schemas/tarn.v1.RunUsage"
+          description: "Absent where nothing was measured."
       description: "The one event that ends a run."
     tarn.events.v1.RunEnded.Cause:
       type: "string"
@@ -2081,3 +2173,323 @@ components:
       - "LOST"
       - "REFUSED"
       description: "- `INTERRUPTED`: Stopped for its node's sake.\n- `REFUSED`: Never started: its node was no longer available."
+    tarn.v1.RunUsage:
+      type: "object"
+      properties:
+        duration:
+          type: "string"
+          pattern: "^-?[0-9]+(\\.[0-9]+)?s$"
+          description: "From its start to its end, or to the reading."
+        cpuSeconds:
+          type: "number"
+        cpuMillis:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+          description: "As in RunReading."
+        memoryBytes:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+        acceleratorUtilizationPercent:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+        acceleratorMemoryBytes:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+        memoryPeakExact:
+          type: "boolean"
+          description: "The kernel recorded the peak of memory, so it includes any spike between samples. Otherwise there was no cgroup, or the page cache had to be taken out of the kernel's peak, and a brief spike of several processes may be missing."
+        throttledSeconds:
+          type: "number"
+          description: "For how long its CPU limit held it back."
+        outOfMemory:
+          type: "boolean"
+          description: "The kernel killed one of its processes for passing the memory limit."
+        accelerators:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.RunUsage.AcceleratorUse"
+        memoryLimitBytes:
+          type: "string"
+          format: "int64"
+          description: "What it was held to: its request, or for an exclusive job the whole machine. Absent where nothing was enforced."
+      description: "What one run has used of one node."
+    tarn.v1.Spread:
+      type: "object"
+      properties:
+        minimum:
+          type: "number"
+        average:
+          type: "number"
+        peak:
+          type: "number"
+      description: "The average is over time."
+    tarn.v1.RunUsage.AcceleratorUse:
+      type: "object"
+      properties:
+        index:
+          type: "integer"
+          format: "int32"
+        uuid:
+          type: "string"
+        measuredSeconds:
+          type: "number"
+          description: "The time for which its utilisation is known, and the part of that in which it was idle."
+        idleSeconds:
+          type: "number"
+        utilizationPercent:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+        memoryBytes:
+          $ref: "#/components/schemas/tarn.v1.Spread"
+        memoryTotalBytes:
+          type: "string"
+          format: "int64"
+    tarn.events.v1.NodeMeasured:
+      type: "object"
+      properties:
+        poolId:
+          type: "string"
+        nodeId:
+          type: "string"
+        reading:
+          $ref: "#/components/schemas/tarn.v1.NodeReading"
+        startTime:
+          type: "string"
+          format: "date-time"
+          description: "It stands for the time after the first of these, up to and with the second; by default, for the 15 seconds up to its own time. While a node's readings keep coming, each one's start is the last one's end."
+        endTime:
+          type: "string"
+          format: "date-time"
+      description: "Binary protobuf, with no outbox: this is the one topic that may drop data. A machine that is in no pool sends none."
+    tarn.v1.NodeReading:
+      type: "object"
+      properties:
+        project:
+          type: "string"
+        pool:
+          type: "string"
+        node:
+          type: "string"
+        simulated:
+          type: "boolean"
+        reading:
+          $ref: "#/components/schemas/tarn.v1.Reading"
+        held:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.Held"
+          description: "What its runs asked for, in the order of `reading.runs`."
+    tarn.v1.Reading:
+      type: "object"
+      properties:
+        time:
+          type: "string"
+          format: "date-time"
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+          description: "Busy, as an average since the last reading. 1000 is one CPU."
+        cpuTotalMillis:
+          type: "integer"
+          format: "int32"
+        memoryUsedBytes:
+          type: "string"
+          format: "int64"
+          description: "Less what the kernel could take back from caches."
+        memoryTotalBytes:
+          type: "string"
+          format: "int64"
+        diskUsedBytes:
+          type: "string"
+          format: "int64"
+          description: "Of the disk that holds the jobs' folders."
+        diskTotalBytes:
+          type: "string"
+          format: "int64"
+        accelerators:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.AcceleratorReading"
+        runs:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.RunReading"
+        droppedBefore:
+          type: "integer"
+          format: "int32"
+          description: "How many the agent has dropped since the last that it sent, as its connection was down or busy."
+      description: "One machine at one time."
+    tarn.v1.AcceleratorReading:
+      type: "object"
+      properties:
+        index:
+          type: "integer"
+          format: "int32"
+          description: "As in Accelerator. An NPU with no UUID of its own is given one that is made of its card and chip."
+        uuid:
+          type: "string"
+        model:
+          type: "string"
+        vendor:
+          $ref: "#/components/schemas/tarn.v1.AcceleratorReading.Vendor"
+        minorNumber:
+          type: "integer"
+          format: "int32"
+          description: "The N of /dev/nvidiaN, which need not be the index."
+        pciBusId:
+          type: "string"
+        card:
+          type: "integer"
+          format: "int32"
+          description: "Of an NPU."
+        chip:
+          type: "integer"
+          format: "int32"
+        driverVersion:
+          type: "string"
+        logicalId:
+          type: "integer"
+          format: "int32"
+          description: "What ASCEND_RT_VISIBLE_DEVICES calls an NPU."
+        utilizationPercent:
+          type: "number"
+        memoryUtilizationPercent:
+          type: "number"
+          description: "The part of the time in which its memory was read or written."
+        memoryUsedBytes:
+          type: "string"
+          format: "int64"
+        memoryFreeBytes:
+          type: "string"
+          format: "int64"
+        memoryTotalBytes:
+          type: "string"
+          format: "int64"
+        temperatureCelsius:
+          type: "number"
+        memoryTemperatureCelsius:
+          type: "number"
+        maxOperatingTemperatureCelsius:
+          type: "number"
+          description: "Its thresholds, lowest first."
+        slowdownTemperatureCelsius:
+          type: "number"
+        shutdownTemperatureCelsius:
+          type: "number"
+        powerWatts:
+          type: "number"
+        powerLimitWatts:
+          type: "number"
+        smClockMhz:
+          type: "integer"
+          format: "int32"
+        memoryClockMhz:
+          type: "integer"
+          format: "int32"
+        eccCorrectedErrors:
+          type: "string"
+          format: "int64"
+          description: "Since its driver was loaded."
+        eccUncorrectedErrors:
+          type: "string"
+          format: "int64"
+        lifetimeEccCorrectedErrors:
+          type: "string"
+          format: "int64"
+          description: "In its life."
+        lifetimeEccUncorrectedErrors:
+          type: "string"
+          format: "int64"
+        remappedRowsCorrectable:
+          type: "integer"
+          format: "int32"
+          description: "Rows of memory that were remapped, or on older GPUs pages that were retired, for each kind of error."
+        remappedRowsUncorrectable:
+          type: "integer"
+          format: "int32"
+        remappingPending:
+          type: "boolean"
+          description: "One takes effect at the next reset; one could not be done."
+        remappingFailed:
+          type: "boolean"
+        lastXid:
+          type: "integer"
+          format: "int32"
+          description: "The latest that the kernel has logged for it, an application's own included."
+        healthy:
+          type: "boolean"
+        problem:
+          type: "string"
+          description: "Why it is not."
+        migSlices:
+          type: "array"
+          items:
+            $ref: "#/components/schemas/tarn.v1.AcceleratorReading.MigSlice"
+        runIds:
+          type: "array"
+          items:
+            type: "string"
+          description: "The runs that hold it."
+    tarn.v1.AcceleratorReading.Vendor:
+      type: "string"
+      enum:
+      - "VENDOR_UNSPECIFIED"
+      - "NVIDIA"
+      - "ASCEND"
+    tarn.v1.AcceleratorReading.MigSlice:
+      type: "object"
+      properties:
+        index:
+          type: "integer"
+          format: "int32"
+        gpuInstanceId:
+          type: "integer"
+          format: "int32"
+        computeInstanceId:
+          type: "integer"
+          format: "int32"
+        multiprocessors:
+          type: "integer"
+          format: "int32"
+        memoryUsedBytes:
+          type: "string"
+          format: "int64"
+        memoryTotalBytes:
+          type: "string"
+          format: "int64"
+    tarn.v1.RunReading:
+      type: "object"
+      properties:
+        runId:
+          type: "string"
+        job:
+          type: "string"
+          description: "The agent leaves these two to node-service."
+        user:
+          type: "string"
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+          description: "As an average since the last reading."
+        memoryBytes:
+          type: "string"
+          format: "int64"
+        acceleratorUtilizationPercent:
+          type: "number"
+          description: "The mean of its accelerators'. Of a shared one, that is the whole device's."
+        acceleratorMemoryBytes:
+          type: "string"
+          format: "int64"
+          description: "On all of its accelerators together."
+        soFar:
+          $ref: "#/components/schemas/tarn.v1.RunUsage"
+      description: "One run's whole process tree."
+    tarn.v1.Held:
+      type: "object"
+      properties:
+        cpuMillis:
+          type: "integer"
+          format: "int32"
+        memoryBytes:
+          type: "string"
+          format: "int64"
+        acceleratorMillis:
+          type: "integer"
+          format: "int32"
+          description: "1000 for each whole accelerator."
+      description: "What one run holds of one node."
