@@ -5,14 +5,18 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Duration;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Durations;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Times;
 import java.net.URLDecoder;
+import java.text.ParseException;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.HashSet;
@@ -118,13 +122,25 @@ final class Binding {
                         .filter(choice -> choice.getName().equalsIgnoreCase(text))
                         .findFirst()
                         .orElseThrow(() -> mustBe(field, "one of " + choices(field), text));
-            default -> time(field, text);
+            default -> isOf(field, Duration.getDescriptor()) ? duration(field, text) : time(field, text);
         };
     }
 
+    private static boolean isOf(FieldDescriptor field, Descriptor type) {
+        return field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+                && field.getMessageType().equals(type);
+    }
+
+    private static Duration duration(FieldDescriptor field, String text) {
+        try {
+            return Durations.parse(text);
+        } catch (ParseException | IllegalArgumentException e) {
+            throw mustBe(field, "a number of seconds such as 300s", text);
+        }
+    }
+
     private static Timestamp time(FieldDescriptor field, String text) {
-        if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE
-                || !field.getMessageType().equals(Timestamp.getDescriptor())) {
+        if (!isOf(field, Timestamp.getDescriptor())) {
             throw new IllegalStateException(field.getFullName() + " cannot be a query parameter");
         }
         try {

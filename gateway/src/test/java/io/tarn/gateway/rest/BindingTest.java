@@ -10,6 +10,7 @@ import io.tarn.api.v1.Job;
 import io.tarn.api.v1.ListAuditRecordsRequest;
 import io.tarn.api.v1.ListBillingEventsRequest;
 import io.tarn.api.v1.ListJobsRequest;
+import io.tarn.api.v1.QueryProjectUsageRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SetMemberRequest;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -50,6 +51,19 @@ class BindingTest {
 
         assertThat(request.getQueue()).isEqualTo("fast");
         assertThat(request.getUpdateMask().getPathsList()).containsExactly("weight", "user_limit.gpu");
+    }
+
+    @Test
+    void aQueryTakesALengthOfTime() {
+        String usage = "/v1/projects/lab/usage";
+
+        assertThat(((QueryProjectUsageRequest) bind("GET", usage, "period=300s", ""))
+                        .getPeriod()
+                        .getSeconds())
+                .isEqualTo(300);
+        for (String bad : new String[] {"5m", "s", "", "1.s.s", "9".repeat(30) + "s"}) {
+            assertInvalid(() -> bind("GET", usage, "period=" + bad, ""), "period must be a number of seconds");
+        }
     }
 
     @Test
