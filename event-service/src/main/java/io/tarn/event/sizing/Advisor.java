@@ -51,12 +51,12 @@ final class Advisor {
         String request = "asked " + Quantities.formatMillis(asked) + (asked > 1000 ? " CPUs" : " CPU");
         String finding = request + ", peak " + decimal(peak / 1000.0, 2, RoundingMode.UP);
         if (starved >= asked) {
-            long next = within(capacity, asked, peak, cpuStep(Math.max(2 * starved, peak)));
+            long next = within(capacity, asked, peak, cpuStep((double) Math.max(2 * starved, peak)));
             return Suggestion.change(
                     asked, next, request + ", and was held back by its limit", cpus(next) + beyond(capacity, next));
         }
         if (peak > asked) {
-            long next = within(capacity, asked, peak, cpuStep(peak));
+            long next = within(capacity, asked, peak, cpuStep((double) peak));
             return Suggestion.change(asked, next, finding, cpus(next) + beyond(capacity, next));
         }
         Optional<String> lacking = Evidence.lacking(runs, run -> run.used().hasCpuMillis(), run -> false);

@@ -35,8 +35,8 @@ final class Prices {
                         part(request.getAcceleratorMillis(), capacity.getAcceleratorMillis())));
     }
 
-    private static double part(double request, double capacity) {
-        return capacity > 0 ? request / capacity : 0;
+    private static double part(long request, long capacity) {
+        return capacity > 0 ? (double) request / capacity : 0;
     }
 
     static Money money(double amount, String currency) {

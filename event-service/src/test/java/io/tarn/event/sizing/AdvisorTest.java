@@ -206,7 +206,7 @@ class AdvisorTest {
                         random.nextBoolean()
                                 ? device(0, 0)
                                 : device(random.nextInt(101), random.nextInt(81) * (double) GIB)));
-        return run(Run.Stage.values()[random.nextInt(3)], asked, used);
+        return run(List.of(RUNNING, SUCCEEDED, CUT_SHORT).get(random.nextInt(3)), asked, used);
     }
 
     private static String onDevices(int askedMillis, AcceleratorUse.Builder... devices) {
