@@ -168,7 +168,10 @@ record InspectionView(Measurement host, Reading use, Sight sight) {
                                         device.hasMemoryUtilizationPercent(),
                                         device.getMemoryUtilizationPercent(),
                                         "% busy"),
-                                amount(device.hasMemoryTemperatureCelsius(), device.getMemoryTemperatureCelsius(), "C")))
+                                amount(
+                                        device.hasMemoryTemperatureCelsius(),
+                                        device.getMemoryTemperatureCelsius(),
+                                        "C")))
                 .field(
                         "Clocks",
                         list(

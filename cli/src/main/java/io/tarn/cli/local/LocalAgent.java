@@ -140,7 +140,9 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     @Override
     public Launch launch() {
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
-        settings.keySet().retainAll(List.of(SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG));
+        settings.keySet()
+                .retainAll(List.of(
+                        SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)

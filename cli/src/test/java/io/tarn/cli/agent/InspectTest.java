@@ -22,7 +22,8 @@ class InspectTest extends CommandTest {
     void jsonHasNumbersAsNumbersAndNothingThatIsUnknown() throws IOException {
         program(REPORT);
 
-        JsonObject json = JsonParser.parseString(tarn(INSPECT + " -o json").out()).getAsJsonObject();
+        JsonObject json =
+                JsonParser.parseString(tarn(INSPECT + " -o json").out()).getAsJsonObject();
 
         assertThat(json.get("accelerators").toString())
                 .isEqualTo("[{'index':0,'uuid':'GPU-a','model':'Big','vendor':'NVIDIA','memoryTotalBytes':85899345920,"
