@@ -15,7 +15,8 @@ import org.xml.sax.helpers.DefaultHandler;
 final class NvidiaReport {
     private static final String ROOT = "nvidia_smi_log";
     /** Jobs choose their own names, which must neither spoil the report nor pass for the driver's words. */
-    private static final Pattern PROCESS_NAME = Pattern.compile("(?m)^[ \\t]*<process_name>[^\\n]*</process_name>|<process_name>(?s:.*?)</process_name>");
+    private static final Pattern PROCESS_NAME =
+            Pattern.compile("(?m)^[ \\t]*<process_name>[^\\n]*</process_name>|<process_name>(?s:.*?)</process_name>");
 
     private NvidiaReport() {}
 

@@ -83,7 +83,9 @@ final class Meter {
             return Optional.empty();
         }
         RunReading.Builder reading = RunReading.newBuilder().setRunId(runId);
-        tally.usage(devices, memoryLimit).map(usage -> CpuTally.within(cpuLimit, usage)).ifPresent(reading::setSoFar);
+        tally.usage(devices, memoryLimit)
+                .map(usage -> CpuTally.within(cpuLimit, usage))
+                .ifPresent(reading::setSoFar);
         if (tally.age() > told.age()) {
             double used = tally.cpu().seconds() - told.cpu().seconds();
             reading.setCpuMillis((int) Math.round(1000 * used / (tally.age() - told.age())));

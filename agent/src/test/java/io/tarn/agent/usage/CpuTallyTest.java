@@ -13,6 +13,7 @@ class CpuTallyTest {
         RunUsage.Builder usage = RunUsage.newBuilder();
         usage.getCpuMillisBuilder().setPeak(sampled);
 
-        assertThat(CpuTally.within(limit, usage.build()).getCpuMillis().getPeak()).isEqualTo(reported);
+        assertThat(CpuTally.within(limit, usage.build()).getCpuMillis().getPeak())
+                .isEqualTo(reported);
     }
 }

@@ -31,7 +31,11 @@ import picocli.CommandLine.Mixin;
             "Show what can be requested right now on each node, and where a job would fit.",
             "Given a job, exits with 1 unless it would start now in some pool."
         },
-        footer = {"%nExamples:", "  tarn resources --sort-by accelerators", "  tarn resources --gpus 4 --memory 200Gi --time-limit 2h"})
+        footer = {
+            "%nExamples:",
+            "  tarn resources --sort-by accelerators",
+            "  tarn resources --gpus 4 --memory 200Gi --time-limit 2h"
+        })
 public final class ResourcesCommand implements Callable<Integer> {
     private final Session session;
 
@@ -79,9 +83,13 @@ public final class ResourcesCommand implements Callable<Integer> {
             Room room = scope.pools().named().isPresent()
                     ? find(asked, pool)
                     : Refusals.unless(Reason.UNKNOWN_QUEUE, () -> find(asked, pool))
-                            .orElse(Room.newBuilder().setWaitReason("it has no queue " + asked.getQueue()).build());
+                            .orElse(Room.newBuilder()
+                                    .setWaitReason("it has no queue " + asked.getQueue())
+                                    .build());
             for (JobExplanation.NodeGroup group : room.getNodeGroupsList()) {
-                String verdict = group.getCause() == Job.WaitCause.WAIT_CAUSE_UNSPECIFIED ? "yes" : "no: " + group.getDescription();
+                String verdict = group.getCause() == Job.WaitCause.WAIT_CAUSE_UNSPECIFIED
+                        ? "yes"
+                        : "no: " + group.getDescription();
                 group.getNodesList().forEach(node -> verdicts.put(new Place(pool, node), verdict));
             }
             fits |= room.getFits();
@@ -93,7 +101,13 @@ public final class ResourcesCommand implements Callable<Integer> {
     }
 
     private Room find(FindRoomRequest asked, String pool) {
-        return session.api().read(ResourceServiceGrpc.getFindRoomMethod(), asked.toBuilder().setProject(session.project()).setPool(pool).build());
+        return session.api()
+                .read(
+                        ResourceServiceGrpc.getFindRoomMethod(),
+                        asked.toBuilder()
+                                .setProject(session.project())
+                                .setPool(pool)
+                                .build());
     }
 
     private void print(Table<Node> table) {
@@ -111,7 +125,12 @@ public final class ResourcesCommand implements Callable<Integer> {
                 .column("CPUS-FREE", node -> NodeViews.freeOfTotal(node.getCpuMillis()))
                 .column("MEMORY-FREE", node -> NodeViews.freeOfTotal(node.getMemoryBytes()))
                 .column("GPUS-FREE", node -> NodeViews.freeOfTotal(node.getAcceleratorMillis()))
-                .column("MODEL", node -> node.getAcceleratorsList().stream().map(Accelerator::getModel).distinct().collect(joining(",")))
+                .column(
+                        "MODEL",
+                        node -> node.getAcceleratorsList().stream()
+                                .map(Accelerator::getModel)
+                                .distinct()
+                                .collect(joining(",")))
                 .column("NOTES", NodeViews::notes);
     }
 }

@@ -12,17 +12,29 @@ import picocli.CommandLine.Option;
 final class RoomQuery {
     private final FindRoomRequest.Builder request = FindRoomRequest.newBuilder();
 
-    @Option(names = "--cpus", paramLabel = "N", converter = Converters.Millis.class, description = "Say where a job with so many cores on each node would fit.")
+    @Option(
+            names = "--cpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "Say where a job with so many cores on each node would fit.")
     void cpus(int millis) {
         request.setCpu(Quantities.formatMillis(millis));
     }
 
-    @Option(names = "--memory", paramLabel = "SIZE", converter = Converters.Memory.class, description = "The same for memory.")
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Converters.Memory.class,
+            description = "The same for memory.")
     void memory(long bytes) {
         request.setMemory(Quantities.formatBytes(bytes));
     }
 
-    @Option(names = "--gpus", paramLabel = "N", converter = Converters.Millis.class, description = "The same for accelerators.")
+    @Option(
+            names = "--gpus",
+            paramLabel = "N",
+            converter = Converters.Millis.class,
+            description = "The same for accelerators.")
     void gpus(int millis) {
         request.setGpu(Quantities.formatMillis(millis));
     }
@@ -35,7 +47,11 @@ final class RoomQuery {
         }
     }
 
-    @Option(names = "--node-count", paramLabel = "N", converter = Converters.Positive.class, description = "On each of N nodes.")
+    @Option(
+            names = "--node-count",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "On each of N nodes.")
     void nodeCount(int count) {
         request.setNodeCount(count);
     }
@@ -50,7 +66,11 @@ final class RoomQuery {
         request.setQueue(name);
     }
 
-    @Option(names = "--time-limit", paramLabel = "TIME", converter = Converters.Time.class, description = "For this long, which may let it use room that is kept for others.")
+    @Option(
+            names = "--time-limit",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "For this long, which may let it use room that is kept for others.")
     void timeLimit(Duration limit) {
         request.setTimeLimit(Durations.fromSeconds(limit.toSeconds()));
     }

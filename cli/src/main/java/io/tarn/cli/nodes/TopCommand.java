@@ -36,7 +36,8 @@ import picocli.CommandLine.Option;
         footer = {"%nExamples:", "  tarn top --sort accelerators", "  tarn top --view devices --name gpu-1"})
 public final class TopCommand implements Runnable {
     /** Refusals that waiting does not mend. */
-    private static final List<Reason> FINAL = List.of(Reason.NOT_FOUND, Reason.PERMISSION_DENIED, Reason.INVALID_ARGUMENT);
+    private static final List<Reason> FINAL =
+            List.of(Reason.NOT_FOUND, Reason.PERMISSION_DENIED, Reason.INVALID_ARGUMENT);
 
     private final Session session;
 
@@ -99,7 +100,9 @@ public final class TopCommand implements Runnable {
         List<String> lines = lines(first);
         String looked = now();
         String trouble = "";
-        while (screen.show(trouble.isEmpty() ? looked + "   Ctrl-C ends" : "As of " + looked + ". Trying again: " + trouble, lines)) {
+        while (screen.show(
+                trouble.isEmpty() ? looked + "   Ctrl-C ends" : "As of " + looked + ". Trying again: " + trouble,
+                lines)) {
             session.shell().sleep(interval);
             try {
                 lines = lines(look());

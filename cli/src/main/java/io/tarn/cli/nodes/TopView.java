@@ -46,11 +46,13 @@ enum TopView {
 
     /** Room is short on a screen, so a pool is named only where there are several. */
     private static <T> Table<T> places(List<Row> rows, boolean withProjects, Function<T, Row> row) {
-        Table<T> table = new Table<T>().column("NODE", item -> row.apply(item).node().getName());
+        Table<T> table =
+                new Table<T>().column("NODE", item -> row.apply(item).node().getName());
         if (withProjects) {
             table.column("PROJECT", item -> row.apply(item).node().getProject());
         }
-        if (withProjects || rows.stream().map(each -> each.node().getPool()).distinct().count() > 1) {
+        if (withProjects
+                || rows.stream().map(each -> each.node().getPool()).distinct().count() > 1) {
             table.column("POOL", item -> row.apply(item).node().getPool());
         }
         return table;
@@ -59,9 +61,16 @@ enum TopView {
     private static List<String> nodes(List<Row> rows, Table<Row> table) {
         return table.column("STATE", row -> row.node().getState())
                 .column("CPUS-FREE", row -> NodeViews.freeOfTotal(row.node().getCpuMillis()))
-                .column("CPUS-USED", row -> MILLIS.show(row.reading().hasCpuMillis(), row.reading().getCpuMillis()))
+                .column(
+                        "CPUS-USED",
+                        row -> MILLIS.show(
+                                row.reading().hasCpuMillis(), row.reading().getCpuMillis()))
                 .column("MEMORY-FREE", row -> NodeViews.freeOfTotal(row.node().getMemoryBytes()))
-                .column("MEMORY-USED", row -> bytes(row.reading().hasMemoryUsedBytes(), row.reading().getMemoryUsedBytes()))
+                .column(
+                        "MEMORY-USED",
+                        row -> bytes(
+                                row.reading().hasMemoryUsedBytes(),
+                                row.reading().getMemoryUsedBytes()))
                 .column("GPUS-FREE", row -> NodeViews.freeOfTotal(row.node().getAcceleratorMillis()))
                 .column("GPU-USE", row -> meanUtilization(row.reading()))
                 .column("JOBS", row -> row.node().getJobIdsCount())
@@ -72,22 +81,38 @@ enum TopView {
     private static List<String> devices(List<Row> rows, Table<Device> table) {
         return table.column("INDEX", device -> device.is().getIndex())
                 .column("MODEL", device -> device.is().getModel())
-                .column("USE", device -> PERCENT.show(device.is().hasUtilizationPercent(), device.is().getUtilizationPercent()))
+                .column(
+                        "USE",
+                        device -> PERCENT.show(
+                                device.is().hasUtilizationPercent(), device.is().getUtilizationPercent()))
                 .column(
                         "MEMORY",
                         device -> of(
-                                bytes(device.is().hasMemoryUsedBytes(), device.is().getMemoryUsedBytes()),
-                                bytes(device.is().hasMemoryTotalBytes(), device.is().getMemoryTotalBytes())))
-                .column("TEMPERATURE", device -> CELSIUS.show(device.is().hasTemperatureCelsius(), device.is().getTemperatureCelsius()))
-                .column("POWER", device -> WATTS.show(device.is().hasPowerWatts(), device.is().getPowerWatts()))
-                .column("JOBS", device -> device.row().reading().getRunsList().stream()
-                        .filter(run -> device.is().getRunIdsList().contains(run.getRunId()))
-                        .map(RunReading::getJob)
-                        .collect(joining(",")))
+                                bytes(
+                                        device.is().hasMemoryUsedBytes(),
+                                        device.is().getMemoryUsedBytes()),
+                                bytes(
+                                        device.is().hasMemoryTotalBytes(),
+                                        device.is().getMemoryTotalBytes())))
+                .column(
+                        "TEMPERATURE",
+                        device -> CELSIUS.show(
+                                device.is().hasTemperatureCelsius(), device.is().getTemperatureCelsius()))
+                .column(
+                        "POWER",
+                        device -> WATTS.show(
+                                device.is().hasPowerWatts(), device.is().getPowerWatts()))
+                .column(
+                        "JOBS",
+                        device -> device.row().reading().getRunsList().stream()
+                                .filter(run -> device.is().getRunIdsList().contains(run.getRunId()))
+                                .map(RunReading::getJob)
+                                .collect(joining(",")))
                 .column("HEALTH", device -> health(device.is()))
                 .column("NOTES", device -> NodeViews.notes(device.row().node()))
                 .lines(rows.stream()
-                        .flatMap(row -> row.reading().getAcceleratorsList().stream().map(device -> new Device(row, device)))
+                        .flatMap(row ->
+                                row.reading().getAcceleratorsList().stream().map(device -> new Device(row, device)))
                         .toList());
     }
 
@@ -97,19 +122,33 @@ enum TopView {
                 .column(
                         "CPUS-USED",
                         run -> of(
-                                MILLIS.show(run.uses().hasCpuMillis(), run.uses().getCpuMillis()),
-                                MILLIS.show(run.holds().getCpuMillis() > 0, run.holds().getCpuMillis())))
+                                MILLIS.show(
+                                        run.uses().hasCpuMillis(), run.uses().getCpuMillis()),
+                                MILLIS.show(
+                                        run.holds().getCpuMillis() > 0,
+                                        run.holds().getCpuMillis())))
                 .column(
                         "MEMORY-USED",
                         run -> of(
                                 bytes(run.uses().hasMemoryBytes(), run.uses().getMemoryBytes()),
-                                bytes(run.holds().getMemoryBytes() > 0, run.holds().getMemoryBytes())))
-                .column("GPUS", run -> MILLIS.show(run.holds().getAcceleratorMillis() > 0, run.holds().getAcceleratorMillis()))
+                                bytes(
+                                        run.holds().getMemoryBytes() > 0,
+                                        run.holds().getMemoryBytes())))
+                .column(
+                        "GPUS",
+                        run -> MILLIS.show(
+                                run.holds().getAcceleratorMillis() > 0,
+                                run.holds().getAcceleratorMillis()))
                 .column(
                         "GPU-USE",
                         run -> PERCENT.show(
-                                run.uses().hasAcceleratorUtilizationPercent(), run.uses().getAcceleratorUtilizationPercent()))
-                .column("GPU-MEMORY", run -> bytes(run.uses().hasAcceleratorMemoryBytes(), run.uses().getAcceleratorMemoryBytes()))
+                                run.uses().hasAcceleratorUtilizationPercent(),
+                                run.uses().getAcceleratorUtilizationPercent()))
+                .column(
+                        "GPU-MEMORY",
+                        run -> bytes(
+                                run.uses().hasAcceleratorMemoryBytes(),
+                                run.uses().getAcceleratorMemoryBytes()))
                 .column("NOTES", run -> NodeViews.notes(run.row().node()))
                 .lines(rows.stream().flatMap(row -> runs(row).stream()).toList());
     }
@@ -117,7 +156,8 @@ enum TopView {
     private static List<Run> runs(Row row) {
         List<Held> held = row.measured().map(NodeReading::getHeldList).orElse(List.of());
         return IntStream.range(0, row.reading().getRunsCount())
-                .mapToObj(i -> new Run(row, row.reading().getRuns(i), i < held.size() ? held.get(i) : Held.getDefaultInstance()))
+                .mapToObj(i -> new Run(
+                        row, row.reading().getRuns(i), i < held.size() ? held.get(i) : Held.getDefaultInstance()))
                 .toList();
     }
 

@@ -63,7 +63,8 @@ final class HistoryViews {
             Map<Timestamp, String> cells = series.getPointsList().stream()
                     .collect(toMap(Point::getTime, point -> show(series, point.getValue())));
             String device = series.getAccelerator().isEmpty() ? "" : ":" + Text.harmless(series.getAccelerator());
-            table.column(name(series.getMetric()).toUpperCase(Locale.ROOT) + device, time -> cells.getOrDefault(time, ""));
+            table.column(
+                    name(series.getMetric()).toUpperCase(Locale.ROOT) + device, time -> cells.getOrDefault(time, ""));
         }
         return table.lines(measured(history).stream()
                 .flatMap(series -> series.getPointsList().stream())
@@ -76,7 +77,8 @@ final class HistoryViews {
     /** Less the metrics that are newer than this command. */
     private static List<Series> measured(UsageHistory history) {
         return history.getSeriesList().stream()
-                .filter(series -> series.getPointsCount() > 0 && !Cells.choice(series.getMetric()).isEmpty())
+                .filter(series -> series.getPointsCount() > 0
+                        && !Cells.choice(series.getMetric()).isEmpty())
                 .toList();
     }
 

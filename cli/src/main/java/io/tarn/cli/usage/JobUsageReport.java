@@ -52,7 +52,8 @@ public record JobUsageReport(Session session, JobName name, Job job) {
                 .plus(LAG);
         for (long left = LAG.dividedBy(PAUSE); left > 0 && now().isBefore(heard); left--) {
             Optional<JobUsage> current = Refusals.unless(Reason.NOT_FOUND, () -> fetch(request))
-                    .filter(usage -> !job.hasEndTime() || usage.getRunsList().stream().allMatch(JobUsage.Run::hasEndTime));
+                    .filter(usage ->
+                            !job.hasEndTime() || usage.getRunsList().stream().allMatch(JobUsage.Run::hasEndTime));
             if (current.isPresent()) {
                 return current.get();
             }
@@ -87,7 +88,9 @@ public record JobUsageReport(Session session, JobName name, Job job) {
                             () -> session.api().read(UsageServiceGrpc.getQueryPoolUsageMethod(), request))
                     .orElse(UsageHistory.getDefaultInstance());
         } catch (StatusRuntimeException refused) {
-            session.shell().tell("Its use over time is left out. " + Failure.of(refused).getMessage());
+            session.shell()
+                    .tell("Its use over time is left out. "
+                            + Failure.of(refused).getMessage());
             return UsageHistory.getDefaultInstance();
         }
     }

@@ -25,7 +25,13 @@ record JobUsageView(Job job, JobUsage usage, UsageHistory history, Drawing drawi
         RunUsage used = usage.getUsed();
         List<String> lines = new ArrayList<>(List.of(heading()));
         draw(lines, "CPUs", Metric.CPU_USED_MILLIS, asked.getCpuMillis(), used.hasCpuMillis(), used.getCpuMillis());
-        draw(lines, "Memory", Metric.MEMORY_USED_BYTES, (double) asked.getMemoryBytes(), used.hasMemoryBytes(), used.getMemoryBytes());
+        draw(
+                lines,
+                "Memory",
+                Metric.MEMORY_USED_BYTES,
+                (double) asked.getMemoryBytes(),
+                used.hasMemoryBytes(),
+                used.getMemoryBytes());
         if (asked.getAcceleratorMillis() > 0) {
             double share = Math.min(1, asked.getAcceleratorMillis() / 1000.0);
             long memory = used.getAcceleratorsList().stream()
@@ -53,9 +59,12 @@ record JobUsageView(Job job, JobUsage usage, UsageHistory history, Drawing drawi
 
     private String heading() {
         String time = usage.getUsed().hasDuration()
-                ? ", measured for " + Cells.duration(usage.getUsed().getDuration().getSeconds())
+                ? ", measured for "
+                        + Cells.duration(usage.getUsed().getDuration().getSeconds())
                 : "";
-        String each = job.hasTasks() ? " Amounts are for each task." : job.getNodeCount() > 1 ? " Amounts are for each node." : "";
+        String each = job.hasTasks()
+                ? " Amounts are for each task."
+                : job.getNodeCount() > 1 ? " Amounts are for each node." : "";
         return (job.hasTasks() ? "Array " : "Job ") + usage.getJob()
                 + (usage.getName().isEmpty() ? "" : " (" + usage.getName() + ")") + ": " + job.getState() + time + "."
                 + each;
@@ -104,10 +113,12 @@ record JobUsageView(Job job, JobUsage usage, UsageHistory history, Drawing drawi
         details.field("Based on", Cells.count(usage.getRunsConsidered(), "measured run"));
         if (usage.getAdviceList().stream().anyMatch(advice -> CHANGES.contains(advice.getVerdict()))) {
             JobResources next = usage.getNextRequest();
-            boolean gpus = usage.getAsked().getAcceleratorMillis() > 0 || !next.getGpu().matches("0?");
+            boolean gpus = usage.getAsked().getAcceleratorMillis() > 0
+                    || !next.getGpu().matches("0?");
             details.field(
                     "Next time",
-                    "--cpus " + next.getCpu() + " --memory " + next.getMemory() + (gpus ? " --gpus " + next.getGpu() : ""));
+                    "--cpus " + next.getCpu() + " --memory " + next.getMemory()
+                            + (gpus ? " --gpus " + next.getGpu() : ""));
             saving(details);
         }
         return details;

@@ -65,9 +65,10 @@ public final class UsageCommand implements Runnable {
             paramLabel = "METRIC",
             split = ",",
             converter = Metrics.class,
-            description = "Only these: cpu-used, cpu-held, cpu-total, memory-used, memory-held, memory-total, disk-used,"
-                    + " accelerator-utilization, accelerator-memory-used, accelerator-held, accelerator-total,"
-                    + " accelerator-temperature, accelerator-power.")
+            description =
+                    "Only these: cpu-used, cpu-held, cpu-total, memory-used, memory-held, memory-total, disk-used,"
+                            + " accelerator-utilization, accelerator-memory-used, accelerator-held, accelerator-total,"
+                            + " accelerator-temperature, accelerator-power.")
     private List<Metric> metrics = new ArrayList<>();
 
     @Mixin
@@ -111,7 +112,8 @@ public final class UsageCommand implements Runnable {
         public Metric convert(String text) {
             return Stream.of(Metric.values())
                     .filter(metric -> metric != Metric.UNRECOGNIZED && metric != Metric.METRIC_UNSPECIFIED)
-                    .filter(metric -> HistoryViews.name(metric).equalsIgnoreCase(text.strip().replace('_', '-')))
+                    .filter(metric -> HistoryViews.name(metric)
+                            .equalsIgnoreCase(text.strip().replace('_', '-')))
                     .findFirst()
                     .orElseGet(() -> withUnit.convert(text));
         }
@@ -159,8 +161,8 @@ public final class UsageCommand implements Runnable {
                 .setAccelerator(accelerator)
                 .setJob(job);
         common.getAllFields()
-                .forEach((field, value) ->
-                        request.setField(QueryPoolUsageRequest.getDescriptor().findFieldByName(field.getName()), value));
+                .forEach((field, value) -> request.setField(
+                        QueryPoolUsageRequest.getDescriptor().findFieldByName(field.getName()), value));
         return session.api().read(UsageServiceGrpc.getQueryPoolUsageMethod(), request.build());
     }
 
@@ -169,7 +171,10 @@ public final class UsageCommand implements Runnable {
             GetJobRequest.Builder request =
                     GetJobRequest.newBuilder().setProject(session.project()).setJob(job);
             return Optional.of(pools.find(session, "job", job, pool -> {
-                session.api().read(JobServiceGrpc.getGetJobMethod(), request.setPool(pool).build());
+                session.api()
+                        .read(
+                                JobServiceGrpc.getGetJobMethod(),
+                                request.setPool(pool).build());
                 return pool;
             }));
         }
@@ -177,7 +182,10 @@ public final class UsageCommand implements Runnable {
             GetNodeRequest.Builder request =
                     GetNodeRequest.newBuilder().setProject(session.project()).setNode(node);
             return Optional.of(pools.find(session, "node", node, pool -> {
-                session.api().read(NodeServiceGrpc.getGetNodeMethod(), request.setPool(pool).build());
+                session.api()
+                        .read(
+                                NodeServiceGrpc.getGetNodeMethod(),
+                                request.setPool(pool).build());
                 return pool;
             }));
         }

@@ -19,11 +19,19 @@ class ResourcesCommandTest extends CommandTest {
     private final Room.Builder room = Room.newBuilder()
             .setFits(true)
             .addNodeGroups(JobExplanation.NodeGroup.newBuilder().addNodes("n1"))
-            .addNodeGroups(JobExplanation.NodeGroup.newBuilder().setCause(Job.WaitCause.CPU).setDescription("too few free CPUs").addNodes("n2"));
+            .addNodeGroups(JobExplanation.NodeGroup.newBuilder()
+                    .setCause(Job.WaitCause.CPU)
+                    .setDescription("too few free CPUs")
+                    .addNodes("n2"));
 
     @BeforeEach
     void haveTwoNodes() {
-        server.answer(NodeServiceGrpc.getListNodesMethod(), request -> ListNodesResponse.newBuilder().addNodes(node("n1", 6000)).addNodes(node("n2", 500)).build());
+        server.answer(
+                NodeServiceGrpc.getListNodesMethod(),
+                request -> ListNodesResponse.newBuilder()
+                        .addNodes(node("n1", 6000))
+                        .addNodes(node("n2", 500))
+                        .build());
         server.answer(ResourceServiceGrpc.getFindRoomMethod(), request -> room.build());
     }
 
@@ -31,7 +39,10 @@ class ResourcesCommandTest extends CommandTest {
     void withNoJobItListsWhatIsFreeInTheOrderAskedFor() {
         Result result = tarn("resources --name n --sort-by cpu");
 
-        assertThat(result.out()).containsPattern("n1 .* 6/8").containsPattern("n2 .* 0.5/8").doesNotContain("FITS");
+        assertThat(result.out())
+                .containsPattern("n1 .* 6/8")
+                .containsPattern("n2 .* 0.5/8")
+                .doesNotContain("FITS");
         assertThat(server.requests(ListNodesRequest.class).get(0).getOrderBy()).isEqualTo("cpu desc");
         assertThat(server.requests(FindRoomRequest.class)).isEmpty();
     }
@@ -41,7 +52,10 @@ class ResourcesCommandTest extends CommandTest {
         Result result = tarn("resources --cpus 4 --gpus 1 --gpu-model a100,h100 --time-limit 1h");
 
         assertThat(result.exitCode()).isZero();
-        assertThat(result.out()).containsPattern("n1 .* yes\n").containsPattern("n2 .* no: too few free CPUs\n").endsWith("Pool local: it would start now\n");
+        assertThat(result.out())
+                .containsPattern("n1 .* yes\n")
+                .containsPattern("n2 .* no: too few free CPUs\n")
+                .endsWith("Pool local: it would start now\n");
         FindRoomRequest asked = server.requests(FindRoomRequest.class).get(0);
         assertThat(asked.getCpu()).isEqualTo("4");
         assertThat(asked.getGpuModelList()).containsExactly("a100", "h100");
@@ -59,6 +73,9 @@ class ResourcesCommandTest extends CommandTest {
     }
 
     private static Node.Builder node(String name, int freeMillis) {
-        return Node.newBuilder().setName(name).setPool("local").setCpuMillis(Node.Millis.newBuilder().setAvailable(freeMillis).setTotal(8000));
+        return Node.newBuilder()
+                .setName(name)
+                .setPool("local")
+                .setCpuMillis(Node.Millis.newBuilder().setAvailable(freeMillis).setTotal(8000));
     }
 }

@@ -84,7 +84,10 @@ class TopCommandTest extends CommandTest {
         assertThat(frames[0]).isEqualTo("\033[?1049h\033[?25l");
         assertThat(frames[1]).contains("1.25").doesNotContain("Trying again");
         assertThat(frames[2]).contains("1.25", "As of 2026-01-01T12:00:00Z. Trying again");
-        assertThat(frames[frames.length - 1]).contains("7.5").doesNotContain("Trying again").endsWith(RESTORED);
+        assertThat(frames[frames.length - 1])
+                .contains("7.5")
+                .doesNotContain("Trying again")
+                .endsWith(RESTORED);
     }
 
     private void step(int look) {

@@ -45,10 +45,14 @@ class UsageCommandsTest extends CommandTest {
                           {resource: 'ACCELERATORS', message: 'no advice: it was not measured'}],
                  nextRequest: {cpu: '2', memory: '20Gi', gpu: '1'}, runsConsidered: 3,
                  saving: {amount: '3.25', currency: 'USD'}, hourlySaving: {amount: '1.50', currency: 'USD'}}""");
-        merge(history, "{startTime: '1970-01-01T01:00:00Z', endTime: '1970-01-01T01:06:00Z', period: '60s', statistic: 'AVERAGE'}");
+        merge(
+                history,
+                "{startTime: '1970-01-01T01:00:00Z', endTime: '1970-01-01T01:06:00Z', period: '60s', statistic: 'AVERAGE'}");
         UsageHistory.Series.Builder memory = history.addSeriesBuilder().setMetric(Metric.MEMORY_USED_BYTES);
         for (int minute : List.of(0, 1, 4)) {
-            memory.addPointsBuilder().setTime(Timestamps.fromSeconds(3600 + 60L * minute)).setValue(4.0 * GIB * minute);
+            memory.addPointsBuilder()
+                    .setTime(Timestamps.fromSeconds(3600 + 60L * minute))
+                    .setValue(4.0 * GIB * minute);
         }
         server.answer(JobServiceGrpc.getGetJobMethod(), request -> job.build());
         server.answer(SizingServiceGrpc.getGetJobUsageMethod(), request -> usage.build());
@@ -85,14 +89,18 @@ class UsageCommandsTest extends CommandTest {
                 Saving:      3.25 USD for a run this long (1.50 USD an hour on each node)
                 """);
         assertThat(tarn("job usage 41 -o json").out()).contains("\"memory\": \"20Gi\"");
-        assertThat(server.requests(QueryPoolUsageRequest.class)).map(QueryPoolUsageRequest::getJob).containsExactly("41");
+        assertThat(server.requests(QueryPoolUsageRequest.class))
+                .map(QueryPoolUsageRequest::getJob)
+                .containsExactly("41");
     }
 
     @Test
     void blocksAreDrawnOnlyInAUtf8LocaleAndANameSendsNoEscape() {
         usage.setName("\033[2Jfit");
         environment.put("LANG", "en_GB.UTF-8");
-        assertThat(tarn("job usage 41").out()).contains("█████░░", "|▁▁  ▃ |", "\\u001b[2Jfit").doesNotContain("\033");
+        assertThat(tarn("job usage 41").out())
+                .contains("█████░░", "|▁▁  ▃ |", "\\u001b[2Jfit")
+                .doesNotContain("\033");
         environment.put("LC_ALL", "C");
         assertThat(tarn("job usage 41").out()).isASCII();
     }
@@ -128,7 +136,8 @@ class UsageCommandsTest extends CommandTest {
 
                 The average of each 1m from 1970-01-01T01:00:00Z to 1970-01-01T01:06:00Z. A blank was not measured.
                 """);
-        assertThat(server.requests(QueryProjectUsageRequest.class).get(0).getUser()).isEqualTo("ada");
+        assertThat(server.requests(QueryProjectUsageRequest.class).get(0).getUser())
+                .isEqualTo("ada");
         assertThat(tarn("usage --points").out().lines())
                 .containsExactly(
                         "TIME                   MEMORY-USED",
@@ -141,8 +150,11 @@ class UsageCommandsTest extends CommandTest {
 
     @Test
     void periodsThatShareAColumnKeepASpike() {
-        history.setPeriod(Durations.fromSeconds(1)).getSeriesBuilder(0).addPointsBuilder()
-                .setTime(Timestamps.fromSeconds(3600 + 241)).setValue(1);
+        history.setPeriod(Durations.fromSeconds(1))
+                .getSeriesBuilder(0)
+                .addPointsBuilder()
+                .setTime(Timestamps.fromSeconds(3600 + 241))
+                .setValue(1);
         assertThat(tarn("usage").out()).contains("|_     :" + " ".repeat(19) + "#" + " ".repeat(13) + "|");
     }
 
@@ -155,7 +167,8 @@ class UsageCommandsTest extends CommandTest {
             }
             return Node.getDefaultInstance();
         });
-        tarn("usage --node gpu-1 --accelerator * --metric accelerator-power,CPU_USED_MILLIS --since 2h --period 5m --statistic maximum");
+        tarn(
+                "usage --node gpu-1 --accelerator * --metric accelerator-power,CPU_USED_MILLIS --since 2h --period 5m --statistic maximum");
 
         assertThat(server.requests(QueryPoolUsageRequest.class))
                 .containsExactly(QueryPoolUsageRequest.newBuilder()
@@ -171,7 +184,8 @@ class UsageCommandsTest extends CommandTest {
                         .build());
         assertThat(tarn("usage --node a --job 1").err()).contains("only one of");
         assertThat(tarn("usage --accelerator 0").err()).contains("needs --node");
-        assertThat(tarn("usage --since 1h --start-time 2026-01-01T00:00Z").err()).contains("not both");
+        assertThat(tarn("usage --since 1h --start-time 2026-01-01T00:00Z").err())
+                .contains("not both");
         assertThat(tarn("usage --metric heat").exitCode()).isEqualTo(2);
     }
 

@@ -24,7 +24,8 @@ final class AcceleratorAdvice {
         int asked = runs.get(0).asked().getAcceleratorMillis();
         // What a shared device showed may have been others' use: it is no ground for more, but it does bar less.
         int next = runs.stream()
-                .mapToInt(run -> Math.min(need(run.used()), Math.max(asked, run.asked().getAcceleratorMillis())))
+                .mapToInt(run ->
+                        Math.min(need(run.used()), Math.max(asked, run.asked().getAcceleratorMillis())))
                 .max()
                 .orElse(0);
         String request = "asked " + Quantities.formatMillis(asked) + (asked > 0 && asked <= WHOLE ? " GPU" : " GPUs");

@@ -70,8 +70,11 @@ final class Advisor {
     private static Suggestion memory(List<Run> runs) {
         long asked = runs.get(0).asked().getMemoryBytes();
         long capacity = runs.get(0).capacity().getMemoryBytes() / MIB * MIB;
-        long killedAt =
-                highest(runs, run -> run.used().getOutOfMemory() ? Math.max(run.asked().getMemoryBytes(), run.used().getMemoryLimitBytes()) : 0);
+        long killedAt = highest(
+                runs,
+                run -> run.used().getOutOfMemory()
+                        ? (double) Math.max(run.asked().getMemoryBytes(), run.used().getMemoryLimitBytes())
+                        : 0);
         long peak = Math.max(
                 killedAt, highest(runs, run -> run.used().getMemoryBytes().getPeak()));
         String request = "asked " + bytes(asked, 0, 2);

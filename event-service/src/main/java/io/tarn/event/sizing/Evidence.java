@@ -22,7 +22,9 @@ final class Evidence {
      */
     static Optional<String> lacking(List<Run> runs, Predicate<Run> measured, Predicate<Run> exact) {
         double longEnough = Math.max(SETTLED_SECONDS, runs.get(0).seconds());
-        return runs.stream().anyMatch(run -> run.seconds() >= longEnough && flaw(run, measured, exact).isEmpty())
+        return runs.stream()
+                        .anyMatch(run -> run.seconds() >= longEnough
+                                && flaw(run, measured, exact).isEmpty())
                 ? Optional.empty()
                 : flaw(runs.get(0), measured, exact);
     }

@@ -33,9 +33,12 @@ record RunRows(Transaction transaction, Map<String, RunUsage> soFar) {
     private static final String NEWEST = " order by assign_time desc, number desc, rank, id";
     private static final String LATEST = NEWEST + " limit 1000";
 
-    private static final String OF_JOB = latestAndRecords("pool_id = $1 and (job_id = $2 or (array_id = $2 and array_id <> '')) and assign_time is not null", " union select unnest($3::text[])");
+    private static final String OF_JOB = latestAndRecords(
+            "pool_id = $1 and (job_id = $2 or (array_id = $2 and array_id <> '')) and assign_time is not null",
+            " union select unnest($3::text[])");
 
-    private static final String OF_NAME = latestAndRecords("project = $1 and user_id = $2 and job_name = $3 and job_name <> ''", "");
+    private static final String OF_NAME =
+            latestAndRecords("project = $1 and user_id = $2 and job_name = $3 and job_name <> ''", "");
 
     /** Of many runs: the latest, and those that hold a record, so that no peak is missed. */
     private static String latestAndRecords(String condition, String moreIds) {

@@ -67,7 +67,8 @@ class AdvisorTest {
     void anExclusiveJobThatWasKilledAtItsNodesSizeNeedsALargerNode() {
         RunUsage.Builder used = used(60, 100, 512 * GIB).setOutOfMemory(true).setMemoryLimitBytes(512 * GIB);
 
-        assertThat(advice(run(CUT_SHORT, held(1000, 256 * MIB, 0), used)).get(1)).endsWith("ask 1024 GiB, on a larger node");
+        assertThat(advice(run(CUT_SHORT, held(1000, 256 * MIB, 0), used)).get(1))
+                .endsWith("ask 1024 GiB, on a larger node");
     }
 
     @Test
@@ -75,7 +76,8 @@ class AdvisorTest {
         Held asked = held(1000, 64 * GIB, 0);
         Run help = run(SUCCEEDED, asked, used(1, 100, 20 * MIB).setMemoryPeakExact(true));
 
-        assertThat(advice(run(Run.Stage.RUNNING, asked, used(3, 100, 100 * MIB)), help)).allMatch(line -> line.endsWith("it is still running"));
+        assertThat(advice(run(Run.Stage.RUNNING, asked, used(3, 100, 100 * MIB)), help))
+                .allMatch(line -> line.endsWith("it is still running"));
     }
 
     @Test
@@ -158,7 +160,11 @@ class AdvisorTest {
                         && (!used.getOutOfMemory()
                                 || next.getMemoryBytes() > run.asked().getMemoryBytes())
                         && next.getAcceleratorMillis()
-                                >= Math.min(peakMillis(used), Math.max(asked.getAcceleratorMillis(), run.asked().getAcceleratorMillis()));
+                                >= Math.min(
+                                        peakMillis(used),
+                                        Math.max(
+                                                asked.getAcceleratorMillis(),
+                                                run.asked().getAcceleratorMillis()));
                 assertThat(enough).as("seed %d", seed).isTrue();
             }
             int[] changes = {
