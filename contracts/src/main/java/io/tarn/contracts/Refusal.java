@@ -62,7 +62,13 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof Refusal refusal) {
             return Optional.of(refusal);
         }
-        Status status = StatusProto.fromThrowable(failure);
+        Status status;
+        try {
+            status = StatusProto.fromThrowable(failure);
+        } catch (IllegalArgumentException contradictory) {
+            // The client's own failure can replace a call's status, and leave the server's details beside it.
+            return Optional.empty();
+        }
         if (status == null) {
             return Optional.empty();
         }

@@ -44,6 +44,14 @@ class ContractsTest {
         }
     }
 
+    @Test
+    void detailsThatContradictTheStatusAreNoRefusal() {
+        var trailers = new Refusal(Reason.UNAVAILABLE, "No.").toGrpc().getTrailers();
+
+        assertThat(Refusal.in(io.grpc.Status.CANCELLED.asRuntimeException(trailers)))
+                .isEmpty();
+    }
+
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,

@@ -149,8 +149,10 @@ final class ServiceCall implements Messages {
     void close() {
         if (!closed) {
             closed = true;
-            if (request != null && !(allSent && body.hasEnded())) {
-                request.reset(Http2Error.CANCEL.code());
+            HttpClientRequest open = request;
+            if (open != null && !(allSent && body.hasEnded())) {
+                // On a broken connection a reset fails all of its other calls, whose own resets would nest in this one.
+                context.runOnContext(turn -> open.reset(Http2Error.CANCEL.code()));
             }
         }
     }
