@@ -89,7 +89,9 @@ class UsageIT {
                 "askedNodes", List.of(steady),
                 "resources", Map.of("cpu", "3", "gpu", "2"),
                 "environment", Map.of("TARN_SIMULATED_GPU_PERCENT", "0")));
-        eventually(() -> assertThat(pool.get("/readings").text()).contains(job));
+        until(
+                () -> pool.get("/readings?node=" + steady).ok().at("/readings/0/reading/runs/0"),
+                run -> run.path("job").asText().equals(job) && run.has("cpuMillis"));
 
         assertThat(fleet.run("resources --gpus 2").succeeds())
                 .containsPattern("(?m)^" + steady + " .* 1/4 .* 0/2 .* no: ")
