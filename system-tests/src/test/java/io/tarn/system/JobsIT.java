@@ -65,9 +65,12 @@ class JobsIT {
     void aJobPastItsMemoryLimitIsKilledAndSaysSo() {
         JsonNode enforcement = local.nodes().get(0).path("enforcement");
         assertThat(enforcement.path("message").asText()).contains("limits are");
-        assumeTrue(enforcement.path("memory").asBoolean(), enforcement.path("message").asText());
+        assumeTrue(
+                enforcement.path("memory").asBoolean(),
+                enforcement.path("message").asText());
 
-        String told = tarn.tarn("job", "run", "--pool", "local", "--memory", "32Mi", "--", "perl", "-e", "vec($x, 2e8, 8) = 1")
+        String told = tarn.tarn(
+                        "job", "run", "--pool", "local", "--memory", "32Mi", "--", "perl", "-e", "vec($x, 2e8, 8) = 1")
                 .fails();
 
         assertThat(told).contains("It was killed for passing its memory limit of 32Mi", "--memory");

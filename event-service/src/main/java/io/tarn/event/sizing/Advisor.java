@@ -73,7 +73,8 @@ final class Advisor {
         long killedAt = highest(
                 runs,
                 run -> run.used().getOutOfMemory()
-                        ? (double) Math.max(run.asked().getMemoryBytes(), run.used().getMemoryLimitBytes())
+                        ? (double) Math.max(
+                                run.asked().getMemoryBytes(), run.used().getMemoryLimitBytes())
                         : 0);
         long peak = Math.max(
                 killedAt, highest(runs, run -> run.used().getMemoryBytes().getPeak()));
