@@ -14,6 +14,7 @@ import io.tarn.system.harness.SharedInstallation;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -109,7 +110,7 @@ class UsageIT {
     @Test
     @Order(Integer.MAX_VALUE)
     void aSilenceStaysAGapInHistory() {
-        TreeMap<Long, Double> cpus = until(
+        NavigableMap<Long, Double> cpus = until(
                 () -> history("node=" + silenced + "&metric=CPU_TOTAL_MILLIS"),
                 points -> points.higherKey(gap) != null);
 
@@ -127,8 +128,8 @@ class UsageIT {
         return time.isMissingNode() ? 0 : second(time);
     }
 
-    private TreeMap<Long, Double> history(String query) {
-        TreeMap<Long, Double> points = new TreeMap<>();
+    private NavigableMap<Long, Double> history(String query) {
+        NavigableMap<Long, Double> points = new TreeMap<>();
         Rest.items(pool.get("/usage?period=15s&" + query).ok().at("/series/0/points"))
                 .forEach(point -> points.put(
                         second(point.path("time")), point.path("value").asDouble()));
