@@ -3,6 +3,7 @@ package io.tarn.gateway.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Descriptors.FieldDescriptor.JavaType;
+import com.google.protobuf.Duration;
 import com.google.protobuf.Timestamp;
 import io.tarn.api.v1.Permission;
 import io.tarn.gateway.api.ApiMethod;
@@ -30,7 +31,8 @@ class RoutesTest {
         assertThat(route.pathFields()).allMatch(field -> field.getJavaType() == JavaType.STRING);
         assertThat(route.queryFields())
                 .filteredOn(field -> field.getJavaType() != JavaType.MESSAGE
-                        || !field.getMessageType().equals(Timestamp.getDescriptor()))
+                        || !List.of(Timestamp.getDescriptor(), Duration.getDescriptor())
+                                .contains(field.getMessageType()))
                 .allSatisfy(field -> assertThat(field.getJavaType())
                         .isIn(JavaType.STRING, JavaType.INT, JavaType.LONG, JavaType.BOOLEAN, JavaType.ENUM));
     }
