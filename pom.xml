@@ -22,6 +22,7 @@
     <module>job-service</module>
     <module>event-service</module>
     <module>cli</module>
+    <module>console</module>
     <module>gateway</module>
     <module>examples</module>
     <module>system-tests</module>

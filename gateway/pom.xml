@@ -22,6 +22,11 @@
       <artifactId>tarn-service-kit-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tarn</groupId>
+      <artifactId>tarn-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>io.tarn</groupId>

@@ -10,6 +10,7 @@ import io.tarn.agent.v1.AgentUploadServiceGrpc;
 import io.tarn.api.v1.AuditServiceGrpc;
 import io.tarn.api.v1.BillingCredentialServiceGrpc;
 import io.tarn.api.v1.BillingServiceGrpc;
+import io.tarn.api.v1.ConsumptionServiceGrpc;
 import io.tarn.api.v1.CostServiceGrpc;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.FlavorServiceGrpc;
@@ -68,6 +69,7 @@ public final class Contracts {
                 ReservationServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),
                 UsageServiceGrpc.getServiceDescriptor(),
+                ConsumptionServiceGrpc.getServiceDescriptor(),
                 SizingServiceGrpc.getServiceDescriptor(),
                 MetricsServiceGrpc.getServiceDescriptor(),
                 ResourceServiceGrpc.getServiceDescriptor(),

@@ -14,6 +14,7 @@ import io.tarn.gateway.rest.Route;
 import io.tarn.kit.access.Access;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -48,6 +49,7 @@ public final class OpenApi {
                 .put("security", JsonArray.of(JsonObject.of("token", new JsonArray())))
                 .put("tags", new JsonArray(tags))
                 .put("paths", paths)
+                .put("x-permission-holders", holders())
                 .put(
                         "components",
                         JsonObject.of("schemas", schemas.named(), "securitySchemes", JsonObject.of("token", bearer)));
@@ -74,6 +76,20 @@ public final class OpenApi {
             operation.put("requestBody", bytes("application/octet-stream").put("required", true));
         }
         return operation;
+    }
+
+    /** Who holds each permission besides a platform-admin, so that a frontend can tell what to offer. */
+    private static JsonObject holders() {
+        JsonObject holders = new JsonObject();
+        for (Permission permission : EnumSet.complementOf(EnumSet.of(Permission.UNRECOGNIZED))) {
+            List<String> roles =
+                    Contracts.roles(permission).stream().map(Enum::name).toList();
+            holders.put(
+                    permission.name(),
+                    JsonObject.of(
+                            "roles", new JsonArray(roles), "billingReader", Contracts.isBillingReaders(permission)));
+        }
+        return holders;
     }
 
     private static String needs(Permission permission) {

@@ -53,7 +53,11 @@ final class Schemas {
 
     JsonObject object(List<FieldDescriptor> fields) {
         JsonObject properties = new JsonObject();
-        fields.forEach(field -> properties.put(field.getJsonName(), described(of(field), comments.on(field))));
+        for (FieldDescriptor field : fields) {
+            JsonObject property = described(of(field), comments.on(field));
+            // Not "required" on the others: replies always have them, but a request may leave any field out.
+            properties.put(field.getJsonName(), field.hasPresence() ? property.put("x-optional", true) : property);
+        }
         return type("object").put("properties", properties);
     }
 
