@@ -10,10 +10,12 @@ import io.tarn.kit.api.Endpoints;
 final class EventApi implements BindableService {
     private final Endpoints endpoints;
     private final EventQueries queries;
+    private final ProjectWatches projects;
 
-    EventApi(Endpoints endpoints, EventQueries queries) {
+    EventApi(Endpoints endpoints, EventQueries queries, ProjectWatches projects) {
         this.endpoints = endpoints;
         this.queries = queries;
+        this.projects = projects;
     }
 
     @Override
@@ -22,6 +24,7 @@ final class EventApi implements BindableService {
                 .of(EventServiceGrpc.getServiceDescriptor())
                 .unary(EventServiceGrpc.getListEventsMethod(), queries::list)
                 .serverStream(EventServiceGrpc.getWatchEventsMethod(), queries::watch)
+                .serverStream(EventServiceGrpc.getWatchProjectEventsMethod(), (call, request) -> projects.watch(request))
                 .build();
     }
 }

@@ -12,14 +12,11 @@ import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 @Singleton
 final class EventQueries {
-    private static final int EVENTS_A_READ = 500;
-
     private final Database database;
     private final KnownPools pools;
     private final Signals signals;
@@ -31,18 +28,13 @@ final class EventQueries {
     }
 
     Uni<ListEventsResponse> list(Call call, ListEventsRequest request) {
-        EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
+        EventFilter filter = EventFilter.of(request);
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> {
-                    Page page = Page.of(
-                            request.getPageSize(),
-                            request.getPageToken(),
-                            "events",
-                            poolId,
-                            filter.type(),
-                            filter.causes());
-                    return database.read(session -> filter.select(
-                                    session, poolId, page.afterNumber(0), Long.MAX_VALUE, page.fetchSize()))
+                    Page page = Page.of(request.getPageSize(), request.getPageToken(), filter.listing(poolId));
+                    long after = filter.newestFirst() ? 0 : page.afterNumber(0);
+                    long last = filter.newestFirst() ? page.afterNumber(Long.MAX_VALUE) - 1 : Long.MAX_VALUE;
+                    return database.read(session -> filter.select(session, poolId, after, last, page.fetchSize()))
                             .map(rows -> page.slice(rows, event -> event.cursor));
                 })
                 .map(slice -> ListEventsResponse.newBuilder()
@@ -52,7 +44,7 @@ final class EventQueries {
     }
 
     Multi<WatchEventsResponse> watch(Call call, WatchEventsRequest request) {
-        EventFilter filter = new EventFilter(request.getType(), Cause.asked(request.getCauseList()));
+        EventFilter filter = EventFilter.ofWatch(request.getType(), request.getCauseList());
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.read(session -> session.get(HistoryRow.class, poolId)))
                 .onItem()
@@ -74,10 +66,10 @@ final class EventQueries {
         return Multi.createBy()
                 .repeating()
                 .uni(() -> signals.until(HistoryRow.grown(poolId), () -> look(poolId, filter, position.get()))
-                        .invoke(stretch -> position.set(stretch.end())))
-                .whilst(stretch -> !stretch.last())
+                        .invoke(news -> position.set(news.stretch().end())))
+                .whilst(news -> !news.last())
                 .onItem()
-                .transformToIterable(Stretch::events)
+                .transformToIterable(news -> news.stretch().events())
                 .map(row -> WatchEventsResponse.newBuilder()
                         .setEvent(row.toProto())
                         .setCursor(Cursors.of(poolId, row.cursor))
@@ -85,19 +77,15 @@ final class EventQueries {
     }
 
     /** Empty while the history goes on and has nothing after the position. */
-    private Uni<Optional<Stretch>> look(String poolId, EventFilter filter, long position) {
+    private Uni<Optional<News>> look(String poolId, EventFilter filter, long position) {
         return database.read(session -> session.get(HistoryRow.class, poolId).chain(history -> {
             if (history.lastCursor == position && !history.ended) {
                 return Uni.createFrom().item(Optional.empty());
             }
-            return filter.select(session, poolId, position, history.lastCursor, EVENTS_A_READ)
-                    .map(events -> Optional.of(
-                            events.size() == EVENTS_A_READ
-                                    ? new Stretch(events, events.get(EVENTS_A_READ - 1).cursor, false)
-                                    : new Stretch(events, history.lastCursor, history.ended)));
+            return Stretch.read(session, poolId, filter, position, history.lastCursor)
+                    .map(stretch -> Optional.of(new News(stretch, history.ended && stretch.end() == history.lastCursor)));
         }));
     }
 
-    /** The wanted events up to the cursor {@code end}. */
-    private record Stretch(List<EventRow> events, long end, boolean last) {}
+    private record News(Stretch stretch, boolean last) {}
 }

@@ -22,6 +22,7 @@ class EventRow {
     long cursor;
 
     String cause;
+    String subject;
 
     @Enumerated(EnumType.STRING)
     Event.Type type;
@@ -35,6 +36,7 @@ class EventRow {
         this.poolId = poolId;
         this.cursor = cursor;
         this.cause = event.getCause();
+        this.subject = event.getSubject();
         this.type = event.getType();
         this.time = Times.fromProto(event.getTime());
         this.body = event.toByteArray();

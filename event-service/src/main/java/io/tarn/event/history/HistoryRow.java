@@ -20,4 +20,9 @@ class HistoryRow {
     static String grown(String poolId) {
         return "history/" + poolId;
     }
+
+    /** Signalled when the history of one of the project's pools has grown. */
+    static String grownIn(String project) {
+        return "histories/" + project;
+    }
 }

@@ -67,7 +67,8 @@ public final class HistoryWriter {
                         insert into history (pool_id, last_cursor, ended) values ($1, $2, $3)
                         on conflict (pool_id) do update
                         set last_cursor = history.last_cursor + excluded.last_cursor, ended = history.ended or excluded.ended
-                        returning last_cursor""", poolId, (long) events.size(), gone)
+                        returning last_cursor, coalesce((select project from known_pool where id = $1), '')""", poolId, (long) events.size(), gone)
+                .invoke(rows -> signals.sendAfterCommit(transaction, HistoryRow.grownIn((String) rows.get(0)[1])))
                 .map(rows -> {
                     long first = (Long) rows.get(0)[0] - events.size() + 1;
                     return IntStream.range(0, events.size())

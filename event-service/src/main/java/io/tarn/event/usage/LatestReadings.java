@@ -36,7 +36,11 @@ public final class LatestReadings {
     }
 
     public List<NodeReading> ofProject(String project) {
-        return select(measured -> measured.getReading().getProject().equals(project));
+        return ofProjects(project::equals);
+    }
+
+    public List<NodeReading> ofProjects(Predicate<String> wanted) {
+        return select(measured -> wanted.test(measured.getReading().getProject()));
     }
 
     public List<NodeReading> ofPool(String poolId) {

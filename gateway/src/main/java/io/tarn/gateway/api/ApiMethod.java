@@ -73,6 +73,11 @@ public record ApiMethod(
         return serverStreams() && takes("cursor");
     }
 
+    /** Whether it is a stream of what happens, which may never end by itself. */
+    public boolean watches() {
+        return serverStreams() && http.getGet().endsWith(":watch");
+    }
+
     public boolean outlivesPool() {
         return descriptor.getOptions().getExtension(OptionsProto.outlivesPool);
     }

@@ -142,15 +142,15 @@ public final class Pipeline {
 
     /** A transfer that cannot be resumed is left to finish when its token expires. */
     private Multi<Message> stream(ApiMethod method, Admitted admitted, Messages rest) {
-        Uni<Void> interruption = method.resumes()
-                ? failAtExpiry(admitted.call().caller())
+        Uni<Void> interruption = method.resumes() || method.watches()
+                ? failAtExpiry(admitted.call().caller(), method.resumes() ? "resume from the last cursor" : "watch again")
                 : Uni.createFrom().nothing();
         return pools.addTo(admitted.headers(), method, admitted.request())
                 .onItem()
                 .transformToMulti(headers -> services.stream(method, headers, admitted.request(), rest, interruption));
     }
 
-    private Uni<Void> failAtExpiry(Caller caller) {
+    private Uni<Void> failAtExpiry(Caller caller, String remedy) {
         return Uni.createFrom().emitter(emitter -> {
             long timer = vertx.setTimer(
                     Math.max(
@@ -158,7 +158,7 @@ public final class Pipeline {
                             Duration.between(clock.instant(), caller.expiry()).toMillis()),
                     fired -> emitter.fail(new Refusal(
                             Reason.UNAUTHENTICATED,
-                            "The token has expired. Get a new one, and resume from the last cursor.")));
+                            "The token has expired. Get a new one, and " + remedy + ".")));
             emitter.onTermination(() -> vertx.cancelTimer(timer));
         });
     }

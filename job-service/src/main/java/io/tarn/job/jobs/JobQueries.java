@@ -1,5 +1,7 @@
 package io.tarn.job.jobs;
 
+import io.tarn.contracts.Refusal;
+import io.tarn.job.queues.PoolRules;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ExplainJobRequest;
 import io.tarn.api.v1.GetJobRequest;
@@ -91,6 +93,9 @@ final class JobQueries {
                             .setParameter("before", page.afterNumber(Long.MAX_VALUE))
                             .setMaxResults(page.fetchSize())
                             .getResultList()
+                            .call(rows -> rows.isEmpty() && !request.getQueue().isEmpty()
+                                    ? requireQueue(session, poolId, request.getQueue())
+                                    : Uni.createFrom().voidItem())
                             .map(rows -> page.slice(rows, job -> job.sequence, JobMessages::bytes))
                             .call(slice -> RequestRow.attach(session, slice.items())))
                     .chain(slice -> standings
@@ -103,6 +108,23 @@ final class JobQueries {
                                     .setNextPageToken(slice.nextPageToken())
                                     .build()));
         });
+    }
+
+    /** A queue that has been deleted is still known by its jobs. */
+    private static Uni<?> requireQueue(Mutiny.StatelessSession session, String poolId, String queue) {
+        return PoolRules.hasQueue(session, poolId, queue)
+                .call(exists -> exists
+                        ? Uni.createFrom().voidItem()
+                        : session.createSelectionQuery(
+                                        "select id from JobRow where poolId = :pool and needs.queue = :queue",
+                                        String.class)
+                                .setParameter("pool", poolId)
+                                .setParameter("queue", queue)
+                                .setMaxResults(1)
+                                .getSingleResultOrNull()
+                                .onItem()
+                                .ifNull()
+                                .failWith(() -> Refusal.notFound("queue", queue)));
     }
 
     /** Names only the filters that are set, beside the two that every token was always sealed with. */

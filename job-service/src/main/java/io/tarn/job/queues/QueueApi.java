@@ -23,6 +23,7 @@ final class QueueApi implements BindableService {
                 .unary(QueueServiceGrpc.getCreateQueueMethod(), queues::create)
                 .unary(QueueServiceGrpc.getListQueuesMethod(), queues::list)
                 .unary(QueueServiceGrpc.getGetQueueMethod(), queues::get)
+                .unary(QueueServiceGrpc.getListQueueNodesMethod(), queues::listNodes)
                 .unary(QueueServiceGrpc.getUpdateQueueMethod(), queues::update)
                 .unary(QueueServiceGrpc.getDeleteQueueMethod(), queues::delete)
                 .build();

@@ -1,5 +1,8 @@
 package io.tarn.job.queues;
 
+import java.util.stream.Stream;
+import java.util.Locale;
+import java.util.Collection;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Queue;
@@ -38,15 +41,25 @@ final class QueueViews {
                 .setName(name)
                 .setPool(pool)
                 .setSettings(queue.settings())
-                .setConditionCounts(Conditions.count(
-                        project,
-                        pool,
-                        conditions.entrySet().stream()
-                                .filter(node -> scheduler.mayUse(name, node.getKey()))
-                                .map(Map.Entry::getValue)))
+                .setConditionCounts(Conditions.count(project, pool, nodesOf(name).map(Map.Entry::getValue)))
                 .setUse(uses.get(0))
                 .addAllUsers(uses.subList(1, uses.size()))
                 .build();
+    }
+
+    /** The names of a queue's nodes, in order. With no conditions, any will do. */
+    List<String> nodeNames(String queue, Collection<Node.Condition> wanted, String partOfName) {
+        String part = partOfName.toLowerCase(Locale.ROOT);
+        return nodesOf(queue)
+                .filter(node -> wanted.isEmpty() || wanted.contains(node.getValue()))
+                .map(Map.Entry::getKey)
+                .filter(name -> name.contains(part))
+                .sorted()
+                .toList();
+    }
+
+    private Stream<Map.Entry<String, Node.Condition>> nodesOf(String queue) {
+        return conditions.entrySet().stream().filter(node -> scheduler.mayUse(queue, node.getKey()));
     }
 
     private static QueueUse describe(AccountUse use) {

@@ -1,5 +1,8 @@
 package io.tarn.job.queues;
 
+import io.tarn.api.v1.Node;
+import io.tarn.api.v1.ListQueueNodesResponse;
+import io.tarn.api.v1.ListQueueNodesRequest;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.CreateQueueRequest;
@@ -85,18 +88,42 @@ final class Queues {
     }
 
     Uni<Queue> get(Call call, GetQueueRequest request) {
-        return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId ->
-                        writers.read(
-                                poolId,
-                                (transaction, scheduler) -> PoolRules.queuesOf(transaction.session(), poolId)
-                                        .map(queues -> Optional.ofNullable(queues.get(request.getQueue()))
-                                                .map(new QueueViews(
-                                                        request.getProject(),
-                                                        request.getPool(),
-                                                        scheduler,
-                                                        transaction.now())::describe))))
-                .map(found -> found.orElseThrow(() -> Refusal.notFound("queue", request.getQueue())));
+        return look(call, request.getProject(), request.getPool(), request.getQueue(), QueueViews::describe);
+    }
+
+    Uni<ListQueueNodesResponse> listNodes(Call call, ListQueueNodesRequest request) {
+        Page page = Page.of(
+                request.getPageSize(),
+                request.getPageToken(),
+                "queue nodes",
+                request.toBuilder().clearPageSize().clearPageToken().build());
+        Set<Node.Condition> wanted = Set.copyOf(request.getConditionList());
+        return look(
+                        call,
+                        request.getProject(),
+                        request.getPool(),
+                        request.getQueue(),
+                        (views, queue) -> views.nodeNames(request.getQueue(), wanted, request.getName()))
+                .map(names -> names.stream()
+                        .filter(name -> name.compareTo(page.afterText()) > 0)
+                        .toList())
+                .map(names -> page.slice(names, name -> name))
+                .map(slice -> ListQueueNodesResponse.newBuilder()
+                        .addAllNodes(slice.items())
+                        .setNextPageToken(slice.nextPageToken())
+                        .build());
+    }
+
+    private <T> Uni<T> look(
+            Call call, String project, String pool, String queue, BiFunction<QueueViews, QueueRules, T> view) {
+        return pools.idOf(call, project, pool)
+                .chain(poolId -> writers.read(
+                        poolId,
+                        (transaction, scheduler) -> PoolRules.queuesOf(transaction.session(), poolId)
+                                .map(queues -> Optional.ofNullable(queues.get(queue))
+                                        .map(found -> view.apply(
+                                                new QueueViews(project, pool, scheduler, transaction.now()), found)))))
+                .map(found -> found.orElseThrow(() -> Refusal.notFound("queue", queue)));
     }
 
     Uni<ListQueuesResponse> list(Call call, ListQueuesRequest request) {

@@ -54,12 +54,16 @@ final class NodeLists {
                 .setName(request.getName())
                 .setOrderBy(request.getOrderBy())
                 .build();
+        if (request.getNodeCount() > MOST_NAMES) {
+            throw Refusal.overLimit("nodes in a filter", MOST_NAMES);
+        }
+        List<String> named = request.getNodeList().stream().distinct().sorted().toList();
         return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> page(search, Map.of("n.poolId", List.of(poolId))));
+                .chain(poolId -> page(search, Map.of("n.poolId", List.of(poolId)), named));
     }
 
     Uni<ListNodesResponse> search(Call call, SearchNodesRequest request) {
-        return page(request, visible(call.caller(), request.getProjectsList(), request.getPoolsList()));
+        return page(request, visible(call.caller(), request.getProjectsList(), request.getPoolsList()), List.of());
     }
 
     Uni<ListConditionCountsResponse> count(Call call, ListConditionCountsRequest request) {
@@ -103,14 +107,13 @@ final class NodeLists {
     }
 
     /** Conditions and amounts follow from runs, so a list that goes by them looks at every node. One by name does not. */
-    private Uni<ListNodesResponse> page(SearchNodesRequest request, Map<String, List<?>> scope) {
+    private Uni<ListNodesResponse> page(SearchNodesRequest request, Map<String, List<?>> scope, List<String> named) {
         NodeOrder order = NodeOrder.parse(request.getOrderBy());
-        Page page = Page.of(
-                request.getPageSize(),
-                request.getPageToken(),
-                "nodes",
-                request.toBuilder().clearPageSize().clearPageToken().build());
+        Page page = Page.of(request.getPageSize(), request.getPageToken(), listing(request, named));
         Map<String, List<?>> among = new TreeMap<>(scope);
+        if (!named.isEmpty()) {
+            among.put("n.name", named);
+        }
         if (request.getStateCount() > 0) {
             among.put("n.state", List.copyOf(EnumSet.copyOf(request.getStateList())));
         }
@@ -128,6 +131,12 @@ final class NodeLists {
                         .addAllNodes(slice.items())
                         .setNextPageToken(slice.nextPageToken())
                         .build());
+    }
+
+    /** What a page token is sealed with. Names count only where given, as tokens are older than that filter. */
+    private static Object[] listing(SearchNodesRequest request, List<String> named) {
+        SearchNodesRequest filters = request.toBuilder().clearPageSize().clearPageToken().build();
+        return named.isEmpty() ? new Object[] {"nodes", filters} : new Object[] {"nodes", filters, named};
     }
 
     private Uni<List<SeatedMachine>> firstOf(

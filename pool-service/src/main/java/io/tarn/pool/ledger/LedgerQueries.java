@@ -34,7 +34,7 @@ final class LedgerQueries {
         Page page = Page.of(
                 request.getPageSize(),
                 request.getPageToken(),
-                "charges",
+                request.getNewestFirst() ? "charges, newest first" : "charges",
                 request.getProject(),
                 request.getPool(),
                 request.getMonth());
@@ -48,12 +48,16 @@ final class LedgerQueries {
         String matches = filters.keySet().stream()
                 .map(field -> "c." + field + " = :" + field)
                 .collect(joining(" and "));
+        String onward = request.getNewestFirst()
+                ? "c.sequence < :last order by c.sequence desc"
+                : "c.sequence > :last order by c.sequence";
+        long last = page.afterNumber(request.getNewestFirst() ? Long.MAX_VALUE : 0);
         return database.read(session -> {
                     var query = session.createSelectionQuery(
-                            "from ChargeRow c where " + matches + " and c.sequence > :after order by c.sequence",
+                            "from ChargeRow c where " + matches + " and " + onward,
                             ChargeRow.class);
                     filters.forEach(query::setParameter);
-                    return query.setParameter("after", page.afterNumber(0))
+                    return query.setParameter("last", last)
                             .setMaxResults(page.fetchSize())
                             .getResultList();
                 })
