@@ -1,5 +1,7 @@
 package io.tarn.event;
 
+import io.tarn.kit.api.Page;
+import io.tarn.api.v1.ListEventsResponse;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -207,6 +209,51 @@ class EventServiceTest {
         assertThat(list(listing().addCause("NodeStatusChange")))
                 .map(Event::getMessage)
                 .containsExactly("Node old has left the pool, replaced by new.", "Node new is AVAILABLE.");
+    }
+
+    @Test
+    void aListCanGoNewestFirstAndKeepToOneSubjectOfAnyCause() {
+        job(1);
+        job(10);
+        probe.tell(
+                pool.getId(),
+                JobChanged.newBuilder().setJobId("job-1").setOldState(Job.State.QUEUED).setState(Job.State.FAILED));
+        until(() -> list(listing().addCause("JobStatusChange")), all -> all.size() == 3);
+
+        assertThat(pages(listing().setNewestFirst(true))).map(Event::getCursor).containsExactly(cursor(2), cursor(1));
+        assertThat(pages(listing().setSubject("job-1"))).map(Event::getNewState).containsExactly("QUEUED", "FAILED");
+        assertThat(pages(listing().setSubject("job-1").setNewestFirst(true)))
+                .map(Event::getNewState)
+                .containsExactly("FAILED", "QUEUED");
+        assertThat(pages(listing().setSubject("train").addCause("PoolStatusChange")))
+                .map(Event::getCursor)
+                .containsExactly(cursor(1));
+    }
+
+    @Test
+    void aTokenOfTheFirstReleaseServesItsOwnListingAndNoOther() {
+        String causes = "[POOL_STATUS, POOL_RESOURCES, POOL_TERM, SELF_HEALING]";
+        String token = Page.of(1, "", "events", pool.getId(), "TYPE_UNSPECIFIED", causes)
+                .slice(List.of(1, 2), cursor -> cursor)
+                .nextPageToken();
+
+        assertThat(list(listing().setPageToken(token))).map(Event::getCursor).containsExactly(cursor(2));
+        assertThat(reasonOf(() -> list(listing().setPageToken(token).setNewestFirst(true))))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
+
+        String ofTrain = events.listEvents(listing().setSubject("train").setPageSize(1).build()).getNextPageToken();
+        assertThat(reasonOf(() -> list(listing().setPageToken(ofTrain).setSubject("job-1"))))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
+    }
+
+    private List<Event> pages(ListEventsRequest.Builder request) {
+        List<Event> all = new ArrayList<>();
+        do {
+            ListEventsResponse page = events.listEvents(request.setPageSize(1).build());
+            all.addAll(page.getEventsList());
+            request.setPageToken(page.getNextPageToken());
+        } while (!request.getPageToken().isEmpty());
+        return all;
     }
 
     private String cursor(int position) {

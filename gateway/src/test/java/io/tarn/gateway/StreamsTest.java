@@ -1,5 +1,7 @@
 package io.tarn.gateway;
 
+import io.tarn.api.v1.WatchProjectEventsResponse;
+import java.text.ParseException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -99,11 +101,7 @@ class StreamsTest extends GatewayFixture {
     @Test
     void aWatchEndsWhenItsTokenExpires() throws Exception {
         watchForEver();
-        clock.stopAt(SignedJWT.parse(operator().token())
-                .getJWTClaimsSet()
-                .getExpirationTime()
-                .toInstant()
-                .minusSeconds(2));
+        goToJustBeforeExpiry();
         Iterator<WatchEventsResponse> watch = watchOverGrpc();
 
         assertThat(operator().get(watchPath).text())
@@ -111,6 +109,19 @@ class StreamsTest extends GatewayFixture {
                 .contains("event: error\ndata: {", "\"reason\":\"UNAUTHENTICATED\"");
         assertThat(watch.next()).isEqualTo(at("1"));
         assertRefused(watch::next, Code.UNAUTHENTICATED, Reason.UNAUTHENTICATED);
+        await().untilTrue(cancelled);
+    }
+
+    @Test
+    void soDoesAProjectsWatchWhichHasNoIds() throws Exception {
+        services.stream(
+                EventServiceGrpc.getWatchProjectEventsMethod(),
+                (call, request, rest) -> forEver(WatchProjectEventsResponse.getDefaultInstance()));
+        goToJustBeforeExpiry();
+
+        assertThat(operator().get("/v1/projects/" + PROJECT + "/events:watch", "Last-Event-ID", "5").text())
+                .startsWith("data: {\"pool\":\"\"}\n\nevent: error\n")
+                .contains("\"reason\":\"UNAUTHENTICATED\"", "and watch again.");
         await().untilTrue(cancelled);
     }
 
@@ -312,14 +323,24 @@ class StreamsTest extends GatewayFixture {
     }
 
     private void watchForEver() {
-        services.stream(
-                EventServiceGrpc.getWatchEventsMethod(),
-                (call, request, rest) -> Multi.createFrom()
-                        .item(at("1"))
-                        .onCompletion()
-                        .switchTo(Multi.createFrom().nothing())
-                        .onCancellation()
-                        .invoke(() -> cancelled.set(true)));
+        services.stream(EventServiceGrpc.getWatchEventsMethod(), (call, request, rest) -> forEver(at("1")));
+    }
+
+    private <T> Multi<T> forEver(T first) {
+        return Multi.createFrom()
+                .item(first)
+                .onCompletion()
+                .switchTo(Multi.createFrom().nothing())
+                .onCancellation()
+                .invoke(() -> cancelled.set(true));
+    }
+
+    private void goToJustBeforeExpiry() throws ParseException {
+        clock.stopAt(SignedJWT.parse(operator().token())
+                .getJWTClaimsSet()
+                .getExpirationTime()
+                .toInstant()
+                .minusSeconds(2));
     }
 
     private Iterator<WatchEventsResponse> watchOverGrpc() {

@@ -1,5 +1,8 @@
 package io.tarn.job;
 
+import java.util.ArrayList;
+import io.tarn.api.v1.ListQueueNodesResponse;
+import io.tarn.api.v1.ListQueueNodesRequest;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -122,8 +125,33 @@ class QueuesAndReservationsTest {
     }
 
     @Test
+    void aQueuesNodesAreThoseThatItCounts() {
+        pool.node("c", Node.State.ABNORMAL);
+        pool.node("d", Node.State.AVAILABLE);
+        until(() -> queue("default"), all -> all.getConditionCounts().getIdle() == 3);
+        create("fast", QueueSettings.newBuilder().addNodes("b").setDedicated(true));
+        pool.jobs.submitJob(pool.job().addAskedNodes("d").build());
+
+        assertThat(queue("default").getConditionCounts())
+                .isEqualTo(counts().setIdle(1).setAttention(1).setFree(1).build());
+        assertThat(pages(nodesOf("default"))).containsExactly("a", "c", "d");
+        assertThat(pages(nodesOf("default").addCondition(Node.Condition.IDLE))).containsExactly("a");
+        assertThat(pages(nodesOf("default").addCondition(Node.Condition.FREE).addCondition(Node.Condition.ATTENTION)))
+                .containsExactly("c", "d");
+        assertThat(pages(nodesOf("default").setName("C"))).containsExactly("c");
+        assertThat(pages(nodesOf("fast"))).containsExactly("b");
+        assertThat(reasonOf(() -> pages(nodesOf("absent")))).isEqualTo(Reason.NOT_FOUND);
+
+        String token = queues.listQueueNodes(nodesOf("default").build()).getNextPageToken();
+        assertThat(reasonOf(() -> pages(nodesOf("fast").setPageToken(token)))).isEqualTo(Reason.INVALID_PAGE_TOKEN);
+    }
+
+    @Test
     void onlyAQueueWithNoUnfinishedJobsCanBeDeleted() {
+        assertThat(reasonOf(() -> pool.list(pool.listing().setQueue("old")))).isEqualTo(Reason.NOT_FOUND);
         create("old", QueueSettings.newBuilder());
+        assertThat(pool.list(pool.listing().setQueue("old"))).isEmpty();
+        assertThat(pool.list(pool.listing().setQueue("default"))).isEmpty();
         Job job = pool.jobs.submitJob(pool.job().setQueue("old").build());
         assertThat(reasonOf(() -> delete("old"))).isEqualTo(Reason.QUEUE_IN_USE);
         assertThat(reasonOf(() -> delete("default"))).isEqualTo(Reason.QUEUE_IN_USE);
@@ -134,6 +162,8 @@ class QueuesAndReservationsTest {
 
         delete("old");
 
+        assertThat(pool.list(pool.listing().setQueue("old"))).map(Job::getId).containsExactly(job.getId());
+        assertThat(pool.list(pool.listing().setQueue("old").addState(Job.State.QUEUED))).isEmpty();
         assertThat(reasonOf(() -> queue("old"))).isEqualTo(Reason.NOT_FOUND);
         assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job().setQueue("old").build())))
                 .isEqualTo(Reason.UNKNOWN_QUEUE);
@@ -275,6 +305,20 @@ class QueuesAndReservationsTest {
     private Queue queue(String name) {
         return queues.getQueue(
                 about(GetQueueRequest.newBuilder()).setQueue(name).build());
+    }
+
+    private ListQueueNodesRequest.Builder nodesOf(String queue) {
+        return about(ListQueueNodesRequest.newBuilder()).setQueue(queue).setPageSize(1);
+    }
+
+    private List<String> pages(ListQueueNodesRequest.Builder request) {
+        List<String> names = new ArrayList<>();
+        do {
+            ListQueueNodesResponse page = queues.listQueueNodes(request.build());
+            names.addAll(page.getNodesList());
+            request.setPageToken(page.getNextPageToken());
+        } while (!request.getPageToken().isEmpty());
+        return names;
     }
 
     private Queue delete(String name) {

@@ -1,5 +1,7 @@
 package io.tarn.node;
 
+import io.tarn.kit.api.Page;
+import java.util.Collections;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,6 +66,27 @@ class NodeListsTest extends PoolFixture {
         assertThat(pages(request -> request.setName("%"))).isEmpty();
         assertThat(reasonOf(() -> pages(request -> request.setOrderBy("price"))))
                 .isEqualTo(Reason.INVALID_ARGUMENT);
+    }
+
+    @Test
+    void namedNodesAreListedAloneAndAnUnknownNameIsLeftOut() {
+        List<String> nodes = pool.grow(4);
+        List<String> named = List.of(nodes.get(3), "absent", nodes.get(0), nodes.get(1), nodes.get(0));
+
+        assertThat(pages(request -> request.addAllNode(named))).containsExactly(nodes.get(0), nodes.get(1), nodes.get(3));
+        assertThat(pages(request -> request.addAllNode(named).setOrderBy("name desc")))
+                .containsExactly(nodes.get(3), nodes.get(1), nodes.get(0));
+        assertThat(pages(request -> request.addNode(nodes.get(0).substring(1)))).isEmpty();
+        assertThat(pages(request -> request.addAllNode(Collections.nCopies(1_000, nodes.get(2)))))
+                .containsExactly(nodes.get(2));
+        assertThat(reasonOf(() -> pages(request -> request.addAllNode(Collections.nCopies(1_001, "absent")))))
+                .isEqualTo(Reason.LIMIT_EXCEEDED);
+
+        SearchNodesRequest filters = SearchNodesRequest.newBuilder().addProjects(pool.project).addPools(FakePool.NAME).build();
+        String ofTheFirstRelease = Page.of(1, "", "nodes", filters).slice(nodes, name -> name).nextPageToken();
+        assertThat(pages(request -> request.setPageToken(ofTheFirstRelease))).isEqualTo(nodes.subList(1, 4));
+        assertThat(reasonOf(() -> pages(request -> request.setPageToken(ofTheFirstRelease).addAllNode(named))))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }
 
     @Test

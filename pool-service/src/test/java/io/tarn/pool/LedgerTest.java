@@ -1,5 +1,7 @@
 package io.tarn.pool;
 
+import io.tarn.api.v1.ListChargesResponse;
+import io.tarn.api.v1.ListChargesRequest;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -64,6 +66,23 @@ class LedgerTest extends RentalFixture {
                                 .build())
                         .getBillingEventsList())
                 .isEqualTo(events.subList(3, 5));
+    }
+
+    @Test
+    void theLedgerCanBeReadNewestFirstWithTokensOfItsOwn() {
+        rental.create(3, Rental.prepaid(1));
+        List<Charge> charges = rental.charges();
+        ListChargesRequest.Builder request =
+                ListChargesRequest.newBuilder().setProject(rental.project).setPageSize(2).setNewestFirst(true);
+
+        ListChargesResponse first = rental.billing.listCharges(request.build());
+        ListChargesResponse second = rental.billing.listCharges(request.setPageToken(first.getNextPageToken()).build());
+
+        assertThat(first.getChargesList()).containsExactly(charges.get(2), charges.get(1));
+        assertThat(second.getChargesList()).containsExactly(charges.get(0));
+        assertThat(second.getNextPageToken()).isEmpty();
+        assertThat(reasonOf(() -> rental.billing.listCharges(request.setNewestFirst(false).build())))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }
 
     @Test

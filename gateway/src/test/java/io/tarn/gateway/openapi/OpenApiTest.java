@@ -1,5 +1,10 @@
 package io.tarn.gateway.openapi;
 
+import org.junit.jupiter.api.BeforeAll;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.gateway.api.ApiMethod;
@@ -66,6 +71,32 @@ class OpenApiTest {
     @Test
     void signInNeedsNoToken() {
         assertThat(at("/paths/~1v1~1signIn/get/security")).isEqualTo(new JsonArray());
+    }
+
+    @Test
+    void everyPermissionOfARouteHasItsHolders() {
+        assertThat(DOCUMENT.getJsonObject("x-permission-holders").fieldNames())
+                .containsAll(ApiMethod.PUBLIC.stream().map(method -> method.permission().name()).toList());
+        assertThat(at("/x-permission-holders/BILLING_READ"))
+                .isEqualTo(JsonObject.of("roles", JsonArray.of("FINANCE", "OWNER"), "billingReader", true));
+        assertThat(at("/x-permission-holders/MACHINES_MANAGE"))
+                .isEqualTo(JsonObject.of("roles", JsonArray.of(), "billingReader", false));
+    }
+
+    @Test
+    void onlyAFieldThatAReplyCanLackIsOptional() {
+        String schemas = "/components/schemas/";
+        assertThat(at(schemas + "Consumption/properties/cpuUsedMillis/x-optional")).isEqualTo(true);
+        assertThat(at(schemas + "JobConsumption/properties/consumption/x-optional")).isEqualTo(true);
+        assertThat(List.of("Consumption/properties/cpuHeldMillis", "ListNodesResponse/properties/nodes"))
+                .allSatisfy(field -> assertThat(((JsonObject) at(schemas + field)).fieldNames())
+                        .doesNotContain("x-optional"));
+    }
+
+    /** The console's type check generates its types from this file. */
+    @BeforeAll
+    static void writeTheDocument() throws IOException {
+        Files.writeString(Path.of("target/openapi.json"), DOCUMENT.encodePrettily());
     }
 
     private static Object at(String pointer) {

@@ -1,5 +1,6 @@
 package io.tarn.system.harness;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -85,10 +86,24 @@ public record Rest(URI base, Map<String, String> headers) {
 
     /** The data of each server-sent event, as it comes. Closing the stream hangs up. */
     public Stream<JsonNode> events(String path) throws IOException, InterruptedException {
-        return HTTP.send(request(path).build(), HttpResponse.BodyHandlers.ofLines())
-                .body()
-                .filter(line -> line.startsWith("data:"))
-                .map(line -> parse(line.substring("data:".length())));
+        return data(HTTP.send(request(path).build(), HttpResponse.BodyHandlers.ofLines()).body()).map(Rest::parse);
+    }
+
+    /** The data of a watch's first event, or its refusal. Then it hangs up. */
+    Reply firstEvent(String path) {
+        try {
+            var response = HTTP.send(request(path).build(), HttpResponse.BodyHandlers.ofLines());
+            try (Stream<String> lines = response.body()) {
+                Stream<String> data = response.statusCode() == 200 ? data(lines).limit(1) : lines;
+                return new Reply(response.statusCode(), data.collect(joining()));
+            }
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static Stream<String> data(Stream<String> lines) {
+        return lines.filter(line -> line.startsWith("data:")).map(line -> line.substring("data:".length()));
     }
 
     private HttpRequest.Builder request(String path) {

@@ -1,5 +1,7 @@
 package io.tarn.system.harness;
 
+import java.util.Iterator;
+import io.grpc.ClientCall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,7 +76,7 @@ public enum Transport {
         return this == GRPC || !template(rule(method)).isEmpty();
     }
 
-    /** Calls with the caller's address and headers. A stream is sent one message, and read to its end. */
+    /** Calls with the caller's address and headers. A stream is sent one message, and read to its end; a watch, to its first reply. */
     public Answer call(Rest caller, MethodDescriptor<?, ?> method, Map<String, ?> fields) {
         ObjectNode request = Rest.JSON.valueToTree(fields);
         return this == REST ? overRest(caller, method, request) : overGrpc(caller, method, request);
@@ -93,10 +95,10 @@ public enum Transport {
         if (!inBody) {
             request.forEachEntry((name, value) -> query.add(name + "=" + value.asText()));
         }
-        Rest.Reply reply = caller.send(
-                rule.getPatternCase().name(),
-                query.isEmpty() ? path : path + "?" + String.join("&", query),
-                inBody ? request : null);
+        String target = query.isEmpty() ? path : path + "?" + String.join("&", query);
+        Rest.Reply reply = watches(method)
+                ? caller.firstEvent(target)
+                : caller.send(rule.getPatternCase().name(), target, inBody ? request : null);
         if (reply.status() != 200) {
             return new Answer(reply.refusal(), Rest.parse(reply.text()));
         }
@@ -112,13 +114,7 @@ public enum Transport {
                 .newBuilderForType();
         try {
             JsonFormat.parser().merge(request.toString(), message);
-            List<Message> replies = new ArrayList<>();
-            ClientCalls.blockingServerStreamingCall(
-                            channel(caller),
-                            method,
-                            CallOptions.DEFAULT.withDeadlineAfter(1, TimeUnit.MINUTES),
-                            message.build())
-                    .forEachRemaining(replies::add);
+            List<Message> replies = replies(caller, method, message.build());
             return new Answer(
                     "OK",
                     Rest.parse(
@@ -136,6 +132,24 @@ public enum Transport {
         } catch (InvalidProtocolBufferException e) {
             throw new AssertionError(e);
         }
+    }
+
+    private static List<Message> replies(Rest caller, MethodDescriptor<Message, Message> method, Message request) {
+        ClientCall<Message, Message> call =
+                channel(caller).newCall(method, CallOptions.DEFAULT.withDeadlineAfter(1, TimeUnit.MINUTES));
+        Iterator<Message> stream = ClientCalls.blockingServerStreamingCall(call, request);
+        List<Message> replies = new ArrayList<>();
+        if (watches(method)) {
+            replies.add(stream.next());
+            call.cancel("It may never end.", null);
+        } else {
+            stream.forEachRemaining(replies::add);
+        }
+        return replies;
+    }
+
+    private static boolean watches(MethodDescriptor<?, ?> method) {
+        return rule(method).getGet().endsWith(":watch");
     }
 
     private static Channel channel(Rest caller) {
