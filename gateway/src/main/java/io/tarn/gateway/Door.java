@@ -1,43 +1,36 @@
 package io.tarn.gateway;
 
-import com.google.common.io.Resources;
 import io.quarkus.vertx.http.runtime.filters.Filters;
-import io.tarn.gateway.api.ApiMethod;
 import io.tarn.gateway.grpc.GrpcCalls;
-import io.tarn.gateway.openapi.OpenApi;
+import io.tarn.gateway.pages.Pages;
+import io.tarn.gateway.rest.Cors;
 import io.tarn.gateway.rest.RestCalls;
+import io.tarn.gateway.sessions.SessionRoutes;
 import io.tarn.gateway.wire.Exchange;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.util.Map;
 import java.util.Objects;
 
-/** Sorts what arrives on the one port into gRPC, fixed documents, health and metrics, and REST. */
+/** Sorts what arrives on the one port into health and metrics, gRPC, signing in and out, pages, and REST. */
 @Singleton
 final class Door {
     /** Ahead of the other filters, which are only for health and metrics. */
     private static final int PRIORITY = 200;
 
     private final GrpcCalls grpc;
+    private final SessionRoutes sessions;
+    private final Cors cors;
+    private final Pages pages;
     private final RestCalls rest;
-    private final Map<String, Document> documents;
 
-    Door(GrpcCalls grpc, RestCalls rest) throws IOException {
+    Door(GrpcCalls grpc, SessionRoutes sessions, Cors cors, Pages pages, RestCalls rest) {
         this.grpc = grpc;
+        this.sessions = sessions;
+        this.cors = cors;
+        this.pages = pages;
         this.rest = rest;
-        this.documents = Map.of(
-                "/",
-                new Document(
-                        "text/html; charset=utf-8",
-                        Buffer.buffer(Resources.toByteArray(Resources.getResource(Door.class, "/home.html")))),
-                "/openapi.json",
-                new Document("application/json", OpenApi.of(ApiMethod.PUBLIC).toBuffer()));
     }
 
     void install(@Observes Filters filters) {
@@ -47,19 +40,24 @@ final class Door {
     private void route(RoutingContext routing) {
         HttpServerRequest request = routing.request();
         String path = Objects.requireNonNullElse(request.path(), "");
-        Document document = documents.get(path);
         if (path.startsWith("/q/")) {
             routing.next();
-        } else if (GrpcCalls.isGrpc(request)) {
-            grpc.answer(new Exchange(request), path);
-        } else if (document != null && request.method().equals(HttpMethod.GET)) {
-            Exchange exchange = new Exchange(request);
-            exchange.response().putHeader(HttpHeaders.CONTENT_TYPE, document.type());
-            exchange.end(document.content());
+            return;
+        }
+        Exchange exchange = new Exchange(request);
+        if (GrpcCalls.isGrpc(request)) {
+            grpc.answer(exchange, path);
+        } else if (SessionRoutes.has(path)) {
+            sessions.answer(exchange, path);
+        } else if (Cors.isPreflight(request)) {
+            cors.answerPreflight(exchange);
         } else {
-            rest.answer(new Exchange(request), path);
+            cors.share(exchange);
+            if (pages.has(request.method(), path)) {
+                pages.answer(exchange, path);
+            } else {
+                rest.answer(exchange, path);
+            }
         }
     }
-
-    private record Document(String type, Buffer content) {}
 }

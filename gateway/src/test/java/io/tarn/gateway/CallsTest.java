@@ -206,7 +206,7 @@ class CallsTest extends GatewayFixture {
     void documentsAndHealthAreOpenAndMetricsAreNot() {
         submit(operator(), job);
 
-        assertThat(Client.ANONYMOUS.get("/").text()).contains("<h1>Tarn</h1>");
+        assertThat(Client.ANONYMOUS.get("/").text()).contains("<title>Tarn</title>");
         assertThat(Client.ANONYMOUS.get("/openapi.json").json().getString("openapi"))
                 .startsWith("3.");
         assertThat(Client.ANONYMOUS.get("/q/health/ready").json().getString("status"))

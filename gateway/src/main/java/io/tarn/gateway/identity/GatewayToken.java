@@ -54,7 +54,7 @@ public final class GatewayToken {
     }
 
     /** A secret that every gateway, and nobody else, can work out from the text. */
-    String derive(String text) {
+    public String derive(String text) {
         return Hashing.hmacSha256(secret.getBytes(UTF_8))
                 .hashString(text, UTF_8)
                 .toString();

@@ -34,6 +34,11 @@ public final class CallLog {
         return new Entry(method, trace);
     }
 
+    /** For a call whose session gave it no token. */
+    public void unidentified(ApiMethod method, Trace trace, Throwable failure) {
+        start(method, trace).end(failure, false);
+    }
+
     /** For a request that names no method. */
     public void unrouted(String path, Trace trace, Reason reason) {
         calls.withTags("method", "unknown", "outcome", reason.name()).increment();

@@ -3,6 +3,7 @@ package io.tarn.gateway.rest;
 import com.google.protobuf.Message;
 import io.tarn.contracts.Refusal;
 import io.tarn.gateway.wire.Exchange;
+import io.tarn.gateway.wire.Problem;
 import io.tarn.gateway.wire.Replies;
 import io.tarn.kit.api.Requests;
 import io.vertx.core.Future;

@@ -1,13 +1,17 @@
 package io.tarn.gateway.rest;
 
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.LogPiece;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.gateway.api.ApiMethod;
 import io.tarn.gateway.pipeline.CallLog;
 import io.tarn.gateway.pipeline.Pipeline;
+import io.tarn.gateway.sessions.Sessions;
 import io.tarn.gateway.wire.Exchange;
+import io.tarn.gateway.wire.Problem;
 import io.tarn.gateway.wire.Replies;
+import io.tarn.kit.access.Access;
 import io.vertx.core.http.HttpHeaders;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -18,21 +22,34 @@ import java.util.Locale;
 public final class RestCalls {
     private final Routes routes = new Routes(ApiMethod.PUBLIC);
     private final Pipeline pipeline;
+    private final Sessions sessions;
     private final CallLog log;
 
-    RestCalls(Pipeline pipeline, CallLog log) {
+    RestCalls(Pipeline pipeline, Sessions sessions, CallLog log) {
         this.pipeline = pipeline;
+        this.sessions = sessions;
         this.log = log;
     }
 
     public void answer(Exchange exchange, String path) {
         Routes.Result result = routes.find(exchange.request().method().name(), path);
         if (result instanceof Routes.Found found) {
-            pipeline.run(found.route().method(), exchange, new RestRequests(exchange, found))
+            ApiMethod method = found.route().method();
+            authorize(method, exchange)
+                    .onItem()
+                    .transformToMulti(ready -> pipeline.run(method, exchange, new RestRequests(exchange, found)))
                     .subscribe(new Replies(exchange, format(exchange, found.route())));
         } else if (result instanceof Routes.Missing missing) {
             refuse(exchange, path, missing.allowed());
         }
+    }
+
+    private Uni<Void> authorize(ApiMethod method, Exchange exchange) {
+        return Access.needsToken(method.permission())
+                ? sessions.authorize(exchange)
+                        .onFailure()
+                        .invoke(failure -> log.unidentified(method, exchange.trace(), failure))
+                : Uni.createFrom().voidItem();
     }
 
     private static Replies.Format format(Exchange exchange, Route route) {
@@ -58,9 +75,7 @@ public final class RestCalls {
             problem = Problem.of(new Refusal(
                     Reason.NOT_FOUND, "There is no route " + Refusal.quote(path) + ". /openapi.json lists them."));
         } else {
-            String methods = String.join(", ", allowed);
-            exchange.response().putHeader(HttpHeaders.ALLOW, methods);
-            problem = new Problem(405, new Refusal(Reason.NOT_SUPPORTED, "This route takes only " + methods + "."));
+            problem = Problem.wrongMethod(exchange, String.join(", ", allowed));
         }
         log.unrouted(path, exchange.trace(), problem.refusal().reason());
         problem.send(exchange);

@@ -1,8 +1,8 @@
-package io.tarn.gateway.rest;
+package io.tarn.gateway.wire;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
-import io.tarn.gateway.wire.Exchange;
 import io.tarn.kit.api.Trace;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -11,8 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A refusal as RFC 9457 has it. */
-record Problem(int status, Refusal refusal) {
-    static Problem of(Refusal refusal) {
+public record Problem(int status, Refusal refusal) {
+    public static Problem of(Refusal refusal) {
         int status = switch (refusal.code()) {
             case INVALID_ARGUMENT, OUT_OF_RANGE -> 400;
             case UNAUTHENTICATED -> 401;
@@ -26,7 +26,13 @@ record Problem(int status, Refusal refusal) {
         return new Problem(status, refusal);
     }
 
-    JsonObject body(Trace trace) {
+    /** Also names the route's methods in the response. */
+    public static Problem wrongMethod(Exchange exchange, String allowed) {
+        exchange.response().putHeader(HttpHeaders.ALLOW, allowed);
+        return new Problem(405, new Refusal(Reason.NOT_SUPPORTED, "This route takes only " + allowed + "."));
+    }
+
+    public JsonObject body(Trace trace) {
         return new JsonObject()
                 .put("title", HttpResponseStatus.valueOf(status).reasonPhrase())
                 .put("status", status)
@@ -44,7 +50,7 @@ record Problem(int status, Refusal refusal) {
         };
     }
 
-    void send(Exchange exchange) {
+    public void send(Exchange exchange) {
         exchange.response()
                 .setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")

@@ -1,4 +1,4 @@
-package io.tarn.gateway.rest;
+package io.tarn.gateway.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
