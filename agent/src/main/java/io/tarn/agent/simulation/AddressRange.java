@@ -67,6 +67,11 @@ public final class AddressRange {
         return spell(first.add(BigInteger.valueOf(place)));
     }
 
+    @Override
+    public String toString() {
+        return text;
+    }
+
     private String spell(BigInteger address) {
         return InetAddresses.toAddrString(
                 ipv4 ? InetAddresses.fromIPv4BigInteger(address) : InetAddresses.fromIPv6BigInteger(address));

@@ -17,15 +17,10 @@ import java.util.SplittableRandom;
 /** Makes up a simulated machine's reading: what its runs use, over a small load that its fingerprint seeds. */
 final class SimulatedReadings {
     private static final long DISK_BYTES = 2L << 40;
-    private static final double IDLE_WATTS = 60;
     private static final double MOST_WATTS = 400;
 
     /** A run that is under way. */
-    record Load(String runId, SimulatedUse use, Duration age) {
-        double of(Wave wave) {
-            return wave.at(SimulatedUse.seconds(age));
-        }
-    }
+    record Load(String runId, SimulatedUse use, Duration age) {}
 
     private SimulatedReadings() {}
 
@@ -37,8 +32,8 @@ final class SimulatedReadings {
         double cpusUsed = cpus * 0.02 * drift;
         double memoryUsed = memory * 0.02 * drift;
         for (Load load : loads) {
-            cpusUsed += load.of(load.use().cpuMillis());
-            memoryUsed += load.of(load.use().memoryBytes());
+            cpusUsed += load.use().cpuMillisAt(load.age());
+            memoryUsed += load.use().memoryBytesAt(load.age());
         }
         boolean full = health.getFaultsList().stream().anyMatch(fault -> fault.getKind() == Fault.Kind.DISK_FULL);
         double diskUsed = random.nextDouble(0.1, 0.4) + 0.01 * drift;
@@ -63,22 +58,24 @@ final class SimulatedReadings {
             device.setHealthy(fault.isEmpty())
                     .setProblem(fault.map(Fault::getMessage).orElse(""));
             double idleCelsius = random.nextDouble(26, 34) + 4 * drift;
+            double idleWatts = random.nextDouble(48, 60) + 8 * drift;
             if (fault.isEmpty() || fault.get().getKind() != Fault.Kind.DEVICE_MISSING) {
-                measure(device, loads, idleCelsius);
+                measure(device, loads, idleCelsius, idleWatts);
             }
             reading.addAccelerators(device);
         }
         return reading.build();
     }
 
-    private static void measure(AcceleratorReading.Builder device, List<Load> loads, double idleCelsius) {
+    private static void measure(AcceleratorReading.Builder device, List<Load> loads, double idleCelsius, double idleWatts) {
         AcceleratorReading identity = device.build();
         double percent = 0;
         long memory = 0;
         for (Load load : loads) {
-            if (load.use().holds(identity)) {
-                percent = Math.min(percent + load.of(load.use().gpuPercent()), 100);
-                memory = Math.min(memory + (long) load.of(load.use().gpuMemoryBytes()), DEVICE_MEMORY_BYTES);
+            int place = load.use().placeOf(identity);
+            if (place >= 0) {
+                percent = Math.min(percent + load.use().gpuPercentAt(place, load.age()), 100);
+                memory = Math.min(memory + load.use().gpuMemoryBytesAt(place, load.age()), DEVICE_MEMORY_BYTES);
             }
         }
         device.setUtilizationPercent(Math.rint(percent))
@@ -91,7 +88,7 @@ final class SimulatedReadings {
                 .setMaxOperatingTemperatureCelsius(85)
                 .setSlowdownTemperatureCelsius(89)
                 .setShutdownTemperatureCelsius(92)
-                .setPowerWatts(Math.rint(IDLE_WATTS + (MOST_WATTS - IDLE_WATTS) * percent / 100))
+                .setPowerWatts(Math.rint(idleWatts + (MOST_WATTS - idleWatts) * percent / 100))
                 .setPowerLimitWatts(MOST_WATTS)
                 .setSmClockMhz(percent > 0 ? 1410 : 210)
                 .setMemoryClockMhz(1593)

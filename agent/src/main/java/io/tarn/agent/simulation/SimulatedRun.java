@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param use empty if it does not start
  */
-record SimulatedRun(Duration length, Cause cause, int exitCode, String message, Optional<SimulatedUse> use) {
+record SimulatedRun(Duration length, Cause cause, int exitCode, String message, Optional<SimulatedUse> use, Optional<SimulatedLog> log) {
     static final int ENDED_BY_TERM = 143;
 
     private static final int ENDED_BY_KILL = 137;
@@ -29,27 +29,29 @@ record SimulatedRun(Duration length, Cause cause, int exitCode, String message, 
             return refused(
                     "This machine is simulated and starts no process: it runs only `sleep N`, with N in seconds.");
         }
+        Duration length = Duration.ofNanos(
+                new BigDecimal(command.get(1)).movePointRight(9).longValue());
         Optional<SimulatedUse> use;
+        Optional<SimulatedLog> log;
         try {
             use = Optional.of(SimulatedUse.of(spec));
+            log = SimulatedLog.of(spec, length);
         } catch (Refusal e) {
             return refused(String.valueOf(e.getMessage()));
         }
         if (use.get().outOfMemory()) {
             String message = "It was killed for using more than its memory limit of "
                     + Quantities.describeBytes(spec.getMemoryBytes()) + " (simulated).";
-            return new SimulatedRun(Duration.ZERO, Cause.EXITED, ENDED_BY_KILL, message, use);
+            return new SimulatedRun(Duration.ZERO, Cause.EXITED, ENDED_BY_KILL, message, use, log);
         }
-        Duration length = Duration.ofNanos(
-                new BigDecimal(command.get(1)).movePointRight(9).longValue());
         Duration limit = Duration.ofSeconds(
                 spec.getTimeLimit().getSeconds(), spec.getTimeLimit().getNanos());
         return limit.isZero() || length.compareTo(limit) <= 0
-                ? new SimulatedRun(length, Cause.EXITED, 0, "", use)
-                : new SimulatedRun(limit, Cause.TIME_LIMIT, ENDED_BY_TERM, "", use);
+                ? new SimulatedRun(length, Cause.EXITED, 0, "", use, log)
+                : new SimulatedRun(limit, Cause.TIME_LIMIT, ENDED_BY_TERM, "", use, log);
     }
 
     private static SimulatedRun refused(String why) {
-        return new SimulatedRun(Duration.ZERO, Cause.START_FAILED, 0, why, Optional.empty());
+        return new SimulatedRun(Duration.ZERO, Cause.START_FAILED, 0, why, Optional.empty(), Optional.empty());
     }
 }

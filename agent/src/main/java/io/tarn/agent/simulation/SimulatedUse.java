@@ -3,6 +3,7 @@ package io.tarn.agent.simulation;
 import static java.util.stream.Collectors.joining;
 
 import io.tarn.agent.journal.Entry;
+import io.tarn.agent.simulation.Variety.Figure;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.api.v1.AcceleratorReading;
 import io.tarn.api.v1.RunReading;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 /**
  * What a simulated run uses: the peaks that its environment names, or else ones that its job's id seeds.
  *
- * @param gpuPercent like gpuMemoryBytes, of each of its accelerators
+ * @param gpuPercent like gpuMemoryBytes, the most that any of its accelerators has
  * @param uuids one for each of the indexes, or none
  * @param outOfMemory it wanted more memory than it asked for
  */
@@ -31,18 +32,19 @@ record SimulatedUse(
         Wave gpuMemoryBytes,
         List<Integer> indexes,
         List<String> uuids,
-        boolean outOfMemory) {
+        boolean outOfMemory,
+        Variety variety) {
     static final long DEVICE_MEMORY_BYTES = 80L << 30;
 
-    private static final String CPUS = "TARN_SIMULATED_CPUS";
-    private static final String MEMORY = "TARN_SIMULATED_MEMORY";
-    private static final String GPU_PERCENT = "TARN_SIMULATED_GPU_PERCENT";
-    private static final String GPU_MEMORY = "TARN_SIMULATED_GPU_MEMORY";
+    private static final String CPUS = Figure.CPUS.variable();
+    private static final String MEMORY = Figure.MEMORY.variable();
+    private static final String GPU_PERCENT = Figure.GPU_PERCENT.variable();
+    private static final String GPU_MEMORY = Figure.GPU_MEMORY.variable();
     private static final String PEAKS = "peaks";
     private static final String INDEXES = "indexes";
     private static final String UUIDS = "uuids";
+    private static final String VARIETY = "variety";
     private static final double IDLE_PERCENT = 1;
-    private static final double DIP = 0.1;
 
     /** @throws Refusal naming a variable that cannot be read */
     static SimulatedUse of(RunSpec run) {
@@ -74,19 +76,20 @@ record SimulatedUse(
             random.nextInt(100, 600),
             memory > run.getMemoryBytes() ? 1 : 0
         };
-        return of(peaks, run.getAcceleratorIndexesList(), run.getAcceleratorUuidsList());
+        return of(peaks, run.getAcceleratorIndexesList(), run.getAcceleratorUuidsList(), Variety.of(run));
     }
 
-    private static SimulatedUse of(double[] peaks, List<Integer> indexes, List<String> uuids) {
+    private static SimulatedUse of(double[] peaks, List<Integer> indexes, List<String> uuids, Variety variety) {
         double period = peaks[4];
         return new SimulatedUse(
-                new Wave(peaks[0], DIP, period),
-                new Wave(peaks[1], DIP, 3 * period),
-                new Wave(peaks[2], DIP, period),
-                new Wave(peaks[3], DIP, 3 * period),
+                variety.wave(Figure.CPUS, peaks[0], period),
+                variety.wave(Figure.MEMORY, peaks[1], 3 * period),
+                variety.wave(Figure.GPU_PERCENT, peaks[2], period),
+                variety.wave(Figure.GPU_MEMORY, peaks[3], 3 * period),
                 indexes,
                 uuids,
-                peaks[5] > 0);
+                peaks[5] > 0,
+                variety);
     }
 
     /** Empty for a run that never started, or that an earlier release did. */
@@ -97,7 +100,8 @@ record SimulatedUse(
                         words(entry.value(INDEXES).orElse(""))
                                 .map(Integer::valueOf)
                                 .toList(),
-                        words(entry.value(UUIDS).orElse("")).toList()));
+                        words(entry.value(UUIDS).orElse("")).toList(),
+                        entry.value(VARIETY).map(Variety::parse).orElse(Variety.NONE)));
     }
 
     /** For the journal. */
@@ -109,23 +113,44 @@ record SimulatedUse(
                 gpuMemoryBytes.peak(),
                 cpuMillis.periodSeconds(),
                 outOfMemory ? 1 : 0);
-        return Map.of(PEAKS, line(peaks), INDEXES, line(indexes.stream()), UUIDS, line(uuids.stream()));
+        return Map.of(PEAKS, line(peaks), INDEXES, line(indexes.stream()), UUIDS, line(uuids.stream()), VARIETY, variety.line());
     }
 
     boolean holds(AcceleratorReading device) {
-        return uuids.isEmpty() ? indexes.contains(device.getIndex()) : uuids.contains(device.getUuid());
+        return placeOf(device) >= 0;
+    }
+
+    /** Among the run's own, or -1. */
+    int placeOf(AcceleratorReading device) {
+        return uuids.isEmpty() ? indexes.indexOf(device.getIndex()) : uuids.indexOf(device.getUuid());
+    }
+
+    double cpuMillisAt(Duration age) {
+        return variety.sample(Figure.CPUS, cpuMillis, 0, seconds(age));
+    }
+
+    double memoryBytesAt(Duration age) {
+        return variety.sample(Figure.MEMORY, memoryBytes, 0, seconds(age));
+    }
+
+    double gpuPercentAt(int place, Duration age) {
+        return variety.sample(Figure.GPU_PERCENT, gpuPercentOf(place), place, seconds(age));
+    }
+
+    long gpuMemoryBytesAt(int place, Duration age) {
+        return (long) variety.sample(Figure.GPU_MEMORY, gpuMemoryOf(place), place, seconds(age));
     }
 
     RunReading reading(String runId, Duration age) {
-        double seconds = seconds(age);
         RunReading.Builder reading = RunReading.newBuilder()
                 .setRunId(runId)
-                .setCpuMillis((int) cpuMillis.at(seconds))
-                .setMemoryBytes((long) memoryBytes.at(seconds))
+                .setCpuMillis((int) cpuMillisAt(age))
+                .setMemoryBytes((long) memoryBytesAt(age))
                 .setSoFar(usage(age));
         if (!indexes.isEmpty()) {
-            reading.setAcceleratorUtilizationPercent(Math.rint(gpuPercent.at(seconds)))
-                    .setAcceleratorMemoryBytes(indexes.size() * (long) gpuMemoryBytes.at(seconds));
+            double percents = places().mapToDouble(place -> gpuPercentAt(place, age)).sum();
+            reading.setAcceleratorUtilizationPercent(Math.rint(percents / indexes.size()))
+                    .setAcceleratorMemoryBytes(places().mapToLong(place -> gpuMemoryBytesAt(place, age)).sum());
         }
         return reading.build();
     }
@@ -147,20 +172,39 @@ record SimulatedUse(
         if (indexes.isEmpty()) {
             return usage.build();
         }
-        RunUsage.AcceleratorUse each = RunUsage.AcceleratorUse.newBuilder()
+        places().forEach(place -> usage.addAccelerators(deviceUse(place, seconds)));
+        return usage.setAcceleratorUtilizationPercent(
+                        gpuPercent.times(shares(Figure.GPU_PERCENT) / indexes.size()).until(seconds))
+                .setAcceleratorMemoryBytes(gpuMemoryBytes.times(shares(Figure.GPU_MEMORY)).until(seconds))
+                .build();
+    }
+
+    private RunUsage.AcceleratorUse deviceUse(int place, double seconds) {
+        return RunUsage.AcceleratorUse.newBuilder()
+                .setIndex(indexes.get(place))
+                .setUuid(place < uuids.size() ? uuids.get(place) : "")
                 .setMeasuredSeconds(seconds)
-                .setIdleSeconds(gpuPercent.secondsBelow(IDLE_PERCENT, seconds))
-                .setUtilizationPercent(gpuPercent.until(seconds))
-                .setMemoryBytes(gpuMemoryBytes.until(seconds))
+                .setIdleSeconds(gpuPercentOf(place).secondsBelow(IDLE_PERCENT, seconds))
+                .setUtilizationPercent(gpuPercentOf(place).until(seconds))
+                .setMemoryBytes(gpuMemoryOf(place).until(seconds))
                 .setMemoryTotalBytes(DEVICE_MEMORY_BYTES)
                 .build();
-        IntStream.range(0, indexes.size())
-                .forEach(place -> usage.addAccelerators(each.toBuilder()
-                        .setIndex(indexes.get(place))
-                        .setUuid(place < uuids.size() ? uuids.get(place) : "")));
-        return usage.setAcceleratorUtilizationPercent(each.getUtilizationPercent())
-                .setAcceleratorMemoryBytes(gpuMemoryBytes.times(indexes.size()).until(seconds))
-                .build();
+    }
+
+    private Wave gpuPercentOf(int place) {
+        return gpuPercent.times(variety.share(Figure.GPU_PERCENT, place));
+    }
+
+    private Wave gpuMemoryOf(int place) {
+        return gpuMemoryBytes.times(variety.share(Figure.GPU_MEMORY, place));
+    }
+
+    private double shares(Figure figure) {
+        return places().mapToDouble(place -> variety.share(figure, place)).sum();
+    }
+
+    private IntStream places() {
+        return IntStream.range(0, indexes.size());
     }
 
     static double seconds(Duration age) {

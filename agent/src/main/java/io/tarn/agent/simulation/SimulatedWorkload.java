@@ -6,6 +6,7 @@ import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Workload;
 import io.tarn.agent.simulation.SimulatedReadings.Load;
 import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.LogChunk;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.RunEnd;
@@ -32,6 +33,7 @@ import java.util.function.Consumer;
 final class SimulatedWorkload implements Workload {
     private static final String DUE = "due";
     private static final int MOST_REPORTED = 1000;
+    private static final int MOST_LOG_BYTES = 1 << 20;
     private static final Duration MEMORY = Duration.ofDays(1);
 
     private final Loop loop;
@@ -43,6 +45,8 @@ final class SimulatedWorkload implements Workload {
     private static final class Run {
         final Entry entry;
         final Optional<SimulatedUse> use;
+        final Optional<SimulatedLog> log;
+        SimulatedLog.Position logStored = SimulatedLog.Position.START;
         boolean startStored;
         boolean ended;
         Runnable cancelTimer = () -> {};
@@ -50,6 +54,7 @@ final class SimulatedWorkload implements Workload {
         Run(Entry entry) {
             this.entry = entry;
             this.use = SimulatedUse.in(entry);
+            this.log = SimulatedLog.in(entry);
         }
 
         Duration age(Instant then) {
@@ -57,6 +62,15 @@ final class SimulatedWorkload implements Workload {
                     .filter(then::isAfter)
                     .map(start -> Duration.between(start, then))
                     .orElse(Duration.ZERO);
+        }
+
+        /** How far it has come by then. */
+        Duration progress(Instant then) {
+            return age(ended || then.isAfter(due()) ? due() : then);
+        }
+
+        boolean hasLogAfter(SimulatedLog.Position position, Instant now) {
+            return log.filter(lines -> lines.hasMore(position, progress(now))).isPresent();
         }
 
         Instant due() {
@@ -123,6 +137,8 @@ final class SimulatedWorkload implements Workload {
     @Override
     public Report nextReport() {
         Report.Builder report = Report.newBuilder();
+        Instant now = Instant.now();
+        int logBytes = 0;
         for (Run run : runs.values()) {
             if (report.getStartedCount() + report.getEndedCount() >= MOST_REPORTED) {
                 break;
@@ -134,12 +150,19 @@ final class SimulatedWorkload implements Workload {
                                 .setRunId(run.entry.runId())
                                 .setTime(Entry.timestamp(start))));
             }
-            if (run.ended) {
+            SimulatedLog.Position sent = run.logStored;
+            if (logBytes < MOST_LOG_BYTES && run.hasLogAfter(sent, now)) {
+                LogChunk chunk = run.log.orElseThrow().chunk(run.entry.runId(), sent, run.progress(now));
+                report.addLogs(chunk);
+                logBytes += chunk.getSerializedSize();
+                sent = sent.after(chunk);
+            }
+            if (run.ended && !run.hasLogAfter(sent, now)) {
                 RunEnd lost = RunEnd.newBuilder()
                         .setRunId(run.entry.runId())
                         .setCause(Cause.LOST)
                         .build();
-                RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due()));
+                RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due())).setLogBytes(sent.bytes());
                 run.use.ifPresent(use -> end.setUsage(use.usage(run.age(run.due()))));
                 report.addEnded(end.getCause() == Cause.LOST ? end.clearExitCode() : end);
             }
@@ -153,6 +176,13 @@ final class SimulatedWorkload implements Workload {
             Run run = runs.get(start.getRunId());
             if (run != null) {
                 run.startStored = true;
+            }
+        }
+        for (LogChunk chunk : report.getLogsList()) {
+            Run run = runs.get(chunk.getRunId());
+            if (run != null && run.logStored.bytes() == chunk.getOffset()) {
+                run.logStored = run.logStored.after(chunk);
+                awaitNextLine(run);
             }
         }
         for (RunEnd end : report.getEndedList()) {
@@ -244,6 +274,7 @@ final class SimulatedWorkload implements Workload {
             values.put(Entry.EXIT, Integer.toString(plan.exitCode()));
         }
         plan.use().ifPresent(use -> values.putAll(use.values()));
+        plan.log().ifPresent(log -> values.putAll(log.values()));
         write(spec.getRunId(), values);
     }
 
@@ -270,13 +301,30 @@ final class SimulatedWorkload implements Workload {
 
     private Run track(Entry entry) {
         Run run = new Run(entry);
-        runs.put(entry.runId(), run);
+        Run before = runs.put(entry.runId(), run);
+        if (before != null) {
+            run.logStored = before.logStored;
+        }
         run.cancelTimer = loop.after(Duration.between(Instant.now(), run.due()), () -> {
             run.ended = true;
             news.run();
         });
         news.run();
         return run;
+    }
+
+    private void awaitNextLine(Run run) {
+        Instant due = run.entry.start().orElseThrow().plus(run.log.orElseThrow().timeOf(run.logStored.lines()));
+        if (!run.ended && due.isBefore(run.due())) {
+            // The loop's clock is not the wall's, and a wake-up that came early would be the last.
+            loop.after(Duration.between(Instant.now(), due), () -> {
+                if (Instant.now().isBefore(due)) {
+                    awaitNextLine(run);
+                } else {
+                    news.run();
+                }
+            });
+        }
     }
 
     private boolean isNew(String id) {
