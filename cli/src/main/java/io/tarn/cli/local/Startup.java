@@ -19,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Waits on an installation that is starting, and gives up as soon as one of its processes does. */
-final class Startup {
-    static final Duration FOR_A_STEP = Duration.ofMinutes(2);
+public final class Startup {
+    public static final Duration FOR_A_STEP = Duration.ofMinutes(2);
 
     private static final Duration FOR_PROCESSES = Duration.ofMinutes(10);
 
@@ -43,7 +43,7 @@ final class Startup {
     }
 
     /** Whether the condition came true in time. */
-    boolean within(Duration limit, BooleanSupplier condition) throws InterruptedException {
+    public boolean within(Duration limit, BooleanSupplier condition) throws InterruptedException {
         return Waiting.until(limit, () -> {
             for (String failure : table.failures()) {
                 throw new Failure(failure);
@@ -56,7 +56,7 @@ final class Startup {
     }
 
     /** Repeats a call while a service is unavailable, or refuses because it has yet to hear from another. */
-    <T> T patiently(Supplier<T> call, Reason... passing) throws InterruptedException {
+    public <T> T patiently(Supplier<T> call, Reason... passing) throws InterruptedException {
         Set<Reason> reasons = EnumSet.of(Reason.UNAVAILABLE, passing);
         List<T> answer = new ArrayList<>();
         boolean answered = within(

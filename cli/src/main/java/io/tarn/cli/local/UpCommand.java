@@ -6,6 +6,7 @@ import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Api;
+import io.tarn.cli.demo.Demo;
 import io.tarn.cli.signin.SignIn;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
@@ -37,6 +38,11 @@ public final class UpCommand implements Callable<Integer> {
     @Nullable
     Integer port;
 
+    @Option(
+            names = "--demo",
+            description = "Add a simulated fleet to try things on. Its charges stay in the ledger for good.")
+    boolean demo;
+
     public UpCommand(Session session) {
         this.session = session;
         this.shell = session.shell();
@@ -57,6 +63,9 @@ public final class UpCommand implements Callable<Integer> {
                 runFirstJob(Instant.EPOCH);
             } else {
                 start();
+            }
+            if (demo) {
+                addDemo();
             }
             welcome();
         });
@@ -125,21 +134,19 @@ public final class UpCommand implements Callable<Integer> {
         }
     }
 
-    private void welcome() {
-        shell.print("");
-        shell.print("Tarn is running at " + session.signIns().localAdmin().address());
-        shell.print("This command is signed in as platform-admin, in project " + PoolPlan.PROJECT + ".");
-        if (table.find(Keycloak.NAME).isPresent()) {
-            shell.print("To sign in as a person, run './tarn login': the user is admin, and the password is in "
-                    + home.secretFile(Realm.ADMIN_PASSWORD));
-            shell.print("Add people at http://" + Ports.read(home).address(Keycloak.NAME) + "/admin/tarn/console");
-        } else {
-            shell.print("To sign in as a person of your Keycloak realm, run './tarn login'.");
+    private void addDemo() throws InterruptedException {
+        try (Api api = new Api(session.signIns().localAdmin(), shell)) {
+            new Demo(api, shell, startup, home.simulator()).add();
         }
-        shell.print("");
-        shell.print("Try next:");
-        shell.print("  ./tarn job run --pool local -- sh -c 'echo hi; exit 3'");
-        shell.print("  ./tarn node list --pool local");
-        shell.print("  ./tarn machine simulate --flavor sim-gpu --count 4 --gpus 8");
+    }
+
+    private void welcome() {
+        new Welcome(
+                        session.signIns().localAdmin().address().toString(),
+                        table.find(Keycloak.NAME).map(entry -> Ports.read(home).address(Keycloak.NAME)),
+                        home.secretFile(Realm.ADMIN_PASSWORD),
+                        demo)
+                .lines()
+                .forEach(shell::print);
     }
 }

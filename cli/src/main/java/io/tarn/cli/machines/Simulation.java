@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.tarn.agent.simulation.AddressRange;
 import io.tarn.agent.simulation.SimulatedMachines;
 import io.tarn.agent.simulation.Simulator;
-import io.tarn.agent.v1.EnrolResponse;
-import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.Flavor;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.GetFlavorRequest;
@@ -115,18 +113,9 @@ final class Simulation {
         Api api = session.api();
         Shell shell = session.shell();
         SimulatedMachines machines = prepareFlavor(api);
-        String joinToken = api.change(
-                        MachineServiceGrpc.getCreateJoinTokenMethod(),
-                        CreateJoinTokenRequest.newBuilder()
-                                .setApprove(true)
-                                .setFlavor(flavor)
-                                .build())
-                .getToken();
         boolean supervised = session.signIns().isLocal(api.address());
         Path folder = folder(session);
-        List<String> ids = Simulator.enrol(api.address().uri(), folder, joinToken, machines).stream()
-                .map(EnrolResponse::getMachineId)
-                .toList();
+        List<String> ids = SimulatedEnrolments.add(api, folder, machines, true);
         if (supervised || Simulator.isRunning(folder)) {
             ListMachinesResponse added = awaitConnected(api, shell, Set.copyOf(ids));
             output.print(shell, added, MachineViews.table().lines(added.getMachinesList()));
