@@ -1,6 +1,5 @@
 package io.tarn.scheduler;
 
-import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobExplanation;
 import io.tarn.api.v1.Pool;
 import io.tarn.scheduler.model.AccountUse;
@@ -22,7 +21,7 @@ import io.tarn.scheduler.planning.Board;
 import io.tarn.scheduler.planning.Cycle;
 import io.tarn.scheduler.planning.Rules;
 import io.tarn.scheduler.queue.Parked;
-import io.tarn.scheduler.reasons.Survey;
+import io.tarn.scheduler.reasons.Prospect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -223,14 +222,9 @@ public final class Scheduler {
         return at(now).explain(job);
     }
 
-    /** What would keep a job that is not queued from starting now, if it preempted nothing. */
-    public Optional<Wait> obstacle(Ticket job, Instant now) {
-        return Optional.of(why(job, now)).filter(wait -> wait.cause() != Job.WaitCause.WAIT_CAUSE_UNSPECIFIED);
-    }
-
-    /** Every node, by what keeps the job off it. */
-    public List<JobExplanation.NodeGroup> survey(Ticket job, Instant now) {
-        return new Survey(board, job, now).groups(Integer.MAX_VALUE);
+    /** For a job that is not queued. */
+    public Prospect prospect(Ticket job, Instant now) {
+        return at(now).reasons.prospect(job);
     }
 
     /** The whole queue's first, then its users' by name. */

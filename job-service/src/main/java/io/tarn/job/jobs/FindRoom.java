@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import com.google.protobuf.util.Durations;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.FindRoomRequest;
 import io.tarn.api.v1.Job;
@@ -13,16 +12,12 @@ import io.tarn.kit.api.Call;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.store.Database;
-import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.QueuePolicy;
-import io.tarn.scheduler.model.TaskArray;
-import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.model.Wait;
+import io.tarn.scheduler.reasons.Prospect;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Asks the scheduler about a job that nobody has submitted. */
@@ -41,12 +36,12 @@ final class FindRoom {
     Uni<Room> find(Call call, FindRoomRequest request) {
         SubmitJobRequest job = asSubmitted(request);
         Demand demand = JobRequests.demand(job, call.caller().isPlatformAdmin());
-        Account account = new Account(job.getQueue(), call.caller().name().toLowerCase(Locale.ROOT));
         return pools.idOf(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.transact(transaction -> writers.readState(
                         transaction,
                         poolId,
-                        state -> Uni.createFrom().item(room(state, job, demand, account, transaction.now())))));
+                        state -> Uni.createFrom()
+                                .item(room(state, job, demand, call.caller().name(), transaction.now())))));
     }
 
     private static SubmitJobRequest asSubmitted(FindRoomRequest request) {
@@ -63,20 +58,18 @@ final class FindRoom {
         return (request.hasTimeLimit() ? job.setTimeLimit(request.getTimeLimit()) : job).build();
     }
 
-    private static Room room(PoolState state, SubmitJobRequest asked, Demand demand, Account account, Instant now) {
+    private static Room room(PoolState state, SubmitJobRequest asked, Demand demand, String user, Instant now) {
         Decision<SubmitJobRequest> admitted = state.rules().admit(asked, demand);
         SubmitJobRequest job =
                 admitted instanceof Decision.Accepted<SubmitJobRequest> accepted ? accepted.plan() : asked;
-        Duration timeLimit =
-                job.hasTimeLimit() ? Duration.ofMillis(Durations.toMillis(job.getTimeLimit())) : Ticket.NO_TIME_LIMIT;
-        Ticket ticket = new Ticket("", state.lastSequence + 1, 0, account, demand, timeLimit, TaskArray.NONE, 0);
+        Prospect prospect =
+                state.scheduler.prospect(new Needs(job, demand).ticket("", state.lastSequence + 1, user, null, 0), now);
         Optional<Wait> wait = overLimit(admitted)
                 .or(() -> state.admission()
-                        .check(account.queue(), demand)
+                        .check(job.getQueue(), demand)
                         .map(never -> new Wait(Job.WaitCause.NEVER_FITS, never.getMessage())))
-                .or(() -> state.scheduler.obstacle(ticket, now));
-        Room.Builder room =
-                Room.newBuilder().setFits(wait.isEmpty()).addAllNodeGroups(state.scheduler.survey(ticket, now));
+                .or(prospect::obstacle);
+        Room.Builder room = Room.newBuilder().setFits(wait.isEmpty()).addAllNodeGroups(prospect.nodeGroups());
         wait.ifPresent(why -> room.setWaitCause(why.cause()).setWaitReason(why.reason()));
         return room.build();
     }

@@ -11,9 +11,7 @@ import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.store.Transaction;
-import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Placement;
-import io.tarn.scheduler.model.TaskArray;
 import io.tarn.scheduler.model.Ticket;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embedded;
@@ -28,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -237,16 +234,7 @@ public class JobRow {
     }
 
     Ticket ticket() {
-        return new Ticket(
-                id,
-                sequence,
-                needs.priority,
-                // Reservations name their users in lower case.
-                new Account(needs.queue, userName.toLowerCase(Locale.ROOT)),
-                needs.demand(),
-                needs.timeLimit(),
-                arrayId == null ? TaskArray.NONE : new TaskArray(arrayId, needs.maxRunning),
-                requestBytes);
+        return needs.ticket(id, sequence, userName, arrayId, requestBytes);
     }
 
     Placement placement() {

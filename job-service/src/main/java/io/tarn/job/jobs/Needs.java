@@ -2,10 +2,13 @@ package io.tarn.job.jobs;
 
 import com.google.protobuf.util.Durations;
 import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
+import io.tarn.scheduler.model.TaskArray;
 import io.tarn.scheduler.model.Ticket;
 import jakarta.persistence.Embeddable;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +60,19 @@ class Needs {
                 Set.of(askedNodes),
                 trusted,
                 workdir);
+    }
+
+    Ticket ticket(String id, long sequence, String userName, @Nullable String arrayId, int requestBytes) {
+        return new Ticket(
+                id,
+                sequence,
+                priority,
+                // Reservations name their users in lower case.
+                new Account(queue, userName.toLowerCase(Locale.ROOT)),
+                demand(),
+                timeLimit(),
+                arrayId == null ? TaskArray.NONE : new TaskArray(arrayId, maxRunning),
+                requestBytes);
     }
 
     Duration timeLimit() {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -33,7 +34,19 @@ public final class Reasons {
         this.now = now;
     }
 
+    public Prospect prospect(Ticket job) {
+        Survey survey = new Survey(board, job, now);
+        return new Prospect(
+                Optional.of(why(job, () -> survey))
+                        .filter(wait -> wait.cause() != Job.WaitCause.WAIT_CAUSE_UNSPECIFIED),
+                survey.groups(Integer.MAX_VALUE));
+    }
+
     public Wait why(Ticket job) {
+        return why(job, () -> new Survey(board, job, now));
+    }
+
+    private Wait why(Ticket job, Supplier<Survey> survey) {
         Optional<Parked> parked = board.queue.parked(job);
         if (parked.isPresent()) {
             return parked.get().why();
@@ -42,7 +55,7 @@ public final class Reasons {
         if (claim.isPresent()) {
             return claim.get().preempting()
                     ? new Wait(Job.WaitCause.PREEMPTING, "other jobs are stopping to make room for it")
-                    : new Survey(board, job, now).why();
+                    : survey.get().why();
         }
         if (board.limits().isThrottled(job)) {
             return new Wait(
@@ -54,7 +67,7 @@ public final class Reasons {
                 ? overLimit(job, reached)
                 : surveyed.computeIfAbsent(
                         new Alike(job.account(), job.demand(), job.timeLimit()),
-                        key -> new Survey(board, job, now).why());
+                        key -> survey.get().why());
     }
 
     private static Wait overLimit(Ticket job, Limits.Reached reached) {
