@@ -31,12 +31,14 @@ final class IdleReports {
 
     /**
      * A run keeps only its sums, so one that is partly within the span has its idle time spread evenly over its length.
-     * A share of a device counts as that part of the device's seconds.
+     * A share of a device counts as that part of the device's seconds. The devices that an exclusive job did
+     * not ask for are barred to every job, so they are idle without being measured.
      */
     private static final String QUERY = """
             with runs as (
                 select %s, hourly / nullif(node_accelerators, 0) as price, currency,
                     accelerator_millis / 1000.0::float8 as devices,
+                    case when exclusive then greatest(node_accelerators - accelerator_millis / 1000.0::float8, 0) else 0 end as barred,
                     least(accelerator_millis, 1000) / 1000.0::float8 as share,
                     extract(epoch from coalesce(end_time, $4) - start_time)::float8 as length,
                     extract(epoch from least(coalesce(end_time, $4), $3) - greatest(start_time, $2))::float8 as within,
@@ -44,11 +46,12 @@ final class IdleReports {
                 from run_use
                     left join unnest($5::text[], $6::float8[], $7::float8[]) live (id, measured, idle) using (id)
                     left join flavor_price using (flavor)
-                where pool_id = $1 and accelerator_millis > 0 and (end_time > $2 or end_time is null) and start_time < $3),
+                where pool_id = $1 and (accelerator_millis > 0 or (exclusive and node_accelerators > 0))
+                    and (end_time > $2 or end_time is null) and start_time < $3),
             hours as (
-                select job, name, user_name, price, currency, devices * within / 3600 as held,
-                    least(devices, share * measured / length) * within / 3600 as measured,
-                    least(devices, share * idle / length) * within / 3600 as idle
+                select job, name, user_name, price, currency, (devices + barred) * within / 3600 as held,
+                    (least(devices, share * measured / length) + barred) * within / 3600 as measured,
+                    (least(devices, share * idle / length) + barred) * within / 3600 as idle
                 from runs where within > 0),
             ranked as (
                 select job, name, user_name, sum(held) as held, sum(idle) as idle, sum(held - measured) as unmeasured,

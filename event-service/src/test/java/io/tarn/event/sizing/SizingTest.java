@@ -167,6 +167,24 @@ class SizingTest {
     }
 
     @Test
+    void anExclusiveJobLeavesIdleTheAcceleratorsThatItDidNotAskFor() {
+        record(life(assigned("1", "prep", "ada", 0).setExclusive(true), 5, 4, used(3600, 900, GIB)));
+        record(life(assigned("2", "fit", "ada", 2000).setExclusive(true), 5, 4, idling(1800)));
+        RunAssigned.Builder withoutAny = assigned("3", "sort", "ada", 0).setExclusive(true);
+        withoutAny.getCapacityBuilder().clearAccelerators();
+        record(life(withoutAny, 5, 4, used(3600, 900, GIB)));
+
+        assertThat(idle(report()).getRowsList())
+                .map(
+                        IdleReport.Row::getJob,
+                        row -> tenths(row.getHeldHours()),
+                        row -> tenths(row.getIdleHours()),
+                        row -> tenths(row.getUnmeasuredHours()),
+                        row -> row.getCost().getAmount())
+                .containsExactly(tuple(id("1"), 8.0, 8.0, 0.0, "16.00"), tuple(id("2"), 8.0, 6.5, 1.0, "13.00"));
+    }
+
+    @Test
     void idleHoursAreRankedByCostAndRunningJobsCount() {
         record(price(Flavor.newBuilder().setName(flavor + "-cheap").setHourlyPrice("0.80")));
         record(life(assigned("1", "fit", "ada", 2000), 5, 4, idling(3600, 1800)));
