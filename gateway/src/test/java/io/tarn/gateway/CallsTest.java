@@ -27,6 +27,8 @@ import io.tarn.kit.testing.TestServers;
 import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,6 +152,14 @@ class CallsTest extends GatewayFixture {
         var gzipping = JobServiceGrpc.newBlockingStub(operator().grpc()).withCompression("gzip");
         assertRefused(() -> gzipping.submitJob(large), Code.INVALID_ARGUMENT, Reason.LIMIT_EXCEEDED);
         assertThat(gzipping.submitJob(job).getId()).isEqualTo("7");
+    }
+
+    @Test
+    void aUrlPastFourKibibytesIsRefused() {
+        assertThat(Client.send(
+                        operator().request(poolPath + "/nodes?node=" + "a".repeat(4096)), BodyHandlers.ofString()))
+                .extracting(HttpResponse::statusCode, HttpResponse::body)
+                .containsExactly(414, "");
     }
 
     @Test
