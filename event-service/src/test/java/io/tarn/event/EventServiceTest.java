@@ -1,7 +1,5 @@
 package io.tarn.event;
 
-import io.tarn.kit.api.Page;
-import io.tarn.api.v1.ListEventsResponse;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -17,6 +15,7 @@ import io.tarn.api.v1.Event;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.ListEventsRequest;
+import io.tarn.api.v1.ListEventsResponse;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeCounts;
 import io.tarn.api.v1.NodeProgress;
@@ -31,6 +30,7 @@ import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.NodeChanged;
 import io.tarn.events.v1.OperationChanged;
 import io.tarn.events.v1.PoolChanged;
+import io.tarn.kit.api.Page;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestServers;
@@ -217,7 +217,10 @@ class EventServiceTest {
         job(10);
         probe.tell(
                 pool.getId(),
-                JobChanged.newBuilder().setJobId("job-1").setOldState(Job.State.QUEUED).setState(Job.State.FAILED));
+                JobChanged.newBuilder()
+                        .setJobId("job-1")
+                        .setOldState(Job.State.QUEUED)
+                        .setState(Job.State.FAILED));
         until(() -> list(listing().addCause("JobStatusChange")), all -> all.size() == 3);
 
         assertThat(pages(listing().setNewestFirst(true))).map(Event::getCursor).containsExactly(cursor(2), cursor(1));
@@ -241,7 +244,9 @@ class EventServiceTest {
         assertThat(reasonOf(() -> list(listing().setPageToken(token).setNewestFirst(true))))
                 .isEqualTo(Reason.INVALID_PAGE_TOKEN);
 
-        String ofTrain = events.listEvents(listing().setSubject("train").setPageSize(1).build()).getNextPageToken();
+        String ofTrain = events.listEvents(
+                        listing().setSubject("train").setPageSize(1).build())
+                .getNextPageToken();
         assertThat(reasonOf(() -> list(listing().setPageToken(ofTrain).setSubject("job-1"))))
                 .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }

@@ -1,7 +1,5 @@
 package io.tarn.gateway;
 
-import io.tarn.api.v1.WatchProjectEventsResponse;
-import java.text.ParseException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -31,6 +29,7 @@ import io.tarn.api.v1.Upload;
 import io.tarn.api.v1.UploadFolderRequest;
 import io.tarn.api.v1.WatchEventsRequest;
 import io.tarn.api.v1.WatchEventsResponse;
+import io.tarn.api.v1.WatchProjectEventsResponse;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.testing.TestClock;
 import jakarta.inject.Inject;
@@ -40,6 +39,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.text.ParseException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Random;
@@ -119,7 +119,9 @@ class StreamsTest extends GatewayFixture {
                 (call, request, rest) -> forEver(WatchProjectEventsResponse.getDefaultInstance()));
         goToJustBeforeExpiry();
 
-        assertThat(operator().get("/v1/projects/" + PROJECT + "/events:watch", "Last-Event-ID", "5").text())
+        assertThat(operator()
+                        .get("/v1/projects/" + PROJECT + "/events:watch", "Last-Event-ID", "5")
+                        .text())
                 .startsWith("data: {\"pool\":\"\"}\n\nevent: error\n")
                 .contains("\"reason\":\"UNAUTHENTICATED\"", "and watch again.");
         await().untilTrue(cancelled);

@@ -1,8 +1,5 @@
 package io.tarn.job;
 
-import java.util.ArrayList;
-import io.tarn.api.v1.ListQueueNodesResponse;
-import io.tarn.api.v1.ListQueueNodesRequest;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -25,6 +22,8 @@ import io.tarn.api.v1.DeleteReservationRequest;
 import io.tarn.api.v1.GetQueueRequest;
 import io.tarn.api.v1.GetReservationRequest;
 import io.tarn.api.v1.Job;
+import io.tarn.api.v1.ListQueueNodesRequest;
+import io.tarn.api.v1.ListQueueNodesResponse;
 import io.tarn.api.v1.ListQueuesRequest;
 import io.tarn.api.v1.ListQueuesResponse;
 import io.tarn.api.v1.ListReservationsRequest;
@@ -51,6 +50,7 @@ import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
 import java.net.URL;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -163,7 +163,8 @@ class QueuesAndReservationsTest {
         delete("old");
 
         assertThat(pool.list(pool.listing().setQueue("old"))).map(Job::getId).containsExactly(job.getId());
-        assertThat(pool.list(pool.listing().setQueue("old").addState(Job.State.QUEUED))).isEmpty();
+        assertThat(pool.list(pool.listing().setQueue("old").addState(Job.State.QUEUED)))
+                .isEmpty();
         assertThat(reasonOf(() -> queue("old"))).isEqualTo(Reason.NOT_FOUND);
         assertThat(reasonOf(() -> pool.jobs.submitJob(pool.job().setQueue("old").build())))
                 .isEqualTo(Reason.UNKNOWN_QUEUE);

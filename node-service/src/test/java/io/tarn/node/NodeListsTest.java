@@ -1,7 +1,5 @@
 package io.tarn.node;
 
-import io.tarn.kit.api.Page;
-import java.util.Collections;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,10 +15,12 @@ import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SearchNodesRequest;
+import io.tarn.kit.api.Page;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestServers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -73,7 +73,8 @@ class NodeListsTest extends PoolFixture {
         List<String> nodes = pool.grow(4);
         List<String> named = List.of(nodes.get(3), "absent", nodes.get(0), nodes.get(1), nodes.get(0));
 
-        assertThat(pages(request -> request.addAllNode(named))).containsExactly(nodes.get(0), nodes.get(1), nodes.get(3));
+        assertThat(pages(request -> request.addAllNode(named)))
+                .containsExactly(nodes.get(0), nodes.get(1), nodes.get(3));
         assertThat(pages(request -> request.addAllNode(named).setOrderBy("name desc")))
                 .containsExactly(nodes.get(3), nodes.get(1), nodes.get(0));
         assertThat(pages(request -> request.addNode(nodes.get(0).substring(1)))).isEmpty();
@@ -82,10 +83,15 @@ class NodeListsTest extends PoolFixture {
         assertThat(reasonOf(() -> pages(request -> request.addAllNode(Collections.nCopies(1_001, "absent")))))
                 .isEqualTo(Reason.LIMIT_EXCEEDED);
 
-        SearchNodesRequest filters = SearchNodesRequest.newBuilder().addProjects(pool.project).addPools(FakePool.NAME).build();
-        String ofTheFirstRelease = Page.of(1, "", "nodes", filters).slice(nodes, name -> name).nextPageToken();
+        SearchNodesRequest filters = SearchNodesRequest.newBuilder()
+                .addProjects(pool.project)
+                .addPools(FakePool.NAME)
+                .build();
+        String ofTheFirstRelease =
+                Page.of(1, "", "nodes", filters).slice(nodes, name -> name).nextPageToken();
         assertThat(pages(request -> request.setPageToken(ofTheFirstRelease))).isEqualTo(nodes.subList(1, 4));
-        assertThat(reasonOf(() -> pages(request -> request.setPageToken(ofTheFirstRelease).addAllNode(named))))
+        assertThat(reasonOf(() ->
+                        pages(request -> request.setPageToken(ofTheFirstRelease).addAllNode(named))))
                 .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }
 

@@ -1,7 +1,5 @@
 package io.tarn.pool;
 
-import io.tarn.api.v1.ListChargesResponse;
-import io.tarn.api.v1.ListChargesRequest;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
@@ -16,6 +14,8 @@ import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.Charge;
 import io.tarn.api.v1.GetBudgetRequest;
 import io.tarn.api.v1.ListBillingEventsRequest;
+import io.tarn.api.v1.ListChargesRequest;
+import io.tarn.api.v1.ListChargesResponse;
 import io.tarn.api.v1.ListQuotasRequest;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Quota;
@@ -72,16 +72,20 @@ class LedgerTest extends RentalFixture {
     void theLedgerCanBeReadNewestFirstWithTokensOfItsOwn() {
         rental.create(3, Rental.prepaid(1));
         List<Charge> charges = rental.charges();
-        ListChargesRequest.Builder request =
-                ListChargesRequest.newBuilder().setProject(rental.project).setPageSize(2).setNewestFirst(true);
+        ListChargesRequest.Builder request = ListChargesRequest.newBuilder()
+                .setProject(rental.project)
+                .setPageSize(2)
+                .setNewestFirst(true);
 
         ListChargesResponse first = rental.billing.listCharges(request.build());
-        ListChargesResponse second = rental.billing.listCharges(request.setPageToken(first.getNextPageToken()).build());
+        ListChargesResponse second = rental.billing.listCharges(
+                request.setPageToken(first.getNextPageToken()).build());
 
         assertThat(first.getChargesList()).containsExactly(charges.get(2), charges.get(1));
         assertThat(second.getChargesList()).containsExactly(charges.get(0));
         assertThat(second.getNextPageToken()).isEmpty();
-        assertThat(reasonOf(() -> rental.billing.listCharges(request.setNewestFirst(false).build())))
+        assertThat(reasonOf(() ->
+                        rental.billing.listCharges(request.setNewestFirst(false).build())))
                 .isEqualTo(Reason.INVALID_PAGE_TOKEN);
     }
 

@@ -50,10 +50,13 @@ final class Consumers {
                 .setNodes(nodes.size())
                 .setCpuTotalMillis(
                         readings.stream().mapToLong(Reading::getCpuTotalMillis).sum())
-                .setMemoryTotalBytes(
-                        readings.stream().mapToLong(Reading::getMemoryTotalBytes).sum())
+                .setMemoryTotalBytes(readings.stream()
+                        .mapToLong(Reading::getMemoryTotalBytes)
+                        .sum())
                 .setAcceleratorTotalMillis(WHOLE_ACCELERATOR
-                        * readings.stream().mapToLong(Reading::getAcceleratorsCount).sum())
+                        * readings.stream()
+                                .mapToLong(Reading::getAcceleratorsCount)
+                                .sum())
                 .build();
     }
 

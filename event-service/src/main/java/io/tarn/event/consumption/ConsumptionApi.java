@@ -21,7 +21,9 @@ final class ConsumptionApi implements BindableService {
         return endpoints
                 .of(ConsumptionServiceGrpc.getServiceDescriptor())
                 .unary(ConsumptionServiceGrpc.getListProjectConsumptionMethod(), queries::listProjects)
-                .unary(ConsumptionServiceGrpc.getRankJobConsumptionMethod(), (call, request) -> queries.rankJobs(request))
+                .unary(
+                        ConsumptionServiceGrpc.getRankJobConsumptionMethod(),
+                        (call, request) -> queries.rankJobs(request))
                 .build();
     }
 }

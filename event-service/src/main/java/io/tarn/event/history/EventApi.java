@@ -24,7 +24,8 @@ final class EventApi implements BindableService {
                 .of(EventServiceGrpc.getServiceDescriptor())
                 .unary(EventServiceGrpc.getListEventsMethod(), queries::list)
                 .serverStream(EventServiceGrpc.getWatchEventsMethod(), queries::watch)
-                .serverStream(EventServiceGrpc.getWatchProjectEventsMethod(), (call, request) -> projects.watch(request))
+                .serverStream(
+                        EventServiceGrpc.getWatchProjectEventsMethod(), (call, request) -> projects.watch(request))
                 .build();
     }
 }

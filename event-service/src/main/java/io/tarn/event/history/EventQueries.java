@@ -83,7 +83,8 @@ final class EventQueries {
                 return Uni.createFrom().item(Optional.empty());
             }
             return Stretch.read(session, poolId, filter, position, history.lastCursor)
-                    .map(stretch -> Optional.of(new News(stretch, history.ended && stretch.end() == history.lastCursor)));
+                    .map(stretch ->
+                            Optional.of(new News(stretch, history.ended && stretch.end() == history.lastCursor)));
         }));
     }
 

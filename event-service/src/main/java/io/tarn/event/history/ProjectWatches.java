@@ -38,8 +38,8 @@ final class ProjectWatches {
         return Multi.createBy()
                 .repeating()
                 .uni(() -> signals.until(HistoryRow.grownIn(project), () -> look(project, filter, bookmarks))
-                        .invoke(news ->
-                                bookmarks.move(news.of().poolId(), news.stretch().end())))
+                        .invoke(news -> bookmarks.move(
+                                news.of().poolId(), news.stretch().end())))
                 .indefinitely()
                 .onItem()
                 .transformToIterable(News::replies);

@@ -94,7 +94,8 @@ class ConsumptionServiceTest {
                         ProjectConsumption::getJobs,
                         each -> each.getConsumption().getCpuHeldMillis())
                 .containsExactly(tuple(5_000, 2_500, 12_502_500L));
-        RankJobConsumptionResponse ranked = admin.rankJobConsumption(ranking(project).build());
+        RankJobConsumptionResponse ranked =
+                admin.rankJobConsumption(ranking(project).build());
         assertThat(ranked.getTotalJobs()).isEqualTo(2_500);
         assertThat(ranked.getJobsList())
                 .map(JobConsumption::getPool, JobConsumption::getJob, JobConsumption::getUser, JobConsumption::getNodes)

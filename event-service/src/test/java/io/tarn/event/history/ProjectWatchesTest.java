@@ -175,8 +175,10 @@ class ProjectWatchesTest {
     }
 
     private Pool change(Pool pool, Pool.State state) {
-        Pool changed =
-                pool.toBuilder().setState(state).setVersion(pool.getVersion() + 1).build();
+        Pool changed = pool.toBuilder()
+                .setState(state)
+                .setVersion(pool.getVersion() + 1)
+                .build();
         probe.tell(
                 pool.getId(),
                 PoolChanged.newBuilder().setOldState(pool.getState()).setPool(changed));
@@ -196,8 +198,7 @@ class ProjectWatchesTest {
     }
 
     private static Buffer body(String message) {
-        return Buffer.buffer(
-                Event.newBuilder().setMessage(message).build().toByteArray());
+        return Buffer.buffer(Event.newBuilder().setMessage(message).build().toByteArray());
     }
 
     private List<Object> lastCursor(Pool pool) {

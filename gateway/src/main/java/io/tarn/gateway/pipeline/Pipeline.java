@@ -143,7 +143,8 @@ public final class Pipeline {
     /** A transfer that cannot be resumed is left to finish when its token expires. */
     private Multi<Message> stream(ApiMethod method, Admitted admitted, Messages rest) {
         Uni<Void> interruption = method.resumes() || method.watches()
-                ? failAtExpiry(admitted.call().caller(), method.resumes() ? "resume from the last cursor" : "watch again")
+                ? failAtExpiry(
+                        admitted.call().caller(), method.resumes() ? "resume from the last cursor" : "watch again")
                 : Uni.createFrom().nothing();
         return pools.addTo(admitted.headers(), method, admitted.request())
                 .onItem()
@@ -157,8 +158,7 @@ public final class Pipeline {
                             1,
                             Duration.between(clock.instant(), caller.expiry()).toMillis()),
                     fired -> emitter.fail(new Refusal(
-                            Reason.UNAUTHENTICATED,
-                            "The token has expired. Get a new one, and " + remedy + ".")));
+                            Reason.UNAUTHENTICATED, "The token has expired. Get a new one, and " + remedy + ".")));
             emitter.onTermination(() -> vertx.cancelTimer(timer));
         });
     }

@@ -1,10 +1,5 @@
 package io.tarn.gateway.openapi;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.gateway.api.ApiMethod;
@@ -12,7 +7,12 @@ import io.tarn.gateway.rest.Route;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.pointer.JsonPointer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class OpenApiTest {
@@ -76,7 +76,9 @@ class OpenApiTest {
     @Test
     void everyPermissionOfARouteHasItsHolders() {
         assertThat(DOCUMENT.getJsonObject("x-permission-holders").fieldNames())
-                .containsAll(ApiMethod.PUBLIC.stream().map(method -> method.permission().name()).toList());
+                .containsAll(ApiMethod.PUBLIC.stream()
+                        .map(method -> method.permission().name())
+                        .toList());
         assertThat(at("/x-permission-holders/BILLING_READ"))
                 .isEqualTo(JsonObject.of("roles", JsonArray.of("FINANCE", "OWNER"), "billingReader", true));
         assertThat(at("/x-permission-holders/MACHINES_MANAGE"))
@@ -86,8 +88,10 @@ class OpenApiTest {
     @Test
     void onlyAFieldThatAReplyCanLackIsOptional() {
         String schemas = "/components/schemas/";
-        assertThat(at(schemas + "Consumption/properties/cpuUsedMillis/x-optional")).isEqualTo(true);
-        assertThat(at(schemas + "JobConsumption/properties/consumption/x-optional")).isEqualTo(true);
+        assertThat(at(schemas + "Consumption/properties/cpuUsedMillis/x-optional"))
+                .isEqualTo(true);
+        assertThat(at(schemas + "JobConsumption/properties/consumption/x-optional"))
+                .isEqualTo(true);
         assertThat(List.of("Consumption/properties/cpuHeldMillis", "ListNodesResponse/properties/nodes"))
                 .allSatisfy(field -> assertThat(((JsonObject) at(schemas + field)).fieldNames())
                         .doesNotContain("x-optional"));

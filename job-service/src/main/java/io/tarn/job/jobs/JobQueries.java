@@ -1,7 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.contracts.Refusal;
-import io.tarn.job.queues.PoolRules;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ExplainJobRequest;
 import io.tarn.api.v1.GetJobRequest;
@@ -9,6 +7,8 @@ import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobExplanation;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.ListJobsResponse;
+import io.tarn.contracts.Refusal;
+import io.tarn.job.queues.PoolRules;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;

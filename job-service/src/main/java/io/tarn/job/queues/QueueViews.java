@@ -1,8 +1,5 @@
 package io.tarn.job.queues;
 
-import java.util.stream.Stream;
-import java.util.Locale;
-import java.util.Collection;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Queue;
@@ -13,8 +10,11 @@ import io.tarn.kit.rules.Rule;
 import io.tarn.scheduler.Scheduler;
 import io.tarn.scheduler.model.AccountUse;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A pool's queues as callers see them at one moment. */
 @Rule
@@ -41,7 +41,8 @@ final class QueueViews {
                 .setName(name)
                 .setPool(pool)
                 .setSettings(queue.settings())
-                .setConditionCounts(Conditions.count(project, pool, nodesOf(name).map(Map.Entry::getValue)))
+                .setConditionCounts(
+                        Conditions.count(project, pool, nodesOf(name).map(Map.Entry::getValue)))
                 .setUse(uses.get(0))
                 .addAllUsers(uses.subList(1, uses.size()))
                 .build();

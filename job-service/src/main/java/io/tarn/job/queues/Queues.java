@@ -1,15 +1,15 @@
 package io.tarn.job.queues;
 
-import io.tarn.api.v1.Node;
-import io.tarn.api.v1.ListQueueNodesResponse;
-import io.tarn.api.v1.ListQueueNodesRequest;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.CreateQueueRequest;
 import io.tarn.api.v1.DeleteQueueRequest;
 import io.tarn.api.v1.GetQueueRequest;
+import io.tarn.api.v1.ListQueueNodesRequest;
+import io.tarn.api.v1.ListQueueNodesResponse;
 import io.tarn.api.v1.ListQueuesRequest;
 import io.tarn.api.v1.ListQueuesResponse;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Queue;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.UpdateQueueRequest;

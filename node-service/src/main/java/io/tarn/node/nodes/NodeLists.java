@@ -135,7 +135,8 @@ final class NodeLists {
 
     /** What a page token is sealed with. Names count only where given, as tokens are older than that filter. */
     private static Object[] listing(SearchNodesRequest request, List<String> named) {
-        SearchNodesRequest filters = request.toBuilder().clearPageSize().clearPageToken().build();
+        SearchNodesRequest filters =
+                request.toBuilder().clearPageSize().clearPageToken().build();
         return named.isEmpty() ? new Object[] {"nodes", filters} : new Object[] {"nodes", filters, named};
     }
 

@@ -54,8 +54,7 @@ final class LedgerQueries {
         long last = page.afterNumber(request.getNewestFirst() ? Long.MAX_VALUE : 0);
         return database.read(session -> {
                     var query = session.createSelectionQuery(
-                            "from ChargeRow c where " + matches + " and " + onward,
-                            ChargeRow.class);
+                            "from ChargeRow c where " + matches + " and " + onward, ChargeRow.class);
                     filters.forEach(query::setParameter);
                     return query.setParameter("last", last)
                             .setMaxResults(page.fetchSize())

@@ -86,7 +86,9 @@ public record Rest(URI base, Map<String, String> headers) {
 
     /** The data of each server-sent event, as it comes. Closing the stream hangs up. */
     public Stream<JsonNode> events(String path) throws IOException, InterruptedException {
-        return data(HTTP.send(request(path).build(), HttpResponse.BodyHandlers.ofLines()).body()).map(Rest::parse);
+        return data(HTTP.send(request(path).build(), HttpResponse.BodyHandlers.ofLines())
+                        .body())
+                .map(Rest::parse);
     }
 
     /** The data of a watch's first event, or its refusal. Then it hangs up. */
