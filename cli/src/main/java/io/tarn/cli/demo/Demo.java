@@ -18,7 +18,9 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.local.Startup;
 import io.tarn.cli.machines.SimulatedEnrolments;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -27,19 +29,8 @@ import java.util.function.Supplier;
  * @param simulator the folder of this home's simulated machines
  */
 public record Demo(Api api, Shell shell, Startup startup, Path simulator) {
-    /** For the end of {@code up}: a line for each way of giving a node back. */
-    public static List<String> suggestions() {
-        return List.of(
-                suggestion(Fleet.TRAINING, "is pay-per-use: Delete an idle node, reset one, and replace the red one"),
-                suggestion(Fleet.INFERENCE, "is prepaid: Unsubscribe from an idle node, for a refund"),
-                suggestion(Fleet.LEGACY, "has expired, and is in grace: Release an idle node"));
-    }
-
-    private static String suggestion(DemoPool pool, String what) {
-        return "%-14s  %s".formatted(pool.name(), what);
-    }
-
-    public void add() throws InterruptedException {
+    /** Returns what to try, a line for each pool. */
+    public List<String> add() throws InterruptedException {
         DemoPlan plan = new DemoPlan(startup.patiently(() -> Present.read(api)));
         if (!plan.obstacles().isEmpty()) {
             throw new Failure("Tarn is running, but the demo was not added. " + String.join(" ", plan.obstacles())
@@ -51,8 +42,14 @@ public record Demo(Api api, Shell shell, Startup startup, Path simulator) {
         for (DemoPool pool : plan.pools()) {
             awaitNodes(pool);
         }
-        boolean staged = plan.poolsInUse().contains(Fleet.TRAINING) && new Staging(api, startup, simulator).run();
-        new Submissions(api, shell, startup).submit(plan.poolsInUse(), pool -> plan.pools().contains(pool) || (staged && pool.equals(Fleet.TRAINING)));
+        Set<DemoPool> fresh = new HashSet<>(plan.pools());
+        if (plan.poolsInUse().contains(Fleet.TRAINING) && new Staging(api, startup, simulator).run()) {
+            fresh.add(Fleet.TRAINING);
+        }
+        for (DemoPool pool : plan.poolsInUse()) {
+            new Submissions(api, shell, startup, pool).run(fresh.contains(pool));
+        }
+        return Suggestions.of(Present.read(api));
     }
 
     private void addInventory(DemoPlan plan) throws InterruptedException {

@@ -24,7 +24,6 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Refusals;
 import io.tarn.cli.local.Startup;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -45,11 +44,7 @@ record Staging(Api api, Startup startup, Path simulator) {
         if (nodes.size() != POOL.seats() || nodes.stream().anyMatch(node -> node.getJobIdsCount() > 0)) {
             return false;
         }
-        // Shorter names first, which puts their numbers in order.
-        List<String> names = nodes.stream()
-                .map(Node::getName)
-                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-                .toList();
+        List<String> names = nodes.stream().map(Node::getName).toList();
         if (!hasRecordOf(Operation.Type.RESET)) {
             installSystem(names);
         }

@@ -17,10 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
-/** Submits the demo's jobs that are missing. */
-record Submissions(Api api, Shell shell, Startup startup) {
+/** Submits the jobs that one of the demo's pools lacks. */
+record Submissions(Api api, Shell shell, Startup startup, DemoPool pool) {
     /** A newcomer may have left no room in a pool, and its jobs may then wait. */
     private static final Duration IN_A_USED_POOL = Duration.ofSeconds(3);
 
@@ -32,38 +31,31 @@ record Submissions(Api api, Shell shell, Startup startup) {
             Reason.OVER_QUEUE_LIMIT,
             Reason.POOL_DELETING);
 
-    /** @param isFresh whether a pool is known to have room for the jobs that should run */
-    void submit(List<DemoPool> pools, Predicate<DemoPool> isFresh) throws InterruptedException {
-        for (DemoPool pool : pools) {
-            List<Job> present = jobsIn(pool);
-            List<DemoJob> missing = pool.jobs().stream()
-                    .filter(job -> job.isMissingFrom(present))
-                    .toList();
-            submit(pool, missing, isFresh.test(pool) ? Startup.FOR_A_STEP : IN_A_USED_POOL);
-        }
-    }
-
-    private void submit(DemoPool pool, List<DemoJob> jobs, Duration patience) throws InterruptedException {
+    /** @param fresh whether the pool is known to have room for the jobs that should run */
+    void run(boolean fresh) throws InterruptedException {
+        List<Job> present = jobs();
+        List<DemoJob> missing =
+                pool.jobs().stream().filter(job -> job.isMissingFrom(present)).toList();
         Map<String, DemoJob.Part> starting = new LinkedHashMap<>();
-        for (DemoJob job : jobs) {
+        for (DemoJob job : missing) {
             if (job.part() != DemoJob.Part.WAITS) {
-                submit(pool, job).ifPresent(id -> starting.put(id, job.part()));
+                submit(job).ifPresent(id -> starting.put(id, job.part()));
             }
         }
-        startup.within(patience, () -> starting.keySet().stream().allMatch(id -> hasStarted(pool, id)));
+        startup.within(fresh ? Startup.FOR_A_STEP : IN_A_USED_POOL, () -> starting.keySet().stream().allMatch(id -> hasStarted(id)));
         starting.forEach((id, part) -> {
             if (part == DemoJob.Part.IS_CANCELLED) {
-                cancel(pool, id);
+                cancel(id);
             }
         });
-        for (DemoJob job : jobs) {
+        for (DemoJob job : missing) {
             if (job.part() == DemoJob.Part.WAITS) {
-                submit(pool, job);
+                submit(job);
             }
         }
     }
 
-    private Optional<String> submit(DemoPool pool, DemoJob job) {
+    private Optional<String> submit(DemoJob job) {
         try {
             return Optional.of(api.change(JobServiceGrpc.getSubmitJobMethod(), job.requestIn(pool))
                     .getId());
@@ -76,7 +68,7 @@ record Submissions(Api api, Shell shell, Startup startup) {
         }
     }
 
-    private boolean hasStarted(DemoPool pool, String id) {
+    private boolean hasStarted(String id) {
         Job.State state = api.read(
                         JobServiceGrpc.getGetJobMethod(),
                         GetJobRequest.newBuilder()
@@ -88,7 +80,7 @@ record Submissions(Api api, Shell shell, Startup startup) {
         return state != Job.State.QUEUED && state != Job.State.STARTING;
     }
 
-    private void cancel(DemoPool pool, String id) {
+    private void cancel(String id) {
         CancelJobRequest request = CancelJobRequest.newBuilder()
                 .setProject(pool.project())
                 .setPool(pool.name())
@@ -97,7 +89,7 @@ record Submissions(Api api, Shell shell, Startup startup) {
         Refusals.unless(Reason.JOB_FINISHED, () -> api.change(JobServiceGrpc.getCancelJobMethod(), request));
     }
 
-    private List<Job> jobsIn(DemoPool pool) {
+    private List<Job> jobs() {
         return api.list(
                         JobServiceGrpc.getListJobsMethod(),
                         ListJobsRequest.newBuilder()

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +65,7 @@ public final class UpCommand implements Callable<Integer> {
             } else {
                 start();
             }
-            if (demo) {
-                addDemo();
-            }
-            welcome();
+            welcome(demo ? addDemo() : List.of());
         });
         return 0;
     }
@@ -134,18 +132,18 @@ public final class UpCommand implements Callable<Integer> {
         }
     }
 
-    private void addDemo() throws InterruptedException {
+    private List<String> addDemo() throws InterruptedException {
         try (Api api = new Api(session.signIns().localAdmin(), shell)) {
-            new Demo(api, shell, startup, home.simulator()).add();
+            return new Demo(api, shell, startup, home.simulator()).add();
         }
     }
 
-    private void welcome() {
+    private void welcome(List<String> suggestions) {
         new Welcome(
                         session.signIns().localAdmin().address().toString(),
                         table.find(Keycloak.NAME).map(entry -> Ports.read(home).address(Keycloak.NAME)),
                         home.secretFile(Realm.ADMIN_PASSWORD),
-                        demo)
+                        suggestions)
                 .lines()
                 .forEach(shell::print);
     }

@@ -1,6 +1,5 @@
 package io.tarn.cli.local;
 
-import io.tarn.cli.demo.Demo;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,23 +9,24 @@ import java.util.Optional;
  * The closing words of {@code up}.
  *
  * @param keycloak the embedded one's host and port; empty where an existing one serves
+ * @param demo what to try on the simulated fleet; empty without one
  */
-record Welcome(String address, Optional<String> keycloak, Path passwordFile, boolean demo) {
+record Welcome(String address, Optional<String> keycloak, Path passwordFile, List<String> demo) {
     List<String> lines() {
         List<String> lines = new ArrayList<>(List.of("", "Tarn is running. Open the console at " + address + "/"));
         lines.add(
                 keycloak.isPresent()
                         ? "Sign in as admin, whose first password is in " + passwordFile
                         : "Sign in as a person of your Keycloak realm.");
-        if (demo) {
+        if (!demo.isEmpty()) {
             lines.addAll(List.of("", "Try these on the simulated fleet:"));
-            Demo.suggestions().forEach(line -> lines.add("  " + line));
+            demo.forEach(line -> lines.add("  " + line));
         }
         lines.add("");
         lines.add("This command is signed in as platform-admin, in project " + PoolPlan.PROJECT
                 + "; './tarn login' signs it in as a person.");
         keycloak.ifPresent(server -> lines.add("Add people at http://" + server + "/admin/tarn/console"));
-        if (!demo) {
+        if (demo.isEmpty()) {
             lines.addAll(List.of(
                     "",
                     "Try next:",
