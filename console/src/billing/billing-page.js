@@ -1,0 +1,4 @@
+import { View } from "../ui/view.js";
+
+/** @extends {View<{ project: string, tab?: string }>} */
+export default class BillingPage extends View {}

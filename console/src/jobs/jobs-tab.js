@@ -1,0 +1,4 @@
+import { View } from "../ui/view.js";
+
+/** @extends {View<{ pool: Api.Pool }>} */
+export class JobsTab extends View {}

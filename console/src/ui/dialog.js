@@ -1,0 +1,146 @@
+import { html, nothing } from "lit";
+import { newIdempotencyKey } from "../api/calls.js";
+import { refreshAll } from "../api/live.js";
+import { Refusal } from "../api/refusal.js";
+import { Form } from "./form.js";
+import { Remote } from "./remote.js";
+import { explain, notice } from "./states.js";
+import { toast } from "./toasts.js";
+import { create, View } from "./view.js";
+
+/** @typedef {import("../api/calls.js").Options} Options */
+
+/**
+ * @template {Record<string, any>} Values
+ * @template Preview, Result
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {string} confirm the button's verb
+ * @property {boolean} [danger]
+ * @property {boolean} [wide]
+ * @property {Values} values at first
+ * @property {(form: Form<Values>, preview: Preview | undefined) => unknown} fields
+ * @property {(values: Values) => string | undefined} [incomplete] what is still to be filled in, as a sentence
+ * @property {(values: Values, options: Options) => Promise<Preview>} [preview] what would happen, such as the price;
+ *   nothing can be confirmed until it has been shown for the values as they are
+ * @property {(preview: Preview, values: Values) => unknown} [showPreview]
+ * @property {(values: Values, options: Options) => Promise<Result>} submit
+ * @property {(result: Result, values: Values) => unknown} [done] what to say afterwards
+ */
+
+/**
+ * Asks before a change, and makes it. A refusal is shown in the dialog, which keeps what was typed.
+ * @template {Record<string, any>} Values
+ * @template Preview, Result
+ * @param {Question<Values, Preview, Result>} question
+ * @returns {Promise<Result | undefined>} nothing if it was cancelled
+ */
+export function ask(question) {
+  return new Promise((resolve) => document.body.append(create(Dialog, { question, resolve })));
+}
+
+/** @extends {View<{ question: Question<any, any, any>, resolve: (result: any) => void }>} */
+class Dialog extends View {
+  #form = new Form(this.props.question.values, () =>
+    this.change(() => {
+      this.#refusal = undefined;
+      this.#idempotencyKey = newIdempotencyKey();
+    }),
+  );
+  /** The same for every try with the same values, so that one whose reply was lost is not made twice. */
+  #idempotencyKey = newIdempotencyKey();
+  #sending = false;
+  /** @type {Refusal | undefined} */
+  #refusal;
+  /** @type {unknown} */
+  #result;
+
+  #preview = new Remote(
+    this,
+    () => (this.props.question.preview && !this.#incomplete() ? this.#form.values : undefined),
+    async (values, options) => ({ values, shown: await this.props.question.preview?.(values, options) }),
+    { fixed: true, delayMillis: 250 },
+  );
+
+  #incomplete() {
+    return this.props.question.incomplete?.(this.#form.values);
+  }
+
+  #ready() {
+    const previewed = !this.props.question.preview || (!this.#preview.busy && !this.#preview.refusal);
+    return previewed && !this.#incomplete() && !this.#sending;
+  }
+
+  firstUpdated() {
+    this.querySelector("dialog")?.showModal();
+  }
+
+  #close() {
+    if (!this.#sending) this.querySelector("dialog")?.close();
+  }
+
+  #closed() {
+    this.remove();
+    // The button that opened it may have gone with its row.
+    if (document.activeElement === document.body) document.querySelector("main")?.focus({ preventScroll: true });
+    if (!this.#sending) this.props.resolve(this.#result);
+  }
+
+  /** @param {Event} event */
+  async #submit(event) {
+    event.preventDefault();
+    if (!this.#ready()) return;
+    const { question, resolve } = this.props;
+    const { values } = this.#form;
+    this.change(() => (this.#sending = true));
+    try {
+      this.#result = await question.submit(values, { idempotencyKey: this.#idempotencyKey });
+      this.#refusal = undefined;
+      const said = question.done?.(this.#result, values);
+      if (said) toast(said);
+    } catch (error) {
+      this.#refusal = Refusal.from(error);
+      if (!this.isConnected) toast(explain(this.#refusal), "danger");
+    }
+    this.change(() => (this.#sending = false));
+    if (!this.isConnected) resolve(this.#result);
+    else if (!this.#refusal) this.#close();
+    refreshAll();
+  }
+
+  #outlook() {
+    const { preview, showPreview } = this.props.question;
+    const { value, refusal, busy, reload } = this.#preview;
+    const incomplete = this.#incomplete();
+    if (incomplete) return html`<p class="muted">${incomplete}</p>`;
+    if (!preview) return nothing;
+    if (refusal) {
+      const retry = refusal.passing ? html`<button type="button" @click=${reload}>Try again</button>` : nothing;
+      return notice("danger", html`${explain(refusal)} ${retry}`);
+    }
+    if (!value) return html`<p class="muted">Checking…</p>`;
+    return html`<div class="preview" aria-busy=${busy}>${showPreview?.(value.shown, value.values)}</div>`;
+  }
+
+  render() {
+    const { title, confirm, danger, wide, fields } = this.props.question;
+    return html`
+      <dialog class=${wide ? "wide" : ""} aria-labelledby="dialog-title" @close=${this.#closed}>
+        <form @submit=${this.#submit}>
+          <h2 id="dialog-title">${title}</h2>
+          <div class="dialog-body">
+            ${fields(this.#form, this.#preview.value?.shown)}
+            <div aria-live="polite">${this.#outlook()}</div>
+          </div>
+          <footer>
+            ${this.#refusal ? notice("danger", explain(this.#refusal)) : nothing}
+            <button type="button" @click=${this.#close}>Cancel</button>
+            <button type="submit" class="primary ${danger ? "danger" : ""}" aria-disabled=${!this.#ready()}>
+              ${confirm}
+            </button>
+          </footer>
+        </form>
+      </dialog>
+    `;
+  }
+}
