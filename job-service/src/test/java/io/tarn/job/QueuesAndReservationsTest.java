@@ -148,10 +148,9 @@ class QueuesAndReservationsTest {
 
     @Test
     void onlyAQueueWithNoUnfinishedJobsCanBeDeleted() {
-        assertThat(reasonOf(() -> pool.list(pool.listing().setQueue("old")))).isEqualTo(Reason.NOT_FOUND);
-        create("old", QueueSettings.newBuilder());
+        // Not refused: the command asks every pool of a project for a queue that only some have.
         assertThat(pool.list(pool.listing().setQueue("old"))).isEmpty();
-        assertThat(pool.list(pool.listing().setQueue("default"))).isEmpty();
+        create("old", QueueSettings.newBuilder());
         Job job = pool.jobs.submitJob(pool.job().setQueue("old").build());
         assertThat(reasonOf(() -> delete("old"))).isEqualTo(Reason.QUEUE_IN_USE);
         assertThat(reasonOf(() -> delete("default"))).isEqualTo(Reason.QUEUE_IN_USE);

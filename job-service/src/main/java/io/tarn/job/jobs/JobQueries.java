@@ -7,8 +7,6 @@ import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobExplanation;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.ListJobsResponse;
-import io.tarn.contracts.Refusal;
-import io.tarn.job.queues.PoolRules;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
@@ -93,9 +91,6 @@ final class JobQueries {
                             .setParameter("before", page.afterNumber(Long.MAX_VALUE))
                             .setMaxResults(page.fetchSize())
                             .getResultList()
-                            .call(rows -> rows.isEmpty() && !request.getQueue().isEmpty()
-                                    ? requireQueue(session, poolId, request.getQueue())
-                                    : Uni.createFrom().voidItem())
                             .map(rows -> page.slice(rows, job -> job.sequence, JobMessages::bytes))
                             .call(slice -> RequestRow.attach(session, slice.items())))
                     .chain(slice -> standings
@@ -108,23 +103,6 @@ final class JobQueries {
                                     .setNextPageToken(slice.nextPageToken())
                                     .build()));
         });
-    }
-
-    /** A queue that has been deleted is still known by its jobs. */
-    private static Uni<?> requireQueue(Mutiny.StatelessSession session, String poolId, String queue) {
-        return PoolRules.hasQueue(session, poolId, queue)
-                .call(exists -> exists
-                        ? Uni.createFrom().voidItem()
-                        : session.createSelectionQuery(
-                                        "select id from JobRow where poolId = :pool and needs.queue = :queue",
-                                        String.class)
-                                .setParameter("pool", poolId)
-                                .setParameter("queue", queue)
-                                .setMaxResults(1)
-                                .getSingleResultOrNull()
-                                .onItem()
-                                .ifNull()
-                                .failWith(() -> Refusal.notFound("queue", queue)));
     }
 
     /** Names only the filters that are set, beside the two that every token was always sealed with. */

@@ -44,10 +44,6 @@ public final class PoolRules {
         });
     }
 
-    public static Uni<Boolean> hasQueue(Mutiny.StatelessSession session, String poolId, String name) {
-        return queuesOf(session, poolId).map(queues -> queues.containsKey(name));
-    }
-
     /** Gives a replacement its node's place in queues and reservations. Load the rules again afterwards. */
     public static Uni<?> nodeReplaced(Transaction transaction, String poolId, String oldName, String newName) {
         return QueueRow.of(transaction.session(), poolId)
