@@ -3,13 +3,15 @@ import { count } from "../text/amounts.js";
 import { button } from "./actions.js";
 import { Remote } from "./remote.js";
 
-export const PAGE_SIZE = 50;
+/** @typedef {{ pageSize: number, pageToken: string }} Page */
+
+const PAGE_SIZE = 50;
 
 /**
  * One page of a listing at a time, so that a long one costs what a short one does. New filters start at the first page.
  * @template {object} Request
  * @template {{ nextPageToken: string }} Value
- * @extends {Remote<Request & { pageSize: number, pageToken: string }, Value>}
+ * @extends {Remote<Request & Page, Value>}
  */
 export class Paged extends Remote {
   #host;
@@ -18,7 +20,7 @@ export class Paged extends Remote {
   /**
    * @param {import("lit").ReactiveControllerHost} host
    * @param {() => Request | undefined} request without its page
-   * @param {(request: Request & { pageSize: number, pageToken: string }, options: { signal: AbortSignal }) => Promise<Value>} read
+   * @param {(request: Request & Page, options: import("../api/calls.js").Options) => Promise<Value>} read
    * @param {import("./remote.js").Freshness} [freshness]
    */
   constructor(host, request, read, freshness) {

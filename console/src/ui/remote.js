@@ -43,7 +43,7 @@ export class Remote {
   /**
    * @param {import("lit").ReactiveControllerHost} host
    * @param {() => Request | undefined} request asked at every drawing; a new one is read at once, and none not at all
-   * @param {(request: Request, options: { signal: AbortSignal }) => Promise<Value>} read
+   * @param {(request: Request, options: import("../api/calls.js").Options) => Promise<Value>} read
    * @param {Freshness} [freshness]
    */
   constructor(host, request, read, freshness = {}) {
