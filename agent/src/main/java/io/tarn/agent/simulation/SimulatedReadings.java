@@ -67,7 +67,8 @@ final class SimulatedReadings {
         return reading.build();
     }
 
-    private static void measure(AcceleratorReading.Builder device, List<Load> loads, double idleCelsius, double idleWatts) {
+    private static void measure(
+            AcceleratorReading.Builder device, List<Load> loads, double idleCelsius, double idleWatts) {
         AcceleratorReading identity = device.build();
         double percent = 0;
         long memory = 0;

@@ -15,7 +15,13 @@ import java.util.regex.Pattern;
  *
  * @param use empty if it does not start
  */
-record SimulatedRun(Duration length, Cause cause, int exitCode, String message, Optional<SimulatedUse> use, Optional<SimulatedLog> log) {
+record SimulatedRun(
+        Duration length,
+        Cause cause,
+        int exitCode,
+        String message,
+        Optional<SimulatedUse> use,
+        Optional<SimulatedLog> log) {
     static final int ENDED_BY_TERM = 143;
 
     private static final int ENDED_BY_KILL = 137;

@@ -113,7 +113,15 @@ record SimulatedUse(
                 gpuMemoryBytes.peak(),
                 cpuMillis.periodSeconds(),
                 outOfMemory ? 1 : 0);
-        return Map.of(PEAKS, line(peaks), INDEXES, line(indexes.stream()), UUIDS, line(uuids.stream()), VARIETY, variety.line());
+        return Map.of(
+                PEAKS,
+                line(peaks),
+                INDEXES,
+                line(indexes.stream()),
+                UUIDS,
+                line(uuids.stream()),
+                VARIETY,
+                variety.line());
     }
 
     boolean holds(AcceleratorReading device) {
@@ -148,9 +156,11 @@ record SimulatedUse(
                 .setMemoryBytes((long) memoryBytesAt(age))
                 .setSoFar(usage(age));
         if (!indexes.isEmpty()) {
-            double percents = places().mapToDouble(place -> gpuPercentAt(place, age)).sum();
+            double percents =
+                    places().mapToDouble(place -> gpuPercentAt(place, age)).sum();
             reading.setAcceleratorUtilizationPercent(Math.rint(percents / indexes.size()))
-                    .setAcceleratorMemoryBytes(places().mapToLong(place -> gpuMemoryBytesAt(place, age)).sum());
+                    .setAcceleratorMemoryBytes(places().mapToLong(place -> gpuMemoryBytesAt(place, age))
+                            .sum());
         }
         return reading.build();
     }
@@ -173,9 +183,11 @@ record SimulatedUse(
             return usage.build();
         }
         places().forEach(place -> usage.addAccelerators(deviceUse(place, seconds)));
-        return usage.setAcceleratorUtilizationPercent(
-                        gpuPercent.times(shares(Figure.GPU_PERCENT) / indexes.size()).until(seconds))
-                .setAcceleratorMemoryBytes(gpuMemoryBytes.times(shares(Figure.GPU_MEMORY)).until(seconds))
+        return usage.setAcceleratorUtilizationPercent(gpuPercent
+                        .times(shares(Figure.GPU_PERCENT) / indexes.size())
+                        .until(seconds))
+                .setAcceleratorMemoryBytes(
+                        gpuMemoryBytes.times(shares(Figure.GPU_MEMORY)).until(seconds))
                 .build();
     }
 

@@ -162,7 +162,9 @@ final class SimulatedWorkload implements Workload {
                         .setRunId(run.entry.runId())
                         .setCause(Cause.LOST)
                         .build();
-                RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder().setTime(Entry.timestamp(run.due())).setLogBytes(sent.bytes());
+                RunEnd.Builder end = run.entry.end().orElse(lost).toBuilder()
+                        .setTime(Entry.timestamp(run.due()))
+                        .setLogBytes(sent.bytes());
                 run.use.ifPresent(use -> end.setUsage(use.usage(run.age(run.due()))));
                 report.addEnded(end.getCause() == Cause.LOST ? end.clearExitCode() : end);
             }

@@ -140,6 +140,30 @@ class SimulatorTest {
     }
 
     @Test
+    void aRunThatAsksForALogWritesItAsItGoesAndAfterARestart() throws Exception {
+        FakeMachine machine = enrol(1);
+        String quiet = machine.start(run("sleep", "600"));
+        String id = machine.start(run("sleep", "600").putEnvironment("TARN_SIMULATED_LOG_SECONDS", "1"));
+        String before = soon().until(() -> machine.log(id), log -> log.contains("step 1 "));
+
+        stop();
+        start();
+        machine.hello(2);
+        soon().until(() -> machine.log(id).length() > before.length());
+        machine.stop(id);
+
+        assertThat(machine.end(id).getLogBytes()).isEqualTo(machine.log(id).length());
+        assertThat(machine.log(id))
+                .startsWith(before)
+                .containsOnlyOnce("simulated")
+                .containsOnlyOnce("step 2 ");
+        assertThat(machine.log(quiet)).isEmpty();
+        assertThat(machine.runToEnd(run("sleep", "1").putEnvironment("TARN_SIMULATED_LOG_SECONDS", "0"))
+                        .getMessage())
+                .contains("TARN_SIMULATED_LOG_SECONDS", "1 to 99999");
+    }
+
+    @Test
     void anyOtherCommandFailsSayingWhy() throws InterruptedException {
         FakeMachine machine = enrol(1);
 

@@ -36,7 +36,8 @@ public record Demo(Api api, Shell shell, Startup startup, Path simulator) {
             throw new Failure("Tarn is running, but the demo was not added. " + String.join(" ", plan.obstacles())
                     + " Try it in another TARN_HOME.");
         }
-        shell.tell(plan.pools().isEmpty() ? "The demo's pools are there already." : "Adding the demo's simulated fleet.");
+        shell.tell(
+                plan.pools().isEmpty() ? "The demo's pools are there already." : "Adding the demo's simulated fleet.");
         addInventory(plan);
         addPools(plan);
         for (DemoPool pool : plan.pools()) {
@@ -92,7 +93,9 @@ public record Demo(Api api, Shell shell, Startup startup, Path simulator) {
                             .build());
         }
         for (DemoPool pool : plan.pools()) {
-            api.change(PoolServiceGrpc.getCreatePoolMethod(), pool.request(shell.clock().instant()));
+            api.change(
+                    PoolServiceGrpc.getCreatePoolMethod(),
+                    pool.request(shell.clock().instant()));
         }
     }
 
@@ -102,10 +105,12 @@ public record Demo(Api api, Shell shell, Startup startup, Path simulator) {
                 .setPool(pool.name())
                 .build();
         Supplier<Pool> current = () -> api.read(PoolServiceGrpc.getGetPoolMethod(), request);
-        if (!startup.within(Startup.FOR_A_STEP, () -> current.get().getNodeCounts().getCreating() == 0)) {
-            throw new Failure("Pool %s did not get its nodes: see whether the simulator is running with 'tarn status'. %s"
-                    .formatted(pool.name(), current.get().getMessage())
-                    .strip());
+        if (!startup.within(
+                Startup.FOR_A_STEP, () -> current.get().getNodeCounts().getCreating() == 0)) {
+            throw new Failure(
+                    "Pool %s did not get its nodes: see whether the simulator is running with 'tarn status'. %s"
+                            .formatted(pool.name(), current.get().getMessage())
+                            .strip());
         }
     }
 }

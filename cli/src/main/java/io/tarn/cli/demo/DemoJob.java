@@ -70,8 +70,8 @@ record DemoJob(Part part, SubmitJobRequest request) {
     }
 
     DemoJob oneAfterAnother(int tasks) {
-        return with(job -> job.setArray(
-                JobArray.newBuilder().setIndexes("1-" + tasks).setMaxRunning(1)));
+        return with(job ->
+                job.setArray(JobArray.newBuilder().setIndexes("1-" + tasks).setMaxRunning(1)));
     }
 
     /** One that lasts is needed again once it has ended; any other is needed once. */
@@ -84,7 +84,10 @@ record DemoJob(Part part, SubmitJobRequest request) {
         return request.toBuilder()
                 .setProject(pool.project())
                 .setPool(pool.name())
-                .setType(request.getType() == JobType.JOB_TYPE_UNSPECIFIED ? pool.jobTypes().get(0) : request.getType())
+                .setType(
+                        request.getType() == JobType.JOB_TYPE_UNSPECIFIED
+                                ? pool.jobTypes().get(0)
+                                : request.getType())
                 .build();
     }
 

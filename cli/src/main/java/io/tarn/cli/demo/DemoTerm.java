@@ -12,11 +12,11 @@ import java.time.ZonedDateTime;
  * @param daysLeft until its expiry date; negative if that has passed
  */
 record DemoTerm(int months, int daysLeft) {
-    /** Where no start gives that date, as for one month to 30 March, the term ends on the 1st that follows. */
+    /** Where no start gives that date, as for one month to 30 March, a term that runs ends later, and an expired one earlier. */
     Instant start(Instant now) {
         ZonedDateTime expiry = now.atZone(ZoneOffset.UTC).plusDays(daysLeft);
         ZonedDateTime start = expiry.minusMonths(months);
-        return (start.plusMonths(months).isBefore(expiry) ? start.plusDays(1) : start).toInstant();
+        return (daysLeft > 0 && start.plusMonths(months).isBefore(expiry) ? start.plusDays(1) : start).toInstant();
     }
 
     Billing billing(Instant now) {

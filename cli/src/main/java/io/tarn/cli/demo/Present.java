@@ -49,13 +49,17 @@ record Present(
                     .isPresent()) {
                 pools.addAll(api.list(
                                 PoolServiceGrpc.getListPoolsMethod(),
-                                ListPoolsRequest.newBuilder().setProject(project).build())
+                                ListPoolsRequest.newBuilder()
+                                        .setProject(project)
+                                        .build())
                         .getPoolsList());
                 budgets.put(
                         project,
                         api.read(
                                 LimitServiceGrpc.getGetBudgetMethod(),
-                                GetBudgetRequest.newBuilder().setProject(project).build()));
+                                GetBudgetRequest.newBuilder()
+                                        .setProject(project)
+                                        .build()));
             }
         }
         return new Present(

@@ -42,7 +42,9 @@ record Submissions(Api api, Shell shell, Startup startup, DemoPool pool) {
                 submit(job).ifPresent(id -> starting.put(id, job.part()));
             }
         }
-        startup.within(fresh ? Startup.FOR_A_STEP : IN_A_USED_POOL, () -> starting.keySet().stream().allMatch(id -> hasStarted(id)));
+        startup.within(
+                fresh ? Startup.FOR_A_STEP : IN_A_USED_POOL,
+                () -> starting.keySet().stream().allMatch(id -> hasStarted(id)));
         starting.forEach((id, part) -> {
             if (part == DemoJob.Part.IS_CANCELLED) {
                 cancel(id);
