@@ -13,12 +13,12 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.smallrye.mutiny.Multi;
 import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.GetPoolRequest;
+import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.LogPiece;
 import io.tarn.api.v1.PoolServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
-import io.tarn.api.v1.Job;
 import io.tarn.api.v1.WatchEventsResponse;
 import io.tarn.gateway.Client.Reply;
 import io.tarn.kit.testing.TestClock;
@@ -110,7 +110,12 @@ class SessionTest extends GatewayFixture {
     void anAuthorizationHeaderOutranksTheCookie() {
         browser.get(poolPath, "Tarn-Session", "1", "Authorization", "Bearer wrong")
                 .assertProblem(401, Reason.UNAUTHENTICATED);
-        assertThat(browser.get("/v1/identity", "Origin", ServicePorts.FRONTEND, "Authorization", "Bearer " + admin().token())
+        assertThat(browser.get(
+                                "/v1/identity",
+                                "Origin",
+                                ServicePorts.FRONTEND,
+                                "Authorization",
+                                "Bearer " + admin().token())
                         .text())
                 .contains("tarn-admin");
     }
@@ -147,7 +152,8 @@ class SessionTest extends GatewayFixture {
         String project = uniqueName("later");
         String cookie = browser.cookies.get(browser.sessionCookieName());
         admin().call("POST", "/v1/projects", "{'name': '" + project + "'}").json();
-        admin().call("PUT", "/v1/projects/" + project + "/members/" + user, "{'roles': ['VIEWER']}").json();
+        admin().call("PUT", "/v1/projects/" + project + "/members/" + user, "{'roles': ['VIEWER']}")
+                .json();
         assertThat(browser.call("/v1/identity").text()).doesNotContain(project);
 
         clock.skip(NEARLY_ITS_LIFE);

@@ -111,6 +111,8 @@ public final class CodeFlow {
     }
 
     /**
+     * What Keycloak gives a session.
+     *
      * @param authorization the header's value, with the access token
      * @param expiry that of the access token
      */

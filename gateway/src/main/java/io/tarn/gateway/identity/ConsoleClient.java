@@ -49,7 +49,8 @@ final class ConsoleClient {
         if (!SCOPES.stream().allMatch(scopes::contains)) {
             keycloak.list("/client-scopes").stream()
                     .filter(scope -> SCOPES.contains(scope.getString("name")))
-                    .forEach(scope -> keycloak.put(path("/clients/%s/default-client-scopes/%s", id(stored), id(scope))));
+                    .forEach(
+                            scope -> keycloak.put(path("/clients/%s/default-client-scopes/%s", id(stored), id(scope))));
         }
     }
 

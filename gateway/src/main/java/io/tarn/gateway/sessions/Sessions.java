@@ -60,7 +60,8 @@ public final class Sessions {
     /** While Keycloak is down the cookie stays: without it, the session there could never be ended. */
     Uni<Void> close(Exchange exchange) {
         return fromOwnPage(exchange.request().headers())
-                .chain(() -> read(exchange).map(this::end).orElse(Uni.createFrom().voidItem()))
+                .chain(() ->
+                        read(exchange).map(this::end).orElse(Uni.createFrom().voidItem()))
                 .invoke(() -> cookies.clear(exchange, Session.COOKIE));
     }
 

@@ -17,7 +17,16 @@ class DestinationsTest {
     @ParameterizedTest
     @NullAndEmptySource
     @ValueSource(
-            strings = {"http://a/", "//a", "/\\a", "/\t/a", "/a\r\nSet-Cookie: b", "@a", "javascript:1", "/session/signIn"})
+            strings = {
+                "http://a/",
+                "//a",
+                "/\\a",
+                "/\t/a",
+                "/a\r\nSet-Cookie: b",
+                "@a",
+                "javascript:1",
+                "/session/signIn"
+            })
     void anythingElseIsTheFirstPage(String next) {
         assertThat(Destinations.local(next)).isEqualTo("/");
     }

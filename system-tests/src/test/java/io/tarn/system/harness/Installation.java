@@ -3,6 +3,7 @@ package io.tarn.system.harness;
 import static io.tarn.kit.testing.Patience.eventually;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
@@ -25,19 +26,24 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A Tarn that {@code ./tarn up} runs, in a home of its own whose path has a space in it. */
 public final class Installation implements AutoCloseable {
     public static final Path CHECKOUT = Path.of(System.getProperty("tarn.checkout"));
+    /** The checkout whose build runs. */
+    private static final Path BUILT = CHECKOUT.resolve(System.getProperty("installation.checkout", ""));
 
     public final Path folder;
     public final Path home;
     /** Declared shared, and open to every job's user. */
     public final Path shared;
 
-    public final int port = freePort();
+    public final int port;
+    /** Whether it was running before the tests, which then leave it so. */
+    public final boolean attached;
 
     private final Map<String, String> environment = new HashMap<>();
     private final Supplier<String> adminToken =
@@ -46,10 +52,21 @@ public final class Installation implements AutoCloseable {
     private volatile boolean busy;
 
     public Installation(Map<String, String> settings) {
+        this(settings, Optional.empty());
+    }
+
+    /** The one that is running in this home. */
+    static Installation attachedTo(Path home) {
+        return new Installation(Map.of(), Optional.of(home));
+    }
+
+    private Installation(Map<String, String> settings, Optional<Path> running) {
+        attached = running.isPresent();
+        port = running.map(Installation::gatewayPort).orElseGet(Installation::freePort);
         try {
             folder = open(Files.createTempDirectory("tarn system test ").toRealPath(), "rwxr-xr-x");
             shared = open(Files.createDirectory(folder.resolve("shared")), "rwxrwxrwx");
-            home = folder.resolve("my home");
+            home = running.orElse(folder.resolve("my home"));
             environment.putAll(settings);
             environment.put("TARN_HOME", home.toString());
             environment.put("TARN_NO_BUILD", "1");
@@ -73,6 +90,12 @@ public final class Installation implements AutoCloseable {
         return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
     }
 
+    private static int gatewayPort(Path home) {
+        return Ports.read(new Layout(home))
+                .find("gateway")
+                .orElseThrow(() -> new AssertionError("No installation has been started in " + home));
+    }
+
     static int freePort() {
         // Below the range that outgoing connections take their ports from, so that it is still free after a restart.
         for (int port = 10_000 + new SecureRandom().nextInt(4_000); ; port++) {
@@ -92,7 +115,7 @@ public final class Installation implements AutoCloseable {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(overrides);
         return new Command(
-                Stream.concat(Stream.of(CHECKOUT.resolve("tarn").toString()), Stream.of(arguments))
+                Stream.concat(Stream.of(BUILT.resolve("tarn").toString()), Stream.of(arguments))
                         .toList(),
                 variables,
                 folder);
@@ -210,6 +233,7 @@ public final class Installation implements AutoCloseable {
 
     /** The process is killed the moment that {@code lastWork} returns. */
     public void without(String name, Runnable lastWork, Runnable action) {
+        assumeFalse(attached, "Others may be using an installation that the tests did not start");
         assertThat(busy)
                 .as("A test class that kills a process must be @Isolated")
                 .isFalse();
@@ -246,9 +270,11 @@ public final class Installation implements AutoCloseable {
     /** Keeps the logs in the module's {@code target}. */
     @Override
     public void close() {
-        tarn("down", "--force").succeeds();
-        Path logs = CHECKOUT.resolve("system-tests/target/logs-" + port);
-        shell("[ ! -d \"$1/logs\" ] || cp -r \"$1/logs\" \"$2\"", home.toString(), logs.toString());
+        if (!attached) {
+            tarn("down", "--force").succeeds();
+            Path logs = CHECKOUT.resolve("system-tests/target/logs-" + port);
+            shell("[ ! -d \"$1/logs\" ] || cp -r \"$1/logs\" \"$2\"", home.toString(), logs.toString());
+        }
         new Command(
                         List.of("sh", "-c", "chmod -R u+rwX \"$0\"; rm -rf \"$0\"", folder.toString()),
                         Map.of(),

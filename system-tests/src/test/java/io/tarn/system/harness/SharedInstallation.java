@@ -9,6 +9,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 /**
  * Gives tests one {@link Installation}, started once and stopped after the last of them. Each leaves it running. Classes
  * use it at the same time, so one that stops a process, or reads what all projects write, must be {@link Isolated}.
+ *
+ * <p>With {@code -Dinstallation=HOME} it is the one already running there.
  */
 public final class SharedInstallation implements ParameterResolver {
     private static final Map<String, String> SETTINGS = Map.of("TARN_NODES_READING_INTERVAL", "2s");
@@ -20,16 +22,26 @@ public final class SharedInstallation implements ParameterResolver {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        return of(context);
+    }
+
+    public static Installation of(ExtensionContext context) {
         Installation tarn = context.getRoot()
                 .getStore(ExtensionContext.Namespace.GLOBAL)
-                .computeIfAbsent(
-                        Installation.class, type -> new Installation(SETTINGS).withProvisioner(), Installation.class);
+                .computeIfAbsent(Installation.class, type -> create(), Installation.class);
         synchronized (SharedInstallation.class) {
-            if (tarn.firstStart().isEmpty()) {
+            if (!tarn.attached && tarn.firstStart().isEmpty()) {
                 tarn.up();
             }
         }
         tarn.setBusy(!context.getRequiredTestClass().isAnnotationPresent(Isolated.class));
         return tarn;
+    }
+
+    private static Installation create() {
+        String home = System.getProperty("installation");
+        return home == null
+                ? new Installation(SETTINGS).withProvisioner()
+                : Installation.attachedTo(Installation.CHECKOUT.resolve(home));
     }
 }
