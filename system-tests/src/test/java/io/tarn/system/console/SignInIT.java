@@ -5,6 +5,7 @@ import static com.microsoft.playwright.options.AriaRole.BUTTON;
 import static com.microsoft.playwright.options.AriaRole.LINK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -53,7 +54,6 @@ class SignInIT {
         waiting.navigate("/session/signIn?next=/projects/default/pools");
 
         console.as("default", "viewer").open(DEEP_LINK);
-        waiting.reload();
 
         assertThat(account(console, waiting)).isVisible();
         assertThat(waiting).hasURL(console.url("/projects/default/pools"));
@@ -125,7 +125,6 @@ class SignInIT {
     void thePolicyStopsMarkupAndOtherHostsAndTheHarnessNotices(Console console) {
         Page page = console.as("default", "viewer").open(DEEP_LINK);
         assertThat(account(console, page)).isVisible();
-        console.screenshot("sign-in-done");
         assertThat(console.faults()).isEmpty();
 
         page.evaluate("setTimeout(() => document.body.innerHTML = '<b>markup</b>')");
@@ -136,6 +135,16 @@ class SignInIT {
         assertThat(page.getByText("markup")).hasCount(0);
         console.expectFault("TrustedHTML");
         console.expectFault("http://localhost:");
+    }
+
+    @Test
+    void axeRunsUnderThePolicyAndFindsAButtonWithoutAName(Console console) {
+        Page page = console.as("default", "viewer").open(DEEP_LINK);
+        assertThat(account(console, page)).isVisible();
+
+        page.evaluate("document.body.append(document.createElement('button'))");
+
+        assertThatThrownBy(console::assertAccessible).hasMessageContaining("button-name");
     }
 
     private static Locator account(Console console, Page page) {
