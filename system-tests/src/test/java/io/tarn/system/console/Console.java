@@ -3,8 +3,10 @@ package io.tarn.system.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.deque.html.axecore.args.AxeRunOptions;
 import com.deque.html.axecore.playwright.AxeBuilder;
 import com.deque.html.axecore.results.AxeResults;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
@@ -117,7 +119,10 @@ final class Console {
 
     /** The page, as it is now, has no serious or critical finding of axe's. */
     void assertAccessible() {
-        AxeResults results = new AxeBuilder(page).setLegacyMode(true).analyze();
+        AxeResults results = new AxeBuilder(page)
+                .options(new WithoutPreload())
+                .setLegacyMode(true)
+                .analyze();
         assertThat(results.isErrored()).as(results::getErrorMessage).isFalse();
         assertThat(results.getViolations().stream()
                         .filter(rule -> GRAVE.contains(rule.getImpact()))
@@ -159,6 +164,14 @@ final class Console {
             route.fulfill(new Route.FulfillOptions().setPath(file));
         } else {
             route.fallback();
+        }
+    }
+
+    /** Otherwise axe copies the style sheets into inline ones, which breaks the pages' policy. */
+    private static final class WithoutPreload extends AxeRunOptions {
+        @JsonProperty
+        public boolean getPreload() {
+            return false;
         }
     }
 }
