@@ -12,7 +12,10 @@ import { view } from "./ui/view.js";
 /** Links to the console's own pages need no new document. @param {MouseEvent} event */
 function followLink(event) {
   const link = event.target instanceof Element ? event.target.closest("a[href^='/projects/'], a[href='/']") : null;
-  if (link && !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
+  if (
+    link?.matches(":not([target])") &&
+    !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)
+  ) {
     event.preventDefault();
     navigate(link.getAttribute("href") ?? "/");
   }

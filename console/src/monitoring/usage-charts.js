@@ -63,16 +63,27 @@ export function usageCharts(history) {
   const hasAccelerators = lineOf(history, "ACCELERATOR_TOTAL_MILLIS", "").some(({ points }) =>
     points.some(({ value }) => value > 0),
   );
-  return html`<div class="charts">
-    ${CHARTS.map(({ title, unit, lines, accelerators }) =>
-      accelerators && !hasAccelerators
-        ? nothing
-        : chart({
-            title,
-            unit,
-            history,
-            lines: lines.flatMap(([metric, label, dashed]) => lineOf(history, metric, label, { dashed: !!dashed })),
-          }),
-    )}
-  </div>`;
+  return html`<div class="charts">${chartsOf(history, hasAccelerators)}</div>`;
+}
+
+/** Those of CPUs, memory and disk, to put in a `.charts`. @param {Api.UsageHistory} history */
+export function hostCharts(history) {
+  return chartsOf(history, false);
+}
+
+/**
+ * @param {Api.UsageHistory} history
+ * @param {boolean} withAccelerators
+ */
+function chartsOf(history, withAccelerators) {
+  return CHARTS.map(({ title, unit, lines, accelerators }) =>
+    accelerators && !withAccelerators
+      ? nothing
+      : chart({
+          title,
+          unit,
+          history,
+          lines: lines.flatMap(([metric, label, dashed]) => lineOf(history, metric, label, { dashed: !!dashed })),
+        }),
+  );
 }
