@@ -24,6 +24,7 @@ import { create, View } from "./view.js";
  * @property {(values: Values, options: Options) => Promise<Preview>} [preview] what would happen, such as the price;
  *   nothing can be confirmed until it has been shown for the values as they are
  * @property {(preview: Preview, values: Values) => unknown} [showPreview]
+ * @property {string} [typeToConfirm] a name to be typed, below the preview, before what cannot be undone
  * @property {(values: Values, options: Options) => Promise<Result>} submit
  * @property {(result: Result, values: Values) => unknown} [done] what to say afterwards
  */
@@ -49,6 +50,7 @@ class Dialog extends View {
   );
   /** The same for every try with the same values, so that one whose reply was lost is not made twice. */
   #idempotencyKey = newIdempotencyKey();
+  #consent = new Form({ typed: "" }, () => this.requestUpdate());
   #sending = false;
   /** @type {Refusal | undefined} */
   #refusal;
@@ -68,7 +70,9 @@ class Dialog extends View {
 
   #ready() {
     const previewed = !this.props.question.preview || (!this.#preview.busy && !this.#preview.refusal);
-    return previewed && !this.#incomplete() && !this.#sending;
+    const { typeToConfirm = "" } = this.props.question;
+    const consented = this.#consent.values.typed.trim().toLowerCase() === typeToConfirm.toLowerCase();
+    return previewed && consented && !this.#incomplete() && !this.#sending;
   }
 
   firstUpdated() {
@@ -123,7 +127,7 @@ class Dialog extends View {
   }
 
   render() {
-    const { title, confirm, danger, wide, fields } = this.props.question;
+    const { title, confirm, danger, wide, fields, typeToConfirm } = this.props.question;
     return html`
       <dialog class=${wide ? "wide" : ""} aria-labelledby="dialog-title" @close=${this.#closed}>
         <form @submit=${this.#submit}>
@@ -131,6 +135,7 @@ class Dialog extends View {
           <div class="dialog-body">
             ${fields(this.#form, this.#preview.value?.shown)}
             <div aria-live="polite">${this.#outlook()}</div>
+            ${typeToConfirm ? this.#consent.text("typed", `Type ${typeToConfirm} to confirm`) : nothing}
           </div>
           <footer>
             ${this.#refusal ? notice("danger", explain(this.#refusal)) : nothing}
