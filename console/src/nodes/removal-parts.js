@@ -46,27 +46,28 @@ export function rewordJobsRefusal(error) {
  * @param {import("../shell/links.js").PoolName} pool
  * @param {readonly string[]} jobs
  * @param {{ jobs: string }} values
+ * @param {number} [total] where `jobs` are only the first
  */
-export function jobsHit(pool, jobs, values) {
+export function jobsHit(pool, jobs, values, total = jobs.length) {
   if (jobs.length === 0) return html`<p>No running job is hit.</p>`;
   const fate = values.jobs === "interrupt" ? "interrupted" : "waited for";
   // Another tab, so that the dialog keeps what was chosen.
   const link = (/** @type {string} */ job) =>
     html`<a class="code" href=${links.job(pool, job)} target="_blank">${job}</a>`;
-  return html`<p><strong>${plural(jobs.length, "running job")}</strong> will be ${fate}:</p>
+  return html`<p><strong>${plural(total, "running job")}</strong> will be ${fate}:</p>
     <p class="row">
       ${jobs.slice(0, JOBS_NAMED).map(link)}
-      ${jobs.length > JOBS_NAMED ? html`<span>and ${count(jobs.length - JOBS_NAMED)} more</span>` : nothing}
+      ${total > JOBS_NAMED ? html`<span>and ${count(total - JOBS_NAMED)} more</span>` : nothing}
     </p>`;
 }
 
 /**
  * The reply of a removal with `validateOnly`.
  * @param {import("../shell/links.js").PoolName} pool
- * @param {{ jobs: readonly string[], refund?: Api.Money }} outcome
+ * @param {{ jobs: readonly string[], total?: number, refund?: Api.Money }} outcome
  * @param {{ jobs: string }} values
  */
-export function removalPreview(pool, { jobs, refund }, values) {
+export function removalPreview(pool, { jobs, total, refund }, values) {
   const takenBack = jobs.length > 0 && values.jobs === "wait";
   return html`
     ${
@@ -78,6 +79,6 @@ export function removalPreview(pool, { jobs, refund }, values) {
             </small>`
         : html`<p>There is no refund.</p>`
     }
-    ${jobsHit(pool, jobs, values)}
+    ${jobsHit(pool, jobs, values, total)}
   `;
 }

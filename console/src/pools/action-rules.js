@@ -75,7 +75,9 @@ export function whyNotRemove({ project, removalVerb }, seats) {
   const manage = whyNot("POOLS_MANAGE", project);
   if (removalVerb === "DELETE") return manage;
   const mixed = seats && seats.PAY_PER_USE + seats.INVENTORY > 0;
-  return whyNot("BILLING_MANAGE", project) ?? (mixed && manage ? `Not all its seats are prepaid. ${manage}` : undefined);
+  return (
+    whyNot("BILLING_MANAGE", project) ?? (mixed && manage ? `Not all its seats are prepaid. ${manage}` : undefined)
+  );
 }
 
 /**

@@ -8,7 +8,10 @@ import { TERM_LENGTHS } from "./terms.js";
 /** @param {Api.Pool} pool */
 export function convertPool(pool) {
   /** @param {{ months: string, autoRenew: boolean }} values */
-  const request = ({ months, autoRenew }) => ({ ...nameOf(pool), ...(!pool.term && { months: Number(months), autoRenew }) });
+  const request = ({ months, autoRenew }) => ({
+    ...nameOf(pool),
+    ...(!pool.term && { months: Number(months), autoRenew }),
+  });
   return ask({
     title: `Convert ${pool.name} to prepaid`,
     confirm: "Convert",

@@ -72,7 +72,8 @@ function createPool(project) {
     preview: (values, options) => call("QuotePool", { project, create: requestOf(values) }, options),
     showPreview: (quote) => showPrice(quote),
     submit: (values, options) => call("CreatePool", { project, ...requestOf(values) }, options),
-    done: (pool) => html`Created <a href=${links.pool(nameOf(pool))}>${pool.name}</a>. Spare machines now fill its seats.`,
+    done: (pool) =>
+      html`Created <a href=${links.pool(nameOf(pool))}>${pool.name}</a>. Spare machines now fill its seats.`,
   });
 }
 

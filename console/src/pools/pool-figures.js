@@ -32,7 +32,8 @@ export function poolFigures(project, pools, counts, flavors) {
     html`${names
       .slice(0, POOLS_NAMED)
       .map(
-        (pool, index) => html`${index > 0 ? ", " : ""}<a href=${links.pool({ project, pool }, "nodes", query)}>${pool}</a>`,
+        (pool, index) =>
+          html`${index > 0 ? ", " : ""}<a href=${links.pool({ project, pool }, "nodes", query)}>${pool}</a>`,
       )}${names.length > POOLS_NAMED ? ` and ${count(names.length - POOLS_NAMED)} more` : nothing}`;
   const simulatedAccelerators = sum(pretended, accelerators);
   return html`<div class="pool-figures">
@@ -43,7 +44,11 @@ export function poolFigures(project, pools, counts, flavors) {
         value: count(sum(resources, accelerators)),
         note: simulatedAccelerators > 0 ? `${count(simulatedAccelerators)} simulated` : "by their flavors' sizes",
       },
-      { label: "Nodes running jobs", value: count(working), note: `${percent(nodes && (100 * working) / nodes)} of all` },
+      {
+        label: "Nodes running jobs",
+        value: count(working),
+        note: `${percent(nodes && (100 * working) / nodes)} of all`,
+      },
       {
         label: "Nodes that need attention",
         value: count(sum(counts, ({ attention }) => attention)),

@@ -42,7 +42,10 @@ function aboutState(pool) {
   const link = (tab, label) => html`<a href=${links.pool(nameOf(pool), tab)}>${label}</a>`;
   if (state === "DELETING") {
     const advice = "To stop its jobs without waiting for them, remove it again.";
-    return notice("info", html`<strong>The pool is being removed.</strong> It is gone once its nodes are empty. ${advice}`);
+    return notice(
+      "info",
+      html`<strong>The pool is being removed.</strong> It is gone once its nodes are empty. ${advice}`,
+    );
   }
   if (state === "ABNORMAL" || state === "FAILED") {
     return notice(

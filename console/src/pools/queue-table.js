@@ -43,8 +43,16 @@ export class QueueTable extends View {
             cell: ({ name: queue, conditionCounts }) =>
               conditionBar(conditionCounts, (condition) => links.pool(this.props, "nodes", { condition, queue })),
           },
-          { label: "Running jobs", kind: "number", cell: ({ name, use }) => this.#jobs(name, "RUNNING", use?.runningJobs) },
-          { label: "Queued jobs", kind: "number", cell: ({ name, use }) => this.#jobs(name, "QUEUED", use?.queuedJobs) },
+          {
+            label: "Running jobs",
+            kind: "number",
+            cell: ({ name, use }) => this.#jobs(name, "RUNNING", use?.runningJobs),
+          },
+          {
+            label: "Queued jobs",
+            kind: "number",
+            cell: ({ name, use }) => this.#jobs(name, "QUEUED", use?.queuedJobs),
+          },
         ],
         empty: empty("The pool has no queue yet.", "Its default queue appears here in a moment."),
       }),

@@ -81,7 +81,11 @@ async function foresee(pool, values, options) {
   const queued = inQueues("queuedJobs");
   if (jobs) return { jobs, refund, queued };
   // DeletePool's reply does not name them.
-  const first = await call("ListJobs", { ...nameOf(pool), state: ["STARTING", "RUNNING", "STOPPING"], pageSize: 20 }, options);
+  const first = await call(
+    "ListJobs",
+    { ...nameOf(pool), state: ["STARTING", "RUNNING", "STOPPING"], pageSize: 20 },
+    options,
+  );
   const ids = first.jobs.map(({ id }) => id);
   return { jobs: ids, total: Math.max(ids.length, first.nextPageToken ? inQueues("runningJobs") : 0), queued };
 }

@@ -25,7 +25,12 @@ export function resizePool(pool) {
   /** @param {Values} values */
   const request = (values) => {
     const { resources, grows, shrinks } = changesOf(values.rows);
-    return { ...nameOf(pool), resources, ...(grows && { billingMode: values.mode }), ...(shrinks && drainOrForce(values)) };
+    return {
+      ...nameOf(pool),
+      resources,
+      ...(grows && { billingMode: values.mode }),
+      ...(shrinks && drainOrForce(values)),
+    };
   };
   return ask({
     title: `Resize ${pool.name}`,
@@ -35,7 +40,8 @@ export function resizePool(pool) {
     fields: (form) => fields(form, pool),
     incomplete: ({ rows }) => {
       const changes = changesOf(rows);
-      const same = changes.resources.length === 0 ? "Change a count or a size, or add a flavor, to see the price." : undefined;
+      const same =
+        changes.resources.length === 0 ? "Change a count or a size, or add a flavor, to see the price." : undefined;
       return whatIsWrong(rows) ?? same ?? whyNotChange(changes, pool.project);
     },
     preview: (values, options) => call("QuotePool", { project: pool.project, resize: request(values) }, options),
@@ -59,7 +65,9 @@ function fields(form, pool) {
     ${grows ? form.radios("mode", "Billing of the added seats", modes) : nothing}
     ${
       shrinks
-        ? html`<p class="muted">Unfilled seats close first, then idle nodes, and only then nodes with jobs. ${prepaid}</p>
+        ? html`<p class="muted">
+              Unfilled seats close first, then idle nodes, and only then nodes with jobs. ${prepaid}
+            </p>
             ${runningJobsField(form)}`
         : nothing
     }

@@ -34,6 +34,7 @@ export class SeatFields extends View {
    */
   #line(row, index, flavors) {
     const { rows } = this.props;
+    /** @type {Form<Row>} */
     const form = (this.#forms[index] ??= new Form(row, () =>
       this.props.onChange(this.props.rows.with(index, form.values)),
     ));
@@ -58,7 +59,8 @@ export class SeatFields extends View {
   render() {
     const { rows } = this.props;
     return this.#flavors.show((flavors) => {
-      if (flavors.size === 0) return notice("info", "There is no flavor yet. A platform-admin must add machines first.");
+      if (flavors.size === 0)
+        return notice("info", "There is no flavor yet. A platform-admin must add machines first.");
       const full = rows.filter((row) => row.count !== "0").length >= MOST_FLAVORS;
       const noneLeft = rows.length >= flavors.size ? "There is no other flavor." : undefined;
       return html`<div class="stack tight">
@@ -83,7 +85,9 @@ export class SeatFields extends View {
  * @returns {import("../ui/controls.js").Choice[]}
  */
 function choicesFor(row, rows, flavors) {
-  const free = [...flavors.values()].filter(({ name }) => !rows.some((other) => other !== row && other.flavor === name));
+  const free = [...flavors.values()].filter(
+    ({ name }) => !rows.some((other) => other !== row && other.flavor === name),
+  );
   return [["", "Choose…"], ...free.map(choiceOf)];
 }
 

@@ -16,7 +16,8 @@ export class SpecificationsTab extends View {
     // A seat that waits is counted as creating, unless it is frozen.
     const mayWait = pool.nodeCounts?.creating || pool.nodeCounts?.frozen;
     return html`
-      ${this.#flavors.show((flavors) => specifications(pool, flavors))} ${mayWait ? view(WaitingSeats, { pool }) : nothing}
+      ${this.#flavors.show((flavors) => specifications(pool, flavors))}
+      ${mayWait ? view(WaitingSeats, { pool }) : nothing}
     `;
   }
 }

@@ -20,7 +20,9 @@ export class TagsTab extends View {
     return html`
       <div class="row">
         <span class="muted">${tags.length} of at most ${MOST_TAGS} tags</span>
-        <div class="row end">${button({ label: "Add tag", primary: true, why: why ?? full, run: () => setTag(pool) })}</div>
+        <div class="row end">
+          ${button({ label: "Add tag", primary: true, why: why ?? full, run: () => setTag(pool) })}
+        </div>
       </div>
       ${table({
         label: "Tags",
@@ -37,7 +39,10 @@ export class TagsTab extends View {
               ${button({ label: "Remove", name: `Remove ${key}`, why, danger: true, run: () => removeTag(pool, key) })}`,
           },
         ],
-        empty: empty("This pool has no tags.", "Add one, such as team=vision, to find the pool and group its costs by it."),
+        empty: empty(
+          "This pool has no tags.",
+          "Add one, such as team=vision, to find the pool and group its costs by it.",
+        ),
       })}
     `;
   }

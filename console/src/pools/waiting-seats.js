@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { listAll } from "../api/calls.js";
-import { removeNodes, whyNotRemove } from "../nodes/removal.js";
+import { removeNodes, whyNotRemove } from "../nodes/remove-nodes.js";
 import { count } from "../text/amounts.js";
 import { words } from "../text/words.js";
 import { button } from "../ui/actions.js";
