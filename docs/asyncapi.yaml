@@ -1013,19 +1013,25 @@ components:
         time:
           type: "string"
           format: "date-time"
+          x-optional: true
         type:
           $ref: "#/components/schemas/tarn.v1.BillingEvent.Type"
           description: "A consumer must pass over a type that it does not know, and still count its sequence."
         order:
           $ref: "#/components/schemas/tarn.v1.Order"
+          x-optional: true
         charge:
           $ref: "#/components/schemas/tarn.v1.Charge"
+          x-optional: true
         term:
           $ref: "#/components/schemas/tarn.v1.TermChange"
+          x-optional: true
         budget:
           $ref: "#/components/schemas/tarn.v1.BudgetWarning"
+          x-optional: true
         month:
           $ref: "#/components/schemas/tarn.v1.MonthClosed"
+          x-optional: true
       description: "The data of every CloudEvent on the billing topic. The record's key is the project."
     tarn.v1.BillingEvent.Type:
       type: "string"
@@ -1066,6 +1072,7 @@ components:
           description: "The seats' ids."
         total:
           $ref: "#/components/schemas/tarn.v1.Money"
+          x-optional: true
         months:
           type: "integer"
           format: "int32"
@@ -1073,16 +1080,19 @@ components:
         startTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         expireTime:
           type: "string"
           format: "date-time"
           description: "The last second paid for."
+          x-optional: true
         user:
           type: "string"
           description: "Who placed it; empty for an automatic renewal."
         createTime:
           type: "string"
           format: "date-time"
+          x-optional: true
       description: "A payment in advance for some of a pool's seats. Each seat's share is a PURCHASE."
     tarn.v1.Order.Type:
       type: "string"
@@ -1128,10 +1138,12 @@ components:
         periodStart:
           type: "string"
           format: "date-time"
+          x-optional: true
         periodEnd:
           type: "string"
           format: "date-time"
           description: "The first instant after the period."
+          x-optional: true
         month:
           type: "string"
           description: "The month whose total it counts in, such as \"2027-01\"."
@@ -1157,6 +1169,7 @@ components:
         createTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         sequence:
           type: "string"
           format: "int64"
@@ -1186,10 +1199,12 @@ components:
           type: "string"
           format: "date-time"
           description: "The last second paid for."
+          x-optional: true
         effectiveTime:
           type: "string"
           format: "date-time"
           description: "When it was due, which after an outage is earlier than its event."
+          x-optional: true
         autoRenew:
           type: "boolean"
         message:
@@ -1206,8 +1221,10 @@ components:
           format: "int32"
         limit:
           $ref: "#/components/schemas/tarn.v1.Money"
+          x-optional: true
         spent:
           $ref: "#/components/schemas/tarn.v1.Money"
+          x-optional: true
         message:
           type: "string"
       description: "A month's charges have reached a threshold of the project's budget."
@@ -1219,6 +1236,7 @@ components:
         total:
           $ref: "#/components/schemas/tarn.v1.Money"
           description: "The exact sum of its charges."
+          x-optional: true
         charges:
           type: "string"
           format: "int64"
@@ -1239,6 +1257,7 @@ components:
         time:
           type: "string"
           format: "date-time"
+          x-optional: true
         project:
           type: "string"
           description: "Empty in the platform's trail."
@@ -1270,6 +1289,7 @@ components:
         reason:
           $ref: "#/components/schemas/tarn.v1.Reason"
           description: "Unless it is DONE."
+          x-optional: true
         traceId:
           type: "string"
       description: "One call. It holds no secret, and no job's command or environment."
@@ -1356,6 +1376,7 @@ components:
         exitCode:
           type: "integer"
           format: "int32"
+          x-optional: true
         nodes:
           type: "array"
           items:
@@ -1396,6 +1417,7 @@ components:
           type: "string"
         spec:
           $ref: "#/components/schemas/tarn.agent.v1.RunSpec"
+          x-optional: true
         exclusive:
           type: "boolean"
         trusted:
@@ -1413,6 +1435,7 @@ components:
           type: "string"
         capacity:
           $ref: "#/components/schemas/tarn.v1.Size"
+          x-optional: true
     tarn.agent.v1.RunSpec:
       type: "object"
       properties:
@@ -1456,6 +1479,7 @@ components:
           type: "string"
           pattern: "^-?[0-9]+(\\.[0-9]+)?s$"
           description: "Counted by the agent from the start of the process."
+          x-optional: true
         uploadKey:
           type: "string"
           description: "If set, DownloadUpload gives the folder's first contents."
@@ -1526,9 +1550,11 @@ components:
       properties:
         machine:
           $ref: "#/components/schemas/tarn.v1.Machine"
+          x-optional: true
         nominalSize:
           $ref: "#/components/schemas/tarn.v1.Size"
           description: "The size that its flavor gets if the flavor is new."
+          x-optional: true
       description: "Keyed by machine."
     tarn.v1.Machine:
       type: "object"
@@ -1545,6 +1571,7 @@ components:
         size:
           $ref: "#/components/schemas/tarn.v1.Size"
           description: "As measured when its agent last started."
+          x-optional: true
         simulated:
           type: "boolean"
         singleUser:
@@ -1568,9 +1595,11 @@ components:
         createTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         lastSeenTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         addresses:
           type: "array"
           items:
@@ -1591,6 +1620,7 @@ components:
           description: "Why it is quarantined or retired, or is spare and cannot be had."
         enforcement:
           $ref: "#/components/schemas/tarn.v1.Enforcement"
+          x-optional: true
       description: "A host, known through its agent."
     tarn.v1.Machine.State:
       type: "string"
@@ -1678,6 +1708,7 @@ components:
         capacity:
           $ref: "#/components/schemas/tarn.v1.Size"
           description: "What jobs can get: the measured size less the reserve."
+          x-optional: true
         singleUser:
           type: "boolean"
         sharedPaths:
@@ -1740,6 +1771,7 @@ components:
         progress:
           $ref: "#/components/schemas/tarn.v1.NodeProgress"
           description: "Set if the event is about one node."
+          x-optional: true
         message:
           type: "string"
           description: "The whole event, as a sentence."
@@ -1781,9 +1813,11 @@ components:
           type: "string"
           format: "date-time"
           description: "When that step began."
+          x-optional: true
         endTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         failureCause:
           type: "string"
         newNode:
@@ -1853,6 +1887,7 @@ components:
       properties:
         flavor:
           $ref: "#/components/schemas/tarn.v1.Flavor"
+          x-optional: true
       description: "Keyed by flavor."
     tarn.v1.Flavor:
       type: "object"
@@ -1863,13 +1898,16 @@ components:
         size:
           $ref: "#/components/schemas/tarn.v1.Size"
           description: "The nominal size. What a node offers is measured on its machine."
+          x-optional: true
         simulated:
           type: "boolean"
         hourlyPrice:
           type: "string"
           description: "Decimal amounts for one seat. Only a platform-admin can rent a flavor that has no price."
+          x-optional: true
         monthlyPrice:
           type: "string"
+          x-optional: true
         currency:
           type: "string"
           description: "The installation's."
@@ -1883,10 +1921,12 @@ components:
       properties:
         pool:
           $ref: "#/components/schemas/tarn.v1.Pool"
+          x-optional: true
         oldState:
           $ref: "#/components/schemas/tarn.v1.Pool.State"
         oldCounts:
           $ref: "#/components/schemas/tarn.v1.NodeCounts"
+          x-optional: true
         flavors:
           type: "array"
           items:
@@ -1915,12 +1955,14 @@ components:
           $ref: "#/components/schemas/tarn.v1.Pool.Placement"
         billing:
           $ref: "#/components/schemas/tarn.v1.Billing"
+          x-optional: true
         tags:
           type: "object"
           additionalProperties:
             type: "string"
         nodeCounts:
           $ref: "#/components/schemas/tarn.v1.NodeCounts"
+          x-optional: true
         message:
           type: "string"
           description: "What the pool is waiting for, if anything."
@@ -1931,9 +1973,11 @@ components:
         createTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         term:
           $ref: "#/components/schemas/tarn.v1.Term"
           description: "While it has open prepaid seats."
+          x-optional: true
         removalVerb:
           $ref: "#/components/schemas/tarn.v1.RemovalVerb"
         jobTypes:
@@ -1990,6 +2034,7 @@ components:
           type: "string"
           format: "date-time"
           description: "For PREPAID. Only a platform-admin may give one, to enter a contract that has begun."
+          x-optional: true
         autoRenew:
           type: "boolean"
           description: "For PREPAID."
@@ -2035,13 +2080,16 @@ components:
           type: "string"
           format: "date-time"
           description: "The last second paid for."
+          x-optional: true
         freezeTime:
           type: "string"
           format: "date-time"
           description: "Unless it is renewed: when its nodes are frozen, and when its seats are released."
+          x-optional: true
         releaseTime:
           type: "string"
           format: "date-time"
+          x-optional: true
         order:
           type: "string"
           description: "The id of the latest order."
@@ -2081,6 +2129,7 @@ components:
           type: "string"
         seat:
           $ref: "#/components/schemas/tarn.v1.Seat"
+          x-optional: true
         force:
           type: "boolean"
           description: "While CLOSING: interrupt the node's runs."
@@ -2112,6 +2161,7 @@ components:
           type: "string"
           format: "date-time"
           description: "If PREPAID: the last second paid for."
+          x-optional: true
         frozen:
           type: "boolean"
           description: "In retention: its node runs nothing."
@@ -2152,6 +2202,7 @@ components:
         exitCode:
           type: "integer"
           format: "int32"
+          x-optional: true
         message:
           type: "string"
         logBytes:
@@ -2160,6 +2211,7 @@ components:
         usage:
           $ref: "#/components/schemas/tarn.v1.RunUsage"
           description: "Absent where nothing was measured."
+          x-optional: true
       description: "The one event that ends a run."
     tarn.events.v1.RunEnded.Cause:
       type: "string"
@@ -2180,23 +2232,30 @@ components:
           type: "string"
           pattern: "^-?[0-9]+(\\.[0-9]+)?s$"
           description: "From its start to its end, or to the reading."
+          x-optional: true
         cpuSeconds:
           type: "number"
+          x-optional: true
         cpuMillis:
           $ref: "#/components/schemas/tarn.v1.Spread"
           description: "As in RunReading."
+          x-optional: true
         memoryBytes:
           $ref: "#/components/schemas/tarn.v1.Spread"
+          x-optional: true
         acceleratorUtilizationPercent:
           $ref: "#/components/schemas/tarn.v1.Spread"
+          x-optional: true
         acceleratorMemoryBytes:
           $ref: "#/components/schemas/tarn.v1.Spread"
+          x-optional: true
         memoryPeakExact:
           type: "boolean"
           description: "The kernel recorded the peak of memory, so it includes any spike between samples. Otherwise there was no cgroup, or the page cache had to be taken out of the kernel's peak, and a brief spike of several processes may be missing."
         throttledSeconds:
           type: "number"
           description: "For how long its CPU limit held it back."
+          x-optional: true
         outOfMemory:
           type: "boolean"
           description: "The kernel killed one of its processes for passing the memory limit."
@@ -2208,6 +2267,7 @@ components:
           type: "string"
           format: "int64"
           description: "What it was held to: its request, or for an exclusive job the whole machine. Absent where nothing was enforced."
+          x-optional: true
       description: "What one run has used of one node."
     tarn.v1.Spread:
       type: "object"
@@ -2234,11 +2294,14 @@ components:
           type: "number"
         utilizationPercent:
           $ref: "#/components/schemas/tarn.v1.Spread"
+          x-optional: true
         memoryBytes:
           $ref: "#/components/schemas/tarn.v1.Spread"
+          x-optional: true
         memoryTotalBytes:
           type: "string"
           format: "int64"
+          x-optional: true
     tarn.events.v1.NodeMeasured:
       type: "object"
       properties:
@@ -2248,13 +2311,16 @@ components:
           type: "string"
         reading:
           $ref: "#/components/schemas/tarn.v1.NodeReading"
+          x-optional: true
         startTime:
           type: "string"
           format: "date-time"
           description: "It stands for the time after the first of these, up to and with the second; by default, for the 15 seconds up to its own time. While a node's readings keep coming, each one's start is the last one's end."
+          x-optional: true
         endTime:
           type: "string"
           format: "date-time"
+          x-optional: true
       description: "Binary protobuf, with no outbox: this is the one topic that may drop data. A machine that is in no pool sends none."
     tarn.v1.NodeReading:
       type: "object"
@@ -2269,6 +2335,7 @@ components:
           type: "boolean"
         reading:
           $ref: "#/components/schemas/tarn.v1.Reading"
+          x-optional: true
         held:
           type: "array"
           items:
@@ -2280,27 +2347,34 @@ components:
         time:
           type: "string"
           format: "date-time"
+          x-optional: true
         cpuMillis:
           type: "integer"
           format: "int32"
           description: "Busy, as an average since the last reading. 1000 is one CPU."
+          x-optional: true
         cpuTotalMillis:
           type: "integer"
           format: "int32"
+          x-optional: true
         memoryUsedBytes:
           type: "string"
           format: "int64"
           description: "Less what the kernel could take back from caches."
+          x-optional: true
         memoryTotalBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         diskUsedBytes:
           type: "string"
           format: "int64"
           description: "Of the disk that holds the jobs' folders."
+          x-optional: true
         diskTotalBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         accelerators:
           type: "array"
           items:
@@ -2331,88 +2405,116 @@ components:
           type: "integer"
           format: "int32"
           description: "The N of /dev/nvidiaN, which need not be the index."
+          x-optional: true
         pciBusId:
           type: "string"
         card:
           type: "integer"
           format: "int32"
           description: "Of an NPU."
+          x-optional: true
         chip:
           type: "integer"
           format: "int32"
+          x-optional: true
         driverVersion:
           type: "string"
         logicalId:
           type: "integer"
           format: "int32"
           description: "What ASCEND_RT_VISIBLE_DEVICES calls an NPU."
+          x-optional: true
         utilizationPercent:
           type: "number"
+          x-optional: true
         memoryUtilizationPercent:
           type: "number"
           description: "The part of the time in which its memory was read or written."
+          x-optional: true
         memoryUsedBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         memoryFreeBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         memoryTotalBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         temperatureCelsius:
           type: "number"
+          x-optional: true
         memoryTemperatureCelsius:
           type: "number"
+          x-optional: true
         maxOperatingTemperatureCelsius:
           type: "number"
           description: "Its thresholds, lowest first."
+          x-optional: true
         slowdownTemperatureCelsius:
           type: "number"
+          x-optional: true
         shutdownTemperatureCelsius:
           type: "number"
+          x-optional: true
         powerWatts:
           type: "number"
+          x-optional: true
         powerLimitWatts:
           type: "number"
+          x-optional: true
         smClockMhz:
           type: "integer"
           format: "int32"
+          x-optional: true
         memoryClockMhz:
           type: "integer"
           format: "int32"
+          x-optional: true
         eccCorrectedErrors:
           type: "string"
           format: "int64"
           description: "Since its driver was loaded."
+          x-optional: true
         eccUncorrectedErrors:
           type: "string"
           format: "int64"
+          x-optional: true
         lifetimeEccCorrectedErrors:
           type: "string"
           format: "int64"
           description: "In its life."
+          x-optional: true
         lifetimeEccUncorrectedErrors:
           type: "string"
           format: "int64"
+          x-optional: true
         remappedRowsCorrectable:
           type: "integer"
           format: "int32"
           description: "Rows of memory that were remapped, or on older GPUs pages that were retired, for each kind of error."
+          x-optional: true
         remappedRowsUncorrectable:
           type: "integer"
           format: "int32"
+          x-optional: true
         remappingPending:
           type: "boolean"
           description: "One takes effect at the next reset; one could not be done."
+          x-optional: true
         remappingFailed:
           type: "boolean"
+          x-optional: true
         lastXid:
           type: "integer"
           format: "int32"
           description: "The latest that the kernel has logged for it, an application's own included."
+          x-optional: true
         healthy:
           type: "boolean"
+          x-optional: true
         problem:
           type: "string"
           description: "Why it is not."
@@ -2440,18 +2542,23 @@ components:
         gpuInstanceId:
           type: "integer"
           format: "int32"
+          x-optional: true
         computeInstanceId:
           type: "integer"
           format: "int32"
+          x-optional: true
         multiprocessors:
           type: "integer"
           format: "int32"
+          x-optional: true
         memoryUsedBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         memoryTotalBytes:
           type: "string"
           format: "int64"
+          x-optional: true
     tarn.v1.RunReading:
       type: "object"
       properties:
@@ -2466,18 +2573,23 @@ components:
           type: "integer"
           format: "int32"
           description: "As an average since the last reading."
+          x-optional: true
         memoryBytes:
           type: "string"
           format: "int64"
+          x-optional: true
         acceleratorUtilizationPercent:
           type: "number"
           description: "The mean of its accelerators'. Of a shared one, that is the whole device's."
+          x-optional: true
         acceleratorMemoryBytes:
           type: "string"
           format: "int64"
           description: "On all of its accelerators together."
+          x-optional: true
         soFar:
           $ref: "#/components/schemas/tarn.v1.RunUsage"
+          x-optional: true
       description: "One run's whole process tree."
     tarn.v1.Held:
       type: "object"

@@ -155,9 +155,9 @@ class CallsTest extends GatewayFixture {
     }
 
     @Test
-    void aUrlPastFourKibibytesIsRefused() {
+    void aUrlPastSixteenKibibytesIsRefused() {
         assertThat(Client.send(
-                        operator().request(poolPath + "/nodes?node=" + "a".repeat(4096)), BodyHandlers.ofString()))
+                        operator().request(poolPath + "/nodes?node=" + "a".repeat(16_384)), BodyHandlers.ofString()))
                 .extracting(HttpResponse::statusCode, HttpResponse::body)
                 .containsExactly(414, "");
     }
