@@ -31,6 +31,11 @@ function routeOf(method) {
   return route;
 }
 
+/** The names of the methods that are not plain reads. */
+export function changingMethods() {
+  return [...routes].filter(([, { verb }]) => verb !== "GET").map(([method]) => method);
+}
+
 /** @param {string} methodOrPermission such as "DeleteNodes" or "JOBS_MANAGE" */
 export function permissionOf(methodOrPermission) {
   const name = routes.get(methodOrPermission)?.permission ?? methodOrPermission;

@@ -18,6 +18,7 @@ import { create, View } from "./view.js";
  * @property {string} confirm the button's verb
  * @property {boolean} [danger]
  * @property {boolean} [wide]
+ * @property {boolean} [told] it only tells, so there is nothing to cancel
  * @property {Values} values at first
  * @property {(form: Form<Values>, preview: Preview | undefined) => unknown} fields
  * @property {(values: Values) => string | undefined} [incomplete] what is still to be filled in, as a sentence
@@ -38,6 +39,23 @@ import { create, View } from "./view.js";
  */
 export function ask(question) {
   return new Promise((resolve) => document.body.append(create(Dialog, { question, resolve })));
+}
+
+/**
+ * Shows something until it is closed, such as a secret that cannot be had again.
+ * @param {string} title
+ * @param {unknown} content
+ */
+export function tell(title, content) {
+  return ask({
+    title,
+    confirm: "Done",
+    wide: true,
+    told: true,
+    values: {},
+    fields: () => content,
+    submit: async () => {},
+  });
 }
 
 /** @extends {View<{ question: Question<any, any, any>, resolve: (result: any) => void }>} */
@@ -127,7 +145,7 @@ class Dialog extends View {
   }
 
   render() {
-    const { title, confirm, danger, wide, fields, typeToConfirm } = this.props.question;
+    const { title, confirm, danger, wide, told, fields, typeToConfirm } = this.props.question;
     return html`
       <dialog class=${wide ? "wide" : ""} aria-labelledby="dialog-title" @close=${this.#closed}>
         <form @submit=${this.#submit}>
@@ -139,7 +157,7 @@ class Dialog extends View {
           </div>
           <footer>
             ${this.#refusal ? notice("danger", explain(this.#refusal)) : nothing}
-            <button type="button" @click=${this.#close}>Cancel</button>
+            ${told ? nothing : html`<button type="button" @click=${this.#close}>Cancel</button>`}
             <button type="submit" class="primary ${danger ? "danger" : ""}" aria-disabled=${!this.#ready()}>
               ${confirm}
             </button>
