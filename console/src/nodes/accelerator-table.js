@@ -7,6 +7,7 @@ import { badge, meter, NONE } from "../ui/marks.js";
 import { table } from "../ui/table.js";
 import { measured } from "./accelerator-readings.js";
 import { whyBarred } from "./barriers.js";
+import { named } from "./node-marks.js";
 import { switchAccelerator } from "./operation-dialogs.js";
 
 /** @typedef {import("./accelerator-readings.js").Measured} Measured */
@@ -42,11 +43,11 @@ export function acceleratorTable(node, latest, surroundings) {
     key: (row) => row.key,
     empty: nothing,
     columns: [
-      { label: "No.", cell: ({ device }) => device.index },
+      { label: "Accelerator", cell: ({ device }) => `No. ${device.index}` },
       { label: "Model", minor: true, cell: ({ device }) => html`${device.model}<small>${device.uuid}</small>` },
-      { label: "Utilisation", cell: utilisation },
-      { label: "Memory", cell: memory },
-      { label: "Temperature", kind: "number", cell: temperature },
+      { label: "Utilisation", cell: (row) => named("Utilisation", utilisation(row)) },
+      { label: "Memory", cell: (row) => named("Memory", memory(row)) },
+      { label: "Temperature", kind: "number", cell: (row) => named("Temperature", temperature(row)) },
       { label: "Power", kind: "number", minor: true, cell: power },
       { label: "Health", cell: health },
       { label: "Jobs", cell: jobs },

@@ -5,7 +5,7 @@ import { words } from "../text/words.js";
 import { NONE, when } from "../ui/marks.js";
 import { conditionMark } from "./conditions.js";
 import { rowActions } from "./node-actions.js";
-import { memoryMeter, slotsLink, traits, unitsMeter } from "./node-marks.js";
+import { memoryMeter, named, slotsLink, traits, unitsMeter } from "./node-marks.js";
 import { slotsByJob } from "./slots.js";
 
 const JOBS_SHOWN = 3;
@@ -24,7 +24,8 @@ export function nodeColumns(context) {
       cell: (node) =>
         html`<a href=${links.node(node, node.name)}>${node.name}</a> <small>${node.flavor} ${traits(node)}</small>`,
     },
-    { label: "Condition", cell: (node) => html`${conditionMark(node.condition)}<small>${state(node)}</small>` },
+    { label: "Condition", cell: (node) => conditionMark(node.condition) },
+    { label: "State", cell: state },
     { label: "CPUs", sort: "cpu", cell: (node) => named("CPUs", unitsMeter(node.cpuMillis)) },
     { label: "Memory", sort: "memory", cell: (node) => named("Memory", memoryMeter(node.memoryBytes)) },
     {
@@ -43,18 +44,12 @@ export function nodeColumns(context) {
   ];
 }
 
-/**
- * @param {string} name
- * @param {unknown} value
- */
-function named(name, value) {
-  return html`<small class="cell-name" aria-hidden="true">${name}</small>${value}`;
-}
-
 /** @param {Api.Node} node */
 function state(node) {
-  const text = `State: ${words(node.state).toLowerCase()}`;
-  return node.operation ? html`<a href=${links.record(node, node.operation)}>${text}</a>` : text;
+  const text = words(node.state);
+  return node.operation
+    ? html`${text}<small><a href=${links.record(node, node.operation)}>In an operation</a></small>`
+    : text;
 }
 
 /** @param {Api.Node} node */

@@ -37,3 +37,12 @@ export function slotsLink(pool, { job, ranges }, most = Infinity) {
 export function nodeNames(names) {
   return names.length > 1 ? html`<p class="muted">${some(names, 10)}</p>` : nothing;
 }
+
+/**
+ * A cell that says what it is where its table has no headings, on a narrow screen.
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function named(name, value) {
+  return html`<small class="cell-name" aria-hidden="true">${name}</small>${value}`;
+}

@@ -72,10 +72,15 @@ export default class NodePage extends View {
     const age = reading ? html`Measured ${when(reading.time)}` : value && "No reading in the last minute";
     return html`
       ${faultNotices(node)} ${refusal ? notice("warning", `Its readings cannot be had. ${refusal.message}`) : nothing}
-      ${nodeFacts(node, surroundings)} ${nodeFigures(node, reading)}
+      ${nodeFacts(node, surroundings)}
+      <div class="node-figures">${nodeFigures(node, reading)}</div>
       ${
         node.accelerators.length > 0
-          ? section("Accelerators", acceleratorTable(node, reading, surroundings), html`<small>${age}</small>`)
+          ? section(
+              "Accelerators",
+              html`<div class="accelerator-table">${acceleratorTable(node, reading, surroundings)}</div>`,
+              html`<small>${age}</small>`,
+            )
           : nothing
       }
       ${section("Jobs", nodeJobs(node, reading))} ${view(NodeCharts, { node })}
