@@ -87,8 +87,9 @@ function openMenu(opener, name, actions) {
         run();
       }}
     >
-      <span>${label}${checked ? icon("check") : nothing}</span>${why ? html`<small>${why}</small>` : nothing}
+      <span>${label}${checked ? icon("check") : nothing}</span>
     </button>
+    ${why ? html`<small aria-hidden="true">${why}</small>` : nothing}
   `;
   const list = popUp(opener, "menu", actions.map(item));
   Object.assign(list, { role: "group", ariaLabel: name });

@@ -16,6 +16,7 @@ import { create, View } from "./view.js";
  * @typedef {object} Question
  * @property {string} title
  * @property {string} confirm the button's verb
+ * @property {string} [dismiss] the other button's label, where "Cancel" would mislead
  * @property {boolean} [danger]
  * @property {boolean} [wide]
  * @property {boolean} [told] it only tells, so there is nothing to cancel
@@ -145,7 +146,7 @@ class Dialog extends View {
   }
 
   render() {
-    const { title, confirm, danger, wide, told, fields, typeToConfirm } = this.props.question;
+    const { title, confirm, dismiss = "Cancel", danger, wide, told, fields, typeToConfirm } = this.props.question;
     return html`
       <dialog class=${wide ? "wide" : ""} aria-labelledby="dialog-title" @close=${this.#closed}>
         <form @submit=${this.#submit}>
@@ -157,7 +158,7 @@ class Dialog extends View {
           </div>
           <footer>
             ${this.#refusal ? notice("danger", explain(this.#refusal)) : nothing}
-            ${told ? nothing : html`<button type="button" @click=${this.#close}>Cancel</button>`}
+            ${told ? nothing : html`<button type="button" @click=${this.#close}>${dismiss}</button>`}
             <button type="submit" class="primary ${danger ? "danger" : ""}" aria-disabled=${!this.#ready()}>
               ${confirm}
             </button>
