@@ -13,6 +13,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobArray;
 import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.QueueSettings;
 import io.tarn.api.v1.ReadJobLogRequest;
 import io.tarn.api.v1.Reason;
@@ -120,6 +121,34 @@ class ArraysTest {
                         .build());
         assertThat(pool.list(pool.listing().setQueue("sweep"))).isEqualTo(tasks);
         assertThat(pool.list(pool.listing().setQueue("default"))).containsExactly(other);
+    }
+
+    @Test
+    void aFoldedListingHasEachArrayOnceOnWhicheverPage() {
+        Job oldest = pool.submit("1");
+        Job large = pool.submit(array("0-499", 0).setHold(true));
+        Job small = pool.submit(array("1,2", 0).setHold(true));
+        Job newest = pool.submit("1");
+        pool.jobs.cancelJob(
+                pool.cancellation(large.toBuilder().setId(large.getId() + "_250").build()));
+        ListJobsRequest.Builder folded = pool.listing().setFoldArrays(true);
+
+        assertThat(pool.list(folded))
+                .extracting(Job::getId, job -> job.getTasks().getTotal())
+                .containsExactly(
+                        tuple(newest.getId(), 0),
+                        tuple(small.getId(), 2),
+                        tuple(large.getId(), 500),
+                        tuple(oldest.getId(), 0));
+        String token = pool.jobs.listJobs(folded.clone().setPageSize(2).build()).getNextPageToken();
+        assertThat(pool.list(folded.clone().setPageToken(token)))
+                .extracting(Job::getId)
+                .containsExactly(large.getId(), oldest.getId());
+        assertThat(reasonOf(() -> pool.list(pool.listing().setPageToken(token))))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
+        assertThat(pool.list(folded.clone().addState(Job.State.CANCELLED)))
+                .extracting(Job::getId, Job::getState, job -> job.getTasks().getCancelled())
+                .containsExactly(tuple(large.getId(), Job.State.QUEUED, 1));
     }
 
     @Test

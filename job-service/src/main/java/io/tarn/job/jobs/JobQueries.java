@@ -1,5 +1,8 @@
 package io.tarn.job.jobs;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ExplainJobRequest;
 import io.tarn.api.v1.GetJobRequest;
@@ -17,7 +20,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
@@ -35,11 +40,14 @@ final class JobQueries {
     /** A queued array stands where its first queued task does. */
     Uni<Job> get(Call call, GetJobRequest request) {
         return pools.idOfLatest(call, request.getProject(), request.getPool())
-                .chain(poolId -> find(poolId, request.getJob())
-                        .chain(named -> named.tally()
-                                .map(tally -> describeArray(poolId, named.job(), tally, call.caller()))
-                                .orElseGet(() ->
-                                        see(poolId, named.job(), false).map(seen -> describe(seen, call.caller())))));
+                .chain(poolId -> get(poolId, request.getJob(), call.caller()));
+    }
+
+    private Uni<Job> get(String poolId, String id, Caller caller) {
+        return find(poolId, id)
+                .chain(named -> named.tally()
+                        .map(tally -> describeArray(poolId, named.job(), tally, caller))
+                        .orElseGet(() -> see(poolId, named.job(), false).map(seen -> describe(seen, caller))));
     }
 
     private Uni<Job> describeArray(String poolId, JobRow task, TaskTally tally, Caller caller) {
@@ -84,25 +92,48 @@ final class JobQueries {
     }
 
     Uni<ListJobsResponse> list(Call call, ListJobsRequest request) {
-        List<Job.State> states = request.getStateList();
         return pools.idOf(call, request.getProject(), request.getPool()).chain(poolId -> {
             Page page = Page.of(request.getPageSize(), request.getPageToken(), listing(poolId, request));
-            return database.read(session -> select(session, poolId, request, call.caller())
-                            .setParameter("before", page.afterNumber(Long.MAX_VALUE))
-                            .setMaxResults(page.fetchSize())
-                            .getResultList()
+            return database.read(session -> rows(session, poolId, request, page, call.caller())
                             .map(rows -> page.slice(rows, job -> job.sequence, JobMessages::bytes))
                             .call(slice -> RequestRow.attach(session, slice.items())))
-                    .chain(slice -> standings
-                            .of(poolId, slice.items(), false)
+                    .chain(slice -> describeAll(poolId, slice.items(), request, call.caller())
                             .map(jobs -> ListJobsResponse.newBuilder()
-                                    .addAllJobs(jobs.stream()
-                                            .filter(seen -> states.isEmpty() || states.contains(seen.job().state))
-                                            .map(seen -> describe(seen, call.caller()))
-                                            .toList())
+                                    .addAllJobs(jobs)
                                     .setNextPageToken(slice.nextPageToken())
                                     .build()));
         });
+    }
+
+    private static Uni<List<JobRow>> rows(
+            Mutiny.StatelessSession session, String poolId, ListJobsRequest request, Page page, Caller caller) {
+        FoldedRows.Source source = (before, most) -> select(session, poolId, request, caller)
+                .setParameter("before", before)
+                .setMaxResults(most)
+                .getResultList();
+        long before = page.afterNumber(Long.MAX_VALUE);
+        return request.getFoldArrays()
+                ? new FoldedRows(session, source).read(before, page.fetchSize())
+                : source.read(before, page.fetchSize());
+    }
+
+    /** A job that has left the states asked for since its row was read is left out. */
+    private Uni<List<Job>> describeAll(String poolId, List<JobRow> rows, ListJobsRequest request, Caller caller) {
+        List<Job.State> states = request.getStateList();
+        Predicate<JobRow> folded = row -> request.getFoldArrays() && row.arrayId != null;
+        return standings
+                .of(poolId, rows.stream().filter(folded.negate()).toList(), false)
+                .map(jobs -> jobs.stream()
+                        .filter(seen -> states.isEmpty() || states.contains(seen.job().state))
+                        .collect(toMap(seen -> seen.job().id, seen -> describe(seen, caller))))
+                .chain(jobs -> Multi.createFrom()
+                        .iterable(rows)
+                        .onItem()
+                        .transformToUniAndConcatenate(row -> folded.test(row)
+                                ? get(poolId, row.submissionId(), caller)
+                                : Uni.createFrom().optional(Optional.ofNullable(jobs.get(row.id))))
+                        .collect()
+                        .asList());
     }
 
     /** Names only the filters that are set, beside the two that every token was always sealed with. */
@@ -110,6 +141,9 @@ final class JobQueries {
         List<Object> listing = new ArrayList<>(List.of("jobs", poolId, request.getStateList(), request.getMine()));
         if (!request.getQueue().isEmpty() || !request.getArray().isEmpty()) {
             listing.addAll(List.of(request.getQueue(), request.getArray()));
+        }
+        if (request.getFoldArrays()) {
+            listing.add("folded");
         }
         return listing.toArray();
     }
