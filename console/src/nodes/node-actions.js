@@ -88,7 +88,7 @@ export function rowActions(context, node) {
 export function actionBar(context, nodes) {
   const actions = actionsOn(context, nodes);
   return html`${actions.slice(0, BUTTONS).map(button)} ${button(removalOf(context, nodes))}
-  ${menu({ name: "More actions", face: "More", actions: () => actions.slice(BUTTONS) })}`;
+  ${menu({ name: "More node actions", face: "More", actions: () => actions.slice(BUTTONS) })}`;
 }
 
 /** @param {Target} target */

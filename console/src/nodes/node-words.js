@@ -7,5 +7,5 @@ export function subjectOf(names) {
 
 /** What an operator wrote, without Tarn's own words. @param {Pick<Api.Node, "comment" | "stateReason">} node */
 export function ownComment({ comment, stateReason }) {
-  return comment.replace(stateReason, "").trim();
+  return comment.startsWith(stateReason) ? comment.slice(stateReason.length).trim() : comment;
 }

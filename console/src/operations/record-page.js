@@ -75,6 +75,7 @@ export default class RecordPage extends View {
     return ask({
       title: `Cancel this ${nounOf(type)}`,
       confirm: "Cancel operation",
+      dismiss: "Let it run",
       danger: true,
       values: {},
       fields: () =>
