@@ -101,6 +101,7 @@ class SignInIT {
             console.expectFault(address);
             console.expectFault(projects);
             console.expectRefusal(403, "/session/signOut");
+            console.expectRefusal(404, "/favicon.ico");
             page.navigate(address);
             String create = "fetch('%s', {method: 'POST', credentials: 'include', body: '{\"name\": \"%s\"}', %%s})"
                     .formatted(projects, project);
