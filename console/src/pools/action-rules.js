@@ -67,7 +67,7 @@ export function whyNotConvert(pool, seats) {
 }
 
 /**
- * It needs the role for each kind of seat. A pool that is going can be removed again, to stop the jobs that hold it.
+ * It needs the role for each kind of seat.
  * @param {Pool} pool
  * @param {SeatKinds} [seats]
  */
@@ -78,6 +78,11 @@ export function whyNotRemove({ project, removalVerb }, seats) {
   return (
     whyNot("BILLING_MANAGE", project) ?? (mixed && manage ? `Not all its seats are prepaid. ${manage}` : undefined)
   );
+}
+
+/** Of a pool that is being removed, whose seats may have been of either kind. @param {Pool} pool */
+export function whyNotStopJobs({ project }) {
+  return whyNot("UnsubscribePool", project) && whyNot("DeletePool", project);
 }
 
 /**

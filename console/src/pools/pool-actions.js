@@ -1,8 +1,8 @@
 import { words } from "../text/words.js";
-import { whyNotConvert, whyNotEdit, whyNotRemove, whyNotResize } from "./action-rules.js";
+import { whyNotConvert, whyNotEdit, whyNotRemove, whyNotResize, whyNotStopJobs } from "./action-rules.js";
 import { convertPool } from "./convert.js";
 import { setJobTypes } from "./job-types.js";
-import { removePool } from "./remove.js";
+import { removePool, stopJobs } from "./remove.js";
 import { autoRenewAction, renewAction } from "./renew.js";
 import { resizePool } from "./resize.js";
 
@@ -18,15 +18,16 @@ export function actionsOf(pool, seats) {
   const resize = { label: "Resize", why: whyNotResize(pool), run: () => resizePool(pool) };
   const convert = { label: "Convert to prepaid", why: whyNotConvert(pool, seats), run: () => convertPool(pool) };
   const jobTypes = { label: "Set job types", why: whyNotEdit(pool), run: () => setJobTypes(pool) };
+  const remove = {
+    label: `${words(pool.removalVerb)} pool`,
+    why: whyNotRemove(pool, seats),
+    run: () => removePool(pool),
+  };
+  const stop = { label: "Stop its jobs", why: whyNotStopJobs(pool), run: () => stopJobs(pool) };
   const convertible = seats ? !pool.term || seats.PAY_PER_USE > 0 : pool.billing?.mode === "PAY_PER_USE";
   return {
     usual: [resize, ...(pool.term ? [renewAction(pool)] : [])],
     others: [...(pool.term ? [autoRenewAction(pool)] : []), ...(convertible ? [convert] : []), jobTypes],
-    removal: {
-      label: `${words(pool.removalVerb)} pool`,
-      danger: true,
-      why: whyNotRemove(pool, seats),
-      run: () => removePool(pool),
-    },
+    removal: { ...(pool.state === "DELETING" ? stop : remove), danger: true },
   };
 }

@@ -65,6 +65,8 @@ function billingFact({ billing, term }, seats) {
 }
 
 /** @param {Api.Term} term */
-function termFact({ expireTime, freezeTime, releaseTime }) {
-  return html`${at(expireTime)}<small>Frozen ${when(freezeTime)}, released ${when(releaseTime)}</small>`;
+function termFact({ stage, expireTime, freezeTime, releaseTime }) {
+  return html`${at(expireTime)}<small
+      >${stage === "RETENTION" ? "Frozen" : "Then frozen"} ${when(freezeTime)}, released ${when(releaseTime)}</small
+    >`;
 }

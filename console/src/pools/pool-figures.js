@@ -45,14 +45,14 @@ export function poolFigures(project, pools, counts, flavors) {
         note: simulatedAccelerators > 0 ? `${count(simulatedAccelerators)} simulated` : "by their flavors' sizes",
       },
       {
-        label: "Nodes running jobs",
+        label: "Nodes with jobs",
         value: count(working),
         note: `${percent(nodes && (100 * working) / nodes)} of all`,
       },
       {
-        label: "Nodes that need attention",
+        label: "Need attention",
         value: count(sum(counts, ({ attention }) => attention)),
-        note: ailing.length > 0 ? html`in ${named(ailing, { condition: "ATTENTION" })}` : "none is down or faulty",
+        note: ailing.length > 0 ? html`in ${named(ailing, { condition: "ATTENTION" })}` : "no node is down or faulty",
       },
       {
         label: "Terms to renew",

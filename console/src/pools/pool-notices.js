@@ -41,7 +41,7 @@ function aboutState(pool) {
   /** @type {(tab: string, label: string) => unknown} */
   const link = (tab, label) => html`<a href=${links.pool(nameOf(pool), tab)}>${label}</a>`;
   if (state === "DELETING") {
-    const advice = "To stop its jobs without waiting for them, remove it again.";
+    const advice = "Wait for its jobs to end, or stop them.";
     return notice(
       "info",
       html`<strong>The pool is being removed.</strong> It is gone once its nodes are empty. ${advice}`,

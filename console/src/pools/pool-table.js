@@ -10,7 +10,7 @@ import { icon } from "../ui/icons.js";
 import { NONE, simulated, stateBadge, when } from "../ui/marks.js";
 import { table } from "../ui/table.js";
 import { view } from "../ui/view.js";
-import { isSimulated, sizeOf } from "./flavors.js";
+import { acceleratorsOf, isSimulated, sizeOf } from "./flavors.js";
 import { jobTypesInWords } from "./job-types.js";
 import { actionsOf } from "./pool-actions.js";
 import { nameOf } from "./pool-name.js";
@@ -95,9 +95,10 @@ function stateCell({ state, message }) {
 function specificationsCell({ resources }, flavors) {
   if (resources.length === 0) return NONE;
   return resources.map(({ flavor, count: seats }) => {
-    const size = sizeOf(flavors?.get(flavor)?.size);
-    return html`<div title=${size}>
-      ${count(seats)} × ${flavor}${resources.length === 1 ? html`<small>${size}</small>` : nothing}
+    const size = flavors?.get(flavor)?.size;
+    return html`<div title=${sizeOf(size)}>
+      ${count(seats)} ×
+      ${flavor}${resources.length === 1 ? html`<small>${acceleratorsOf(size) || sizeOf(size)}</small>` : nothing}
     </div>`;
   });
 }
@@ -105,7 +106,7 @@ function specificationsCell({ resources }, flavors) {
 /** @param {Api.Pool} pool */
 function billingCell(pool) {
   const { billing, term } = pool;
-  const ends = billing?.autoRenew ? "Renews itself; term ends" : "Expires";
+  const ends = billing?.autoRenew ? "Auto-renews; ends" : "Expires";
   return html`${billing ? words(billing.mode) : NONE} ${termBadge(pool)}
   ${term ? html`<small>${term.stage === "ACTIVE" ? ends : "Expired"} ${when(term.expireTime)}</small>` : nothing}`;
 }

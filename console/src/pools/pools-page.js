@@ -69,7 +69,7 @@ class Pools extends View {
     names.delete("");
     return html`<div class="row" role="search" aria-label="Pools">
       ${textFilter("name", "Name")} ${selectFilter("type", "Type", anyOr(JOB_TYPES))}
-      ${selectFilter("state", "State", anyOr(STATES))} ${textFilter("tag", "Tag", "key or key=value")}
+      ${selectFilter("state", "State", anyOr(STATES))} ${textFilter("tag", "Tag", "key=value")}
       ${textFilter("id", "Id", "whole pool id")} ${textFilter("order", "Order", "whole order id")}
       ${names.size > 0 ? selectFilter("network", "Network", [["", "Any"], ...names]) : nothing} ${clearFilters(FILTERS)}
     </div>`;
@@ -91,7 +91,7 @@ class Pools extends View {
     const settled = !this.#all.busy && !this.#flavors.busy && !this.#counts.busy;
     return html`
       ${all?.length && counts && flavors ? poolFigures(project, all, counts, flavors) : nothing}
-      ${settled ? this.#filters() : nothing}
+      ${settled && (all?.length !== 0 || isFiltered(FILTERS)) ? this.#filters() : nothing}
       ${uncounted ? notice("warning", `The nodes cannot be counted just now. ${uncounted.message}`) : nothing}
       ${
         settled

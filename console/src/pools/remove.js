@@ -1,7 +1,9 @@
 import { html, nothing } from "lit";
+import { whyNot } from "../api/access.js";
 import { call, listAll } from "../api/calls.js";
 import {
   drainOrForce,
+  jobsHit,
   removalPreview,
   rewordJobsRefusal,
   runningJobsField,
@@ -41,14 +43,39 @@ export function removePool(pool) {
       ${outcome.queued > 0 ? html`<p><strong>${plural(outcome.queued, "queued job")}</strong> will be cancelled.</p>` : nothing}
     `,
     typeToConfirm: pool.name,
-    submit: async (values, options) => {
-      const outcome = await send(pool, drainOrForce(values), options);
-      // Its own page is about to have nothing to show.
-      if (location.pathname.startsWith(`${links.pools(pool.project)}/`)) navigate(links.pools(pool.project));
-      return outcome;
-    },
+    submit: (values, options) => remove(pool, values, options),
     done: ({ refund }) => `Removing pool ${pool.name}.${refund?.amount ? ` Refunded ${money(refund)}.` : ""}`,
   });
+}
+
+/** Of a pool whose removal waits for them. @param {Api.Pool} going */
+export function stopJobs(going) {
+  // Such a pool takes any verb, so it is given one that the person may use.
+  /** @type {Api.Pool} */
+  const pool = { ...going, removalVerb: whyNot("DeletePool", going.project) ? "UNSUBSCRIBE" : "DELETE" };
+  return ask({
+    title: `Stop the jobs of ${pool.name}`,
+    confirm: "Stop",
+    danger: true,
+    values: { jobs: "interrupt" },
+    fields: () => html`<p>The pool is then gone at once, and the jobs do not run again.</p>`,
+    preview: (values, options) => foresee(pool, values, options),
+    showPreview: ({ jobs, total }, values) => jobsHit(nameOf(pool), jobs, values, total),
+    submit: (values, options) => remove(pool, values, options),
+    done: () => `Stopping the jobs of ${pool.name}.`,
+  });
+}
+
+/**
+ * @param {Api.Pool} pool
+ * @param {{ jobs: string }} values
+ * @param {Options} options
+ */
+async function remove(pool, values, options) {
+  const outcome = await send(pool, drainOrForce(values), options);
+  // Its own page is about to have nothing to show.
+  if (location.pathname.startsWith(`${links.pools(pool.project)}/`)) navigate(links.pools(pool.project));
+  return outcome;
 }
 
 /**

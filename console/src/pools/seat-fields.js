@@ -3,7 +3,7 @@ import { button } from "../ui/actions.js";
 import { Form } from "../ui/form.js";
 import { icon } from "../ui/icons.js";
 import { simulated } from "../ui/marks.js";
-import { notice } from "../ui/states.js";
+import { failure, notice } from "../ui/states.js";
 import { View } from "../ui/view.js";
 import { allFlavors, priceOf, sizeOf } from "./flavors.js";
 import { ENGINE_GIB, MOST_FLAVORS, MOST_SEATS, NEW_ROW } from "./seat-rows.js";
@@ -24,7 +24,8 @@ export class SeatFields extends View {
   async #reshape(rows) {
     this.props.onChange(rows);
     await new Promise(requestAnimationFrame);
-    [...this.querySelectorAll("select")].at(-1)?.focus();
+    const last = [...this.querySelectorAll(".seat-line")].at(-1);
+    (last?.querySelector("select") ?? last?.querySelector("input"))?.focus();
   }
 
   /**
@@ -42,7 +43,7 @@ export class SeatFields extends View {
     const name = row.flavor || `flavor ${index + 1}`;
     const remove = () => this.#reshape(rows.toSpliced(index, 1));
     return html`<div class="seat-line" role="group" aria-label="Seats of ${name}">
-      ${form.select("flavor", "Flavor", row.had ? [row.flavor] : choicesFor(row, rows, flavors))}
+      ${row.had ? html`<p>${row.flavor}</p>` : form.select("flavor", "Flavor", choicesFor(row, rows, flavors))}
       ${form.text("count", "Count", { type: "number", min: row.had ? 0 : 1, max: MOST_SEATS })}
       ${form.text("engine", "Container engine, GiB", { type: "number", min: ENGINE_GIB.least, max: ENGINE_GIB.most })}
       ${
@@ -56,24 +57,28 @@ export class SeatFields extends View {
     </div>`;
   }
 
+  firstUpdated() {
+    // The dialog gave out its focus before these fields were drawn.
+    if (this.props.rows[0]?.had) this.querySelector("input")?.focus();
+  }
+
   render() {
     const { rows } = this.props;
-    return this.#flavors.show((flavors) => {
-      if (flavors.size === 0)
-        return notice("info", "There is no flavor yet. A platform-admin must add machines first.");
-      const full = rows.filter((row) => row.count !== "0").length >= MOST_FLAVORS;
-      const noneLeft = rows.length >= flavors.size ? "There is no other flavor." : undefined;
-      return html`<div class="stack tight">
-        ${rows.map((row, index) => this.#line(row, index, flavors))}
-        <div>
-          ${button({
-            label: "Add a flavor",
-            why: full ? `A pool has at most ${MOST_FLAVORS} flavors.` : noneLeft,
-            run: () => this.#reshape([...rows, NEW_ROW]),
-          })}
-        </div>
-      </div>`;
-    });
+    const { value: flavors, refusal, reload } = this.#flavors;
+    if (!flavors && refusal) return failure(refusal, reload);
+    if (flavors?.size === 0) return notice("info", "There is no flavor yet. A platform-admin must add machines first.");
+    const full = rows.filter((row) => row.count !== "0").length >= MOST_FLAVORS;
+    const noneLeft = flavors && rows.length >= flavors.size ? "There is no other flavor." : undefined;
+    return html`<div class="stack tight" aria-busy=${!flavors}>
+      ${rows.map((row, index) => this.#line(row, index, flavors ?? new Map()))}
+      <div>
+        ${button({
+          label: "Add a flavor",
+          why: full ? `A pool has at most ${MOST_FLAVORS} flavors.` : noneLeft,
+          run: () => this.#reshape([...rows, NEW_ROW]),
+        })}
+      </div>
+    </div>`;
   }
 }
 

@@ -1,10 +1,10 @@
 import { html, nothing } from "lit";
-import { bytes, count, units } from "../text/amounts.js";
+import { count } from "../text/amounts.js";
 import { NONE, simulated } from "../ui/marks.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { View, view } from "../ui/view.js";
-import { acceleratorsOf, allFlavors, priceOf } from "./flavors.js";
+import { allFlavors, priceOf, sizeOf } from "./flavors.js";
 import { WaitingSeats } from "./waiting-seats.js";
 
 /** @extends {View<{ pool: Api.Pool }>} */
@@ -27,23 +27,22 @@ export class SpecificationsTab extends View {
  * @param {import("./flavors.js").Flavors} flavors
  */
 function specifications(pool, flavors) {
-  const rows = pool.resources.map((resource) => {
-    const about = flavors.get(resource.flavor);
-    return { ...resource, about, size: about?.size };
-  });
+  const rows = pool.resources.map((resource) => ({ ...resource, about: flavors.get(resource.flavor) }));
   return html`<div class="stack tight">
     ${table({
       label: "Specifications",
       rows,
       key: ({ flavor }) => flavor,
       columns: [
-        { label: "Flavor", cell: ({ flavor, about }) => html`${flavor} ${simulated(about?.simulated ?? false)}` },
+        {
+          label: "Flavor",
+          kind: "text",
+          cell: ({ flavor, about }) =>
+            html`${flavor} ${simulated(about?.simulated ?? false)}<small>${sizeOf(about?.size)}</small>`,
+        },
+        { label: "Architecture", minor: true, cell: ({ about }) => about?.size?.architecture || NONE },
         { label: "Count", kind: "number", cell: (row) => count(row.count) },
         { label: "Container engine", kind: "number", cell: (row) => `${row.containerEngineGib} GiB` },
-        { label: "CPUs", kind: "number", cell: ({ size }) => (size ? units(size.cpuMillis) : NONE) },
-        { label: "Memory", kind: "number", cell: ({ size }) => (size ? bytes(size.memoryBytes) : NONE) },
-        { label: "Accelerators", cell: ({ size }) => acceleratorsOf(size) || NONE },
-        { label: "Architecture", cell: ({ size }) => size?.architecture || NONE },
         { label: "Hourly price", kind: "number", cell: ({ about }) => priceOf(about, "hourlyPrice") ?? NONE },
         { label: "Monthly price", kind: "number", cell: ({ about }) => priceOf(about, "monthlyPrice") ?? NONE },
       ],
