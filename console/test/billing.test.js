@@ -71,8 +71,8 @@ test("spend is summed by name, the largest first", () => {
   );
 });
 
-test("the commonest tag is offered first", () => {
-  assert.deepEqual(tagKeys([{ tags: { team: "a", env: "b" } }, { tags: { team: "c", app: "" } }]), [
+test("the tag with the most values is offered first", () => {
+  assert.deepEqual(tagKeys([{ tags: { team: "a", env: "b" } }, { tags: { team: "c", env: "b", app: "" } }]), [
     "team",
     "app",
     "env",

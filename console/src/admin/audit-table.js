@@ -40,7 +40,7 @@ export function auditTable(records, empty, busy) {
       },
       { label: "Outcome", cell: outcome },
     ],
-    below: (record) => (isOpen(record.id) ? details(record) : undefined),
+    below: (record) => (isOpen(record.id) ? html`<div class="row-details">${details(record)}</div>` : undefined),
   });
 }
 
@@ -56,7 +56,7 @@ function details({ userId, pool, target, nodes, details, outcome, reason, traceI
   return facts([
     ["Pool", pool],
     ["Target", target],
-    ...Object.entries(details).sort(),
+    ...Object.entries(details).sort().map(inWords),
     ["Reason", reason],
     ["Nodes", nodes.join(", "), "wide"],
     ["Outcome", outcome === "FAILED" ? "It broke off, and may be partly made." : ""],
@@ -64,3 +64,6 @@ function details({ userId, pool, target, nodes, details, outcome, reason, traceI
     ["Trace", traceId && html`<code>${traceId}</code>${copyButton(traceId, "the trace's id")}`],
   ]);
 }
+
+/** "hourlyPrice" as "Hourly price". @type {(detail: [string, string]) => [string, string]} */
+const inWords = ([name, value]) => [words(name.replace(/(?<=[a-z])(?=[A-Z])/g, "_")), value];

@@ -1,11 +1,13 @@
 import { html } from "lit";
 import { whyNot } from "../api/access.js";
-import { call } from "../api/calls.js";
+import { listAll } from "../api/calls.js";
 import { links } from "../shell/links.js";
+import { parameter } from "../shell/location.js";
 import { bytes, money, units } from "../text/amounts.js";
 import { button } from "../ui/actions.js";
+import { clearFilters, isFiltered, textFilter } from "../ui/filters.js";
 import { NONE, simulated } from "../ui/marks.js";
-import { Paged } from "../ui/paged.js";
+import { Remote } from "../ui/remote.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { View } from "../ui/view.js";
@@ -14,24 +16,24 @@ import { acceleratorsOf, describeSize } from "./sizes.js";
 
 /** @extends {View<{ project: string }>} */
 export class FlavorsTab extends View {
-  #flavors = new Paged(
+  #flavors = new Remote(
     this,
     () => ({}),
-    (request, options) => call("ListFlavors", request, options),
+    (request, options) => listAll("ListFlavors", "flavors", request, options),
   );
 
   render() {
-    const create = () => createFlavor(this.#flavors.value?.flavors.at(0)?.currency);
+    const create = () => createFlavor(this.#flavors.value?.at(0)?.currency);
     return html`
       <div class="row">
-        <p class="muted">
-          Prices are for one seat, in every project. Only a platform-admin can rent what has no price.
-        </p>
+        ${textFilter("name", "Name")}<small
+          >Prices are for one seat, in every project. Only a platform-admin can rent what has no price.</small
+        >
         <div class="row end">
           ${button({ label: "Create flavor", primary: true, why: whyNot("CreateFlavor"), run: create })}
         </div>
       </div>
-      ${this.#flavors.show(({ flavors }) => this.#table(flavors))} ${this.#flavors.controls()}
+      ${this.#flavors.show((all) => this.#table(all.filter(({ name }) => name.includes(parameter("name").toLowerCase()))))}
     `;
   }
 
@@ -49,7 +51,9 @@ export class FlavorsTab extends View {
       rows: flavors,
       key: (flavor) => flavor.name,
       busy: this.#flavors.busy,
-      empty: empty("There are no flavors.", "One is made when a machine enrols, or a platform-admin can create one."),
+      empty: isFiltered(["name"])
+        ? empty("No flavor's name contains that.", clearFilters(["name"]))
+        : empty("There are no flavors.", "One is made when a machine enrols, or a platform-admin can create one."),
       columns: [
         { label: "Flavor", kind: "text", cell: name },
         { label: "Architecture", minor: true, cell: ({ size }) => size?.architecture },

@@ -51,7 +51,6 @@ export class QuotasTab extends View {
           columns: [
             {
               label: "Flavor",
-              kind: "text",
               cell: ({ flavor }) =>
                 html`${flavor} ${simulated(flavors.some((each) => each.name === flavor && each.simulated))}`,
             },

@@ -71,7 +71,7 @@ export class ChargesTab extends View {
         { label: "Kind", minor: true, cell: (charge) => words(charge.kind) },
         { label: "Pool", kind: "text", cell: pool },
         { label: "Flavor", minor: true, cell: (charge) => charge.flavor },
-        { label: "Seat", minor: true, cell: (charge) => html`<code>${charge.seat}</code>` },
+        { label: "Seat", minor: true, cell: (charge) => shortId(charge.seat) },
         { label: "Period", minor: true, cell: (charge) => span(charge.periodStart, charge.periodEnd) },
         { label: "For", minor: true, cell: basis },
         { label: "Amount", kind: "number", cell: (charge) => money(charge, { exact: true }) },
@@ -80,8 +80,13 @@ export class ChargesTab extends View {
   }
 }
 
+/** @param {string} id */
+function shortId(id) {
+  return html`<code title=${id}>${id.slice(0, 8)}</code>`;
+}
+
 /** @param {Api.Charge} charge */
 function basis({ project, order, seconds }) {
-  if (order) return html`<a href=${links.billing(project, "orders", { order })}>Order <code>${order}</code></a>`;
+  if (order) return html`<a href=${links.billing(project, "orders", { order })}>Order ${shortId(order)}</a>`;
   return seconds ? html`${seconds < 0 ? "−" : nothing}${duration(Math.abs(seconds))} of use` : NONE;
 }

@@ -22,7 +22,7 @@ export class OrderDetails extends View {
 
   render() {
     const { order } = this.props;
-    return html`<div class="stack tight">
+    return html`<div class="row-details stack tight">
       ${facts([
         ["Order", html`<code>${order.id}</code>${copyButton(order.id, "the order's id")}`],
         ["Placed by", order.user || "Auto-renewal"],

@@ -8,15 +8,14 @@ import { dropdown } from "../ui/controls.js";
 import { figures, section } from "../ui/layout.js";
 import { simulated } from "../ui/marks.js";
 import { Remote } from "../ui/remote.js";
-import { empty } from "../ui/states.js";
+import { empty, loading } from "../ui/states.js";
 import { View } from "../ui/view.js";
 import { budgetSection } from "./budget.js";
-import { sum } from "./decimals.js";
 import { AS_CHARGED, HOURLY, readPoolCosts } from "./ledger.js";
 import { addMonths, monthName, periodName } from "./months.js";
 import { chosenPeriod, periodFilter } from "./period-filter.js";
 import { spendTable } from "./spend-table.js";
-import { spendBy, sumsOf, tagKeys } from "./spend.js";
+import { givenBack, spendBy, sumsOf, tagKeys } from "./spend.js";
 import { termsTable } from "./terms-table.js";
 
 /** @extends {View<{ project: string, budget: Api.Budget }>} */
@@ -67,8 +66,12 @@ export class OverviewTab extends View {
     return tagKeys([...(this.#pools.value ?? []), ...(this.#latestCharges.value?.charges ?? [])]);
   }
 
+  #tagsKnown() {
+    return !this.#latestCharges.busy && !(this.#pools.busy && !whyNot("ListPools", this.props.project));
+  }
+
   #tag() {
-    if (!this.#latestCharges.busy) this.#usualTag ||= this.#tagKeys()[0] ?? "";
+    if (this.#tagsKnown()) this.#usualTag ||= this.#tagKeys()[0] ?? "";
     return parameter("tag") || this.#usualTag;
   }
 
@@ -96,14 +99,14 @@ export class OverviewTab extends View {
 
   /** @param {Api.Cost[]} costs */
   #figures(costs) {
-    const { total, usage, purchases, refunds, adjustments } = sumsOf(costs);
+    const sums = sumsOf(costs);
     /** @type {(label: string, amount: string, note: string) => Parameters<typeof figures>[0][number]} */
     const figure = (label, amount, note) => ({ label, value: money({ amount, currency: this.#currency }), note });
     return figures([
-      figure("Total", total, periodName(this.#scope())),
-      figure("Usage", usage, "Pay-per-use, by the clock hour"),
-      figure("Prepaid", purchases, "Counted in the month of purchase"),
-      figure("Refunded or adjusted", sum([refunds, adjustments]), "Unsubscribed seats, and corrections"),
+      figure("Total", sums.total, periodName(this.#scope())),
+      figure("Usage", sums.usage, "Pay-per-use, by the clock hour"),
+      figure("Prepaid", sums.purchases, "Counted in the month of purchase"),
+      figure("Refunded or adjusted", givenBack(sums), "Unsubscribed seats, and corrections"),
     ]);
   }
 
@@ -145,10 +148,7 @@ export class OverviewTab extends View {
       const advice =
         "Tag pools, such as by team, to split their later charges. A charge keeps the tags it was made with.";
       const none = html`<div class="card">${empty("There are no tags to sum by.", advice)}</div>`;
-      return section(
-        "Spend by tag",
-        this.#latestCharges.show(() => none),
-      );
+      return section("Spend by tag", this.#tagsKnown() ? this.#latestCharges.show(() => none) : loading());
     }
     /** @param {string | undefined} value */
     const name = (value) =>

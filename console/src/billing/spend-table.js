@@ -4,7 +4,8 @@ import { count, money } from "../text/amounts.js";
 import { toggled } from "../ui/controls.js";
 import { meter, NONE } from "../ui/marks.js";
 import { table } from "../ui/table.js";
-import { isZero, sum } from "./decimals.js";
+import { isZero } from "./decimals.js";
+import { givenBack } from "./spend.js";
 
 /** @typedef {import("./spend.js").Spend} Spend */
 
@@ -29,6 +30,8 @@ export function spendTable({ by, heading, rows, name, currency, empty, busy }) {
   /** @param {Spend} row */
   const total = ({ total: amount }) =>
     meter(Math.max(0, Number(amount)), largest, html`<b>${money({ amount, currency })}</b>`);
+  /** @type {import("../ui/table.js").Column<Spend>} */
+  const refunds = { label: "Refunded or adjusted", kind: "number", minor: true, cell: (row) => part(givenBack(row)) };
   return html`<div class="spend stack tight">
     ${table({
       label: `Spend by ${by}`,
@@ -40,12 +43,7 @@ export function spendTable({ by, heading, rows, name, currency, empty, busy }) {
         { label: heading, kind: "text", cell: (row) => name(row.name) },
         { label: "Usage", kind: "number", minor: true, cell: (row) => part(row.usage) },
         { label: "Prepaid", kind: "number", minor: true, cell: (row) => part(row.purchases) },
-        {
-          label: "Refunded or adjusted",
-          kind: "number",
-          minor: true,
-          cell: (row) => part(sum([row.refunds, row.adjustments])),
-        },
+        ...(rows.some((row) => !isZero(givenBack(row))) ? [refunds] : []),
         { label: "Total", kind: "number", cell: total },
       ],
     })}

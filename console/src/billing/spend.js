@@ -17,6 +17,11 @@ export function sumsOf(costs) {
   };
 }
 
+/** @param {Sums} sums */
+export function givenBack({ refunds, adjustments }) {
+  return sum([refunds, adjustments]);
+}
+
 /** @typedef {Sums & { name: string | undefined }} Spend */
 
 /**
@@ -31,13 +36,13 @@ export function spendBy(costs, nameOf) {
     .sort((one, other) => compare(other.total, one.total));
 }
 
-/** The keys of these tags, the commonest first. @param {readonly { tags: Record<string, string> }[]} tagged */
+/** The keys of these tags, first those that have the most values. @param {readonly { tags: Record<string, string> }[]} tagged */
 export function tagKeys(tagged) {
-  const uses = groupBy(
-    tagged.flatMap(({ tags }) => Object.keys(tags)),
-    (key) => key,
-  );
-  return [...uses].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.localeCompare(b)).map(([key]) => key);
+  const all = tagged.flatMap(({ tags }) => Object.entries(tags));
+  return [...groupBy(all, ([key]) => key)]
+    .map(([key, uses]) => ({ key, values: new Set(uses.map(([, value]) => value)).size }))
+    .sort((one, other) => other.values - one.values || one.key.localeCompare(other.key))
+    .map(({ key }) => key);
 }
 
 /** An order's purchases, with the seats that paid the same for the same period as one line. @param {readonly Api.Charge[]} purchases */
