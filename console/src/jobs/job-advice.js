@@ -5,7 +5,7 @@ import { bytes, money, percent, units } from "../text/amounts.js";
 import { plural } from "../text/words.js";
 import { copyButton } from "../ui/actions.js";
 import { facts, section } from "../ui/layout.js";
-import { badge, NONE } from "../ui/marks.js";
+import { badge, meter, NONE } from "../ui/marks.js";
 import { Remote } from "../ui/remote.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
@@ -50,19 +50,29 @@ export class JobAdvice extends View {
  */
 function advice(job, usage) {
   const { asked, used } = usage;
+  const { cpuMillis = 0, memoryBytes = 0, acceleratorMillis = 0 } = asked ?? {};
   const resources = [
-    { resource: "CPU", label: "CPUs", asked: units(asked?.cpuMillis ?? 0), spread: used?.cpuMillis, format: units },
+    {
+      resource: "CPU",
+      label: "CPUs",
+      asked: units(cpuMillis),
+      whole: cpuMillis,
+      spread: used?.cpuMillis,
+      format: units,
+    },
     {
       resource: "MEMORY",
       label: "Memory",
-      asked: bytes(asked?.memoryBytes ?? 0),
+      asked: bytes(memoryBytes),
+      whole: Number(memoryBytes),
       spread: used?.memoryBytes,
       format: bytes,
     },
     {
       resource: "ACCELERATORS",
       label: "GPUs",
-      asked: units(asked?.acceleratorMillis ?? 0),
+      asked: units(acceleratorMillis),
+      whole: Math.min(100, acceleratorMillis / 10),
       spread: used?.acceleratorUtilizationPercent,
       format: percent,
     },
@@ -87,7 +97,11 @@ function advice(job, usage) {
           minor: true,
           cell: ({ spread, format }) => (spread ? format(spread.average) : NONE),
         },
-        { label: "Peak", kind: "number", cell: ({ spread, format }) => (spread ? format(spread.peak) : NONE) },
+        {
+          label: "Peak",
+          kind: "number",
+          cell: ({ spread, whole, format }) => (spread ? meter(spread.peak, whole, format(spread.peak)) : NONE),
+        },
         {
           label: "Advice",
           kind: "text",

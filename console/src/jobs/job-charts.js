@@ -26,7 +26,7 @@ export class JobCharts extends View {
     const { period, series = [] } = this.#history.value ?? {};
     const measured = series.some(({ points }) => points.length > 0);
     const none = hasEnded(job)
-      ? empty("There are no readings of this job.", "It was too short to be sampled, or they are no longer kept.")
+      ? empty("There is no history to chart.", "The job ended between two readings, or they are no longer kept.")
       : empty("There are no readings yet.", "The first come within a minute.");
     const summed = job.nodeCount > 1 ? `, of its ${job.nodeCount} nodes together` : "";
     return section(

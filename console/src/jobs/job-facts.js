@@ -25,7 +25,7 @@ export function jobFacts(pool, job, poolGone) {
   const nodes = (names) =>
     names.length === 0 ? "" : poolGone ? some(names, MOST_NODES) : nodeLinks(pool, names, MOST_NODES);
   const queue = html`<a href=${links.pool(pool, "jobs", { queue: job.queue })}>${job.queue}</a>`;
-  const array = html`<a href=${links.job(pool, job.arrayId)}>${job.arrayId}</a>, task ${job.arrayIndex}`;
+  const array = html`<p><a href=${links.job(pool, job.arrayId)}>${job.arrayId}</a>, task ${job.arrayIndex}</p>`;
   const limit = job.timeLimit ? duration(seconds(job.timeLimit), 3) : "None";
   return html`<div class="card job-facts">
     ${facts([
@@ -75,9 +75,10 @@ function devices({ accelerators }) {
  * @param {Api.JobDependency[]} all
  */
 export function dependencies(pool, all) {
-  return html`<span class="names"
-    >${all.map((each, index) => html`${index > 0 ? ", " : ""}<a href=${links.job(pool, each.job)}>${each.job}</a> ${awaitedEnd(each)}`)}</span
-  >`;
+  /** @type {(dependency: Api.JobDependency, index: number) => unknown} */
+  const one = (each, index) =>
+    html`${index > 0 ? ", " : ""}<a href=${links.job(pool, each.job)}>${each.job}</a> ${awaitedEnd(each)}`;
+  return html`<p>${all.map(one)}</p>`;
 }
 
 /**

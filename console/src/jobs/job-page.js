@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { call, listAll } from "../api/calls.js";
+import { allFlavors, isSimulated } from "../pools/flavors.js";
 import { links } from "../shell/links.js";
 import { button } from "../ui/actions.js";
 import { pageHeading, section } from "../ui/layout.js";
@@ -16,7 +17,6 @@ import { jobState } from "./job-marks.js";
 import { jobTimeline } from "./job-timeline.js";
 import { JobWait } from "./job-wait.js";
 import { logSection } from "./log-section.js";
-import { listMarkedPools } from "./simulated-pools.js";
 
 /** By then event-service is taken to know of a run, even if it tells of none. */
 const HEARD_WITHIN_MILLIS = 15_000;
@@ -45,13 +45,18 @@ export default class JobPage extends View {
     this,
     () => this.#job.value && { ...this.#poolName(), node: this.#job.value.nodes.slice(0, 1) },
     async ({ project, pool: name, node }, options) => {
-      const pool = (await listMarkedPools({ project, name }, options)).find((each) => each.name === name);
-      const mixed = pool && !pool.simulated && pool.resources.length > 1 && node.length > 0;
-      const nodes = mixed ? (await call("ListNodes", { project, pool: name, node }, options)).nodes : [];
-      return { poolGone: !pool, simulated: [pool, ...nodes].some((each) => each?.simulated) };
+      const pool = (await listAll("ListPools", "pools", { project, name }, options)).find((each) => each.name === name);
+      // Only in a pool of several flavors can the job's node be of another kind than the rest.
+      const mixed = pool && pool.resources.length > 1 && node.length > 0;
+      return {
+        pool,
+        node: mixed ? (await call("ListNodes", { project, pool: name, node }, options)).nodes.at(0) : undefined,
+      };
     },
     { on: inPool(() => this.props.pool, "PoolStatusChange") },
   );
+
+  #flavors = allFlavors(this);
 
   #poolName() {
     return { project: this.props.project, pool: this.props.pool };
@@ -65,7 +70,10 @@ export default class JobPage extends View {
   /** @param {Api.Job} job */
   #draw(job) {
     const pool = this.#poolName();
-    const { poolGone = false, simulated: isSimulated = false } = this.#place.value ?? {};
+    const place = this.#place.value;
+    const poolGone = place !== undefined && !place.pool;
+    const onSimulated =
+      place?.node?.simulated ?? (place?.pool !== undefined && isSimulated(place.pool, this.#flavors.value));
     const hasRun = job.runs > 0 || Boolean(job.startTime);
     const known =
       this.#events.value?.some(({ newState }) => newState === "RUNNING") ||
@@ -79,7 +87,7 @@ export default class JobPage extends View {
       ${pageHeading({
         title: job.name || job.id,
         above: [["Pools", links.pools(pool.project)], ...(poolGone ? [] : inItsPool)],
-        beside: html`${jobState(job)}${job.tasks ? chip("array") : nothing}${simulated(isSimulated)}`,
+        beside: html`${jobState(job)}${job.tasks ? chip("array") : nothing}${simulated(onSimulated)}`,
         actions: jobActions(pool, job).map(button),
       })}
       ${poolGone ? notice("info", `Its pool, ${pool.pool}, has been deleted.`) : nothing}

@@ -55,7 +55,7 @@ export class JobsTab extends View {
       <div class="row">
         ${stateFilter()} ${selectFilter("queue", "Queue", [["", "Any"], ...queues])}
         ${checkbox({ label: "Only mine", checked: onlyMine(), onChange: (mine) => setParameters({ mine: mine ? "true" : "" }) })}
-        ${array ? html`<span class="chip">Tasks of array <a href=${links.job(nameOf(pool), array)}>${array}</a></span>` : nothing}
+        ${array ? html`<p class="chip">Tasks of array <a href=${links.job(nameOf(pool), array)}>${array}</a></p>` : nothing}
         ${clearFilters(FILTERS)}
         <div class="row end">${button({ label: "Submit job", primary: true, why, run: () => submitJob(pool) })}</div>
       </div>

@@ -25,12 +25,9 @@ function printable(text) {
 function lastDrawing(line) {
   const drawings = line.split("\r");
   const last = drawings.findLastIndex((drawing) => printable(drawing) !== "");
-  return last < 0
-    ? (drawings.at(-1) ?? "")
-    : drawings
-        .slice(last, last + 1)
-        .concat(drawings.slice(last + 1).slice(-1))
-        .join("\r");
+  // What follows it may be the start of an escape, and of the next drawing.
+  const rest = drawings.slice(last + 1).slice(-1);
+  return (last < 0 ? rest : [drawings[last], ...rest]).join("\r");
 }
 
 /** @param {Api.LogPiece} piece */

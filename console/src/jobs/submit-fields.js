@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { call, listAll } from "../api/calls.js";
+import { allFlavors, isSimulated } from "../pools/flavors.js";
 import { nameOf } from "../pools/pool-name.js";
 import { duration, seconds } from "../text/times.js";
 import { plural, words } from "../text/words.js";
@@ -8,7 +9,6 @@ import { notice } from "../ui/states.js";
 import { View } from "../ui/view.js";
 import { readCommand } from "./command-line.js";
 import { sentence } from "./job-words.js";
-import { listMarkedPools } from "./simulated-pools.js";
 import { tryReading } from "./typed-amounts.js";
 import { readSize } from "./typed-job.js";
 
@@ -20,16 +20,12 @@ import { readSize } from "./typed-job.js";
 export class SubmitFields extends View {
   #foldedAtFirst = !this.props.form.values.exclusive && !this.props.form.values.model;
 
-  #pool = new Remote(
+  #flavors = allFlavors(this);
+
+  #queues = new Remote(
     this,
     () => nameOf(this.props.pool),
-    async (name, options) => {
-      const [queues, pools] = await Promise.all([
-        listAll("ListQueues", "queues", name, options),
-        listMarkedPools({ project: name.project, id: this.props.pool.id }, options),
-      ]);
-      return { queues, simulated: pools.some((pool) => pool.simulated) };
-    },
+    (request, options) => listAll("ListQueues", "queues", request, options),
   );
 
   #room = new Remote(
@@ -39,6 +35,10 @@ export class SubmitFields extends View {
     { on: inPool(() => this.props.pool.name), delayMillis: 300 },
   );
 
+  #isSimulated() {
+    return isSimulated(this.props.pool, this.#flavors.value);
+  }
+
   #commandHint() {
     const { command, script } = tryReading(() => readCommand(this.props.form.values.command)).value ?? {};
     const how = command
@@ -46,8 +46,8 @@ export class SubmitFields extends View {
       : script
         ? "Runs through a shell: bash, or the program on its #! line."
         : "A plain command runs as its words. One with pipes, redirections, variables or several lines runs through bash.";
-    return this.#pool.value?.simulated
-      ? html`${how} <b>This pool's machines are simulated, and run only <code>sleep N</code>.</b>`
+    return this.#isSimulated()
+      ? html`${how} <b>This pool's simulated machines run only <code>sleep N</code>.</b>`
       : how;
   }
 
@@ -63,14 +63,14 @@ export class SubmitFields extends View {
 
   render() {
     const { pool, form } = this.props;
-    const queues = this.#pool.value?.queues ?? [];
+    const queues = this.#queues.value ?? [];
     const settings = queues.find(({ name }) => name === (form.values.queue || "default"))?.settings;
     const usualLimit = settings?.defaultTimeLimit ?? settings?.maxTimeLimit;
     const others = queues.map(({ name }) => name).filter((name) => name !== "default");
     return html`
       ${form.lines("command", "Command", {
         code: true,
-        placeholder: this.#pool.value?.simulated ? "sleep 600" : "python train.py --epochs 3",
+        placeholder: this.#isSimulated() ? "sleep 600" : "python train.py --epochs 3",
         hint: this.#commandHint(),
       })}
       <div class="fields">

@@ -33,13 +33,12 @@ export class ConsumptionTab extends View {
     const chosen = parameter("of") || this.props.project;
     /** @param {Api.ProjectConsumption} consumer */
     const name = ({ project }) =>
-      html`<a
-          href=${here({ of: project })}
-          aria-current=${project === chosen ? "true" : nothing}
-          @click=${this.#showJobs}
+      html`<span class="marked"
+        ><a href=${here({ of: project })} aria-current=${project === chosen ? "true" : nothing} @click=${this.#showJobs}
           >${project}</a
         >
-        ${project === chosen ? chip("jobs below") : nothing}`;
+        ${project === chosen ? chip("jobs below") : nothing}</span
+      >`;
     const projects = this.#projects.show(({ projects }) =>
       table({
         label: "Consumption by project",

@@ -1,13 +1,14 @@
 import { html, nothing } from "lit";
 import { whyNotSubmit } from "../jobs/job-rules.js";
 import { submitJob } from "../jobs/submit-dialog.js";
+import { isSimulated } from "../pools/flavors.js";
 import { nameOf } from "../pools/pool-name.js";
 import { links } from "../shell/links.js";
 import { here, setParameters } from "../shell/location.js";
 import { plural } from "../text/words.js";
 import { button } from "../ui/actions.js";
 import { checkbox } from "../ui/controls.js";
-import { isFiltered, textFilter } from "../ui/filters.js";
+import { isFiltered, selectFilter, textFilter } from "../ui/filters.js";
 import { badge, simulated } from "../ui/marks.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
@@ -21,11 +22,13 @@ const ANSWERS = {
 
 const ORDER = Object.keys(ANSWERS);
 
-export function fitFields() {
+/** @param {readonly string[]} queues beside the default one, where a pool has been chosen */
+export function fitFields(queues) {
   const cleared = here(Object.fromEntries(FIT_PARAMETERS.map((name) => [name, ""])));
   return html`<div class="row fit-fields" role="group" aria-label="The job">
     ${textFilter("cpus", "CPUs", "1")} ${textFilter("memory", "Memory", "256 MiB")} ${textFilter("gpus", "GPUs", "0")}
     ${textFilter("model", "GPU model", "any")} ${textFilter("nodes", "Nodes", "1")}
+    ${queues.length > 0 ? selectFilter("queue", "Queue", [["", "default"], ...queues]) : nothing}
     ${checkbox({
       label: "Exclusive",
       checked: sizeInUrl().exclusive,
@@ -37,11 +40,13 @@ export function fitFields() {
 
 /**
  * Those where it would start now come first.
- * @param {readonly (Api.Pool & { simulated: boolean })[]} pools
+ * @param {readonly Api.Pool[]} pools
+ * @param {import("../pools/flavors.js").Flavors | undefined} flavors
  * @param {Map<string, import("./fit.js").Fit>} fits
+ * @param {import("../jobs/typed-job.js").TypedSize} size
  * @param {boolean} busy
  */
-export function fitTable(pools, fits, busy) {
+export function fitTable(pools, flavors, fits, size, busy) {
   const rows = pools
     .flatMap((pool) => {
       const fit = fits.get(pool.name);
@@ -58,7 +63,9 @@ export function fitTable(pools, fits, busy) {
       {
         label: "Pool",
         cell: ({ pool }) =>
-          html`<a href=${links.pool(nameOf(pool), "jobs")}>${pool.name}</a> ${simulated(pool.simulated)}`,
+          html`<span class="marked"
+            ><a href=${links.pool(nameOf(pool), "jobs")}>${pool.name}</a>${simulated(isSimulated(pool, flavors))}</span
+          >`,
       },
       {
         label: "Would it start now?",
@@ -74,7 +81,7 @@ export function fitTable(pools, fits, busy) {
             label: "Submit",
             name: `Submit to ${pool.name}`,
             why: whyNotSubmit(pool) ?? (starts === "never" ? "The job could not start in this pool." : undefined),
-            run: () => submitJob(pool, sizeInUrl()),
+            run: () => submitJob(pool, size),
           }),
       },
     ],

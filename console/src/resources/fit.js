@@ -46,7 +46,7 @@ export function fitOf({ fits, waitCause, waitReason, nodeGroups }) {
   );
   return {
     starts: fits ? "now" : waitCause === "NEVER_FITS" ? "never" : "later",
-    reason: sentence(waitReason),
+    reason: sentence(waitReason?.replace("This job can never start in this pool. ", "")),
     withRoom: [...obstacles.values()].filter((obstacle) => !obstacle).length,
     obstacles,
   };

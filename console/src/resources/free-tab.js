@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { whyNot } from "../api/access.js";
-import { call } from "../api/calls.js";
-import { listMarkedPools } from "../jobs/simulated-pools.js";
+import { call, listAll } from "../api/calls.js";
 import { tryReading } from "../jobs/typed-amounts.js";
 import { readSize } from "../jobs/typed-job.js";
+import { allFlavors } from "../pools/flavors.js";
 import { links } from "../shell/links.js";
 import { chosen, parameter } from "../shell/location.js";
 import { clearFilters, isFiltered, selectFilter, textFilter } from "../ui/filters.js";
@@ -26,8 +26,19 @@ export class FreeTab extends View {
   #pools = new Remote(
     this,
     () => (whyNot("ListPools", this.props.project) ? undefined : { project: this.props.project }),
-    listMarkedPools,
+    (request, options) => listAll("ListPools", "pools", request, options),
     { on: ({ event }) => event.cause === "PoolStatusChange" },
+  );
+
+  #flavors = allFlavors(this);
+
+  #queues = new Remote(
+    this,
+    () =>
+      parameter("pool") && this.#chosenPools().length > 0
+        ? { project: this.props.project, pool: parameter("pool") }
+        : undefined,
+    (request, options) => listAll("ListQueues", "queues", request, options),
   );
 
   #nodes = new Paged(
@@ -48,12 +59,22 @@ export class FreeTab extends View {
   #fits = new Remote(
     this,
     () => {
-      const size = isFiltered(FIT_PARAMETERS) ? tryReading(() => readSize(sizeInUrl())).value : undefined;
+      const size = isFiltered(FIT_PARAMETERS) ? tryReading(() => readSize(this.#size())).value : undefined;
       return size && this.#pools.value && { size, pools: this.#poolsToAsk().map(({ id }) => id) };
     },
     ({ size }, options) => findFits(this.#poolsToAsk(), size, options),
     { on: () => true },
   );
+
+  /** Those of the chosen pool, beside its default one. */
+  #otherQueues() {
+    const queues = this.#queues.value?.filter(({ name, pool }) => name !== "default" && pool === parameter("pool"));
+    return queues?.map(({ name }) => name) ?? [];
+  }
+
+  #size() {
+    return { ...sizeInUrl(), queue: chosen("queue", this.#otherQueues())[0] ?? "" };
+  }
 
   #chosenPools() {
     return (this.#pools.value ?? []).filter(({ name }) => [name, ""].includes(parameter("pool")));
@@ -81,11 +102,8 @@ export class FreeTab extends View {
     const more = this.#chosenPools().length > MOST_POOLS;
     return this.#pools.show(
       (pools) =>
-        html`${this.#fits.show((fits) => fitTable(pools, fits, this.#fits.busy))}
-          <small>
-            For the default queue of ${more ? `the first ${MOST_POOLS} pools` : "each pool"} of project ${project}.
-            ${more ? "Choose a pool below to ask another." : nothing}
-          </small>`,
+        html`${this.#fits.show((fits) => fitTable(pools, this.#flavors.value, fits, this.#size(), this.#fits.busy))}
+        ${parameter("pool") ? nothing : html`<small>For the default queue of ${more ? `the first ${MOST_POOLS} pools` : "each pool"} of project ${project}. Choose a pool below to ask of ${more ? "it, or of " : ""}another of its queues.</small>`}`,
     );
   }
 
@@ -112,7 +130,7 @@ export class FreeTab extends View {
   render() {
     const pools = new Set([...(this.#pools.value ?? []).map(({ name }) => name), parameter("pool")].filter(Boolean));
     return html`
-      ${section("Would my job fit?", html`${fitFields()}${this.#answer()}`)}
+      ${section("Would my job fit?", html`${fitFields(this.#otherQueues())}${this.#answer()}`)}
       ${section(
         "Free on each node",
         html`<div class="row">

@@ -11,13 +11,13 @@ export const ORDERS = ["name", "cpu", "memory", "accelerators"].flatMap((order) 
 
 /** @param {Api.Node.Millis} [millis] */
 function freeUnits({ available, total } = { available: 0, total: 0, used: 0, physical: 0 }) {
-  return total > 0 ? meter(available, total, `${units(available)} / ${units(total)}`, "good") : NONE;
+  return total > 0 ? meter(available, total, `${units(available)} / ${units(total)}`) : NONE;
 }
 
 /** @param {Api.Node} node */
 function freeMemory({ memoryBytes }) {
   const { available = 0, total = 0 } = memoryBytes ?? {};
-  return meter(Number(available), Number(total), bytesOf(available, total), "good");
+  return meter(Number(available), Number(total), bytesOf(available, total));
 }
 
 /** @param {string | undefined} obstacle "" where there is none, and undefined where its pool was not asked */
@@ -40,7 +40,10 @@ export function freeTable({ nodes, everywhere, obstacleOn, empty, busy }) {
     {
       label: "Node",
       sort: "name",
-      cell: (node) => html`<a href=${links.node(node, node.name)}>${node.name}</a> ${simulated(node.simulated)}`,
+      cell: (node) =>
+        html`<span class="marked"
+          ><a href=${links.node(node, node.name)}>${node.name}</a>${simulated(node.simulated)}</span
+        >`,
     },
     obstacleOn && { label: "For this job", cell: (node) => room(obstacleOn(node)) },
     {

@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { whyNot } from "../api/access.js";
-import { call } from "../api/calls.js";
-import { listMarkedPools } from "../jobs/simulated-pools.js";
+import { call, listAll } from "../api/calls.js";
+import { allFlavors, isSimulated } from "../pools/flavors.js";
 import { links } from "../shell/links.js";
 import { chosen } from "../shell/location.js";
 import { count } from "../text/amounts.js";
@@ -29,7 +29,13 @@ export class JobConsumption extends View {
     { everySeconds: 10 },
   );
 
-  #pools = new Remote(this, () => (this.#why() ? undefined : { project: this.props.project }), listMarkedPools);
+  #pools = new Remote(
+    this,
+    () => (this.#why() ? undefined : { project: this.props.project }),
+    (request, options) => listAll("ListPools", "pools", request, options),
+  );
+
+  #flavors = allFlavors(this);
 
   /** Readings have only a job's id. Its name never changes, so each is read once. @type {Remote<{ pool: string, job: string }[], Map<string, string>>} */
   #names = new Remote(
@@ -59,8 +65,10 @@ export class JobConsumption extends View {
     };
     /** @param {Api.JobConsumption} consumer */
     const poolCell = ({ pool }) =>
-      html`<a href=${links.pool({ project, pool }, "jobs")}>${pool}</a>
-        ${simulated(this.#pools.value?.some((each) => each.name === pool && each.simulated) ?? false)}`;
+      html`<span class="marked"
+        ><a href=${links.pool({ project, pool }, "jobs")}>${pool}</a>
+        ${simulated(this.#pools.value?.some((each) => each.name === pool && isSimulated(each, this.#flavors.value)) ?? false)}</span
+      >`;
     return html`${table({
       label: "Consumption by job",
       rows: jobs,
@@ -85,7 +93,7 @@ export class JobConsumption extends View {
       why
         ? html`<div class="card">${empty("You cannot see this project's jobs.", why)}</div>`
         : this.#ranking.show((ranking) => this.#table(ranking)),
-      selectFilter("by", "Most held of", [
+      selectFilter("by", "Largest by", [
         ["", "Accelerators"],
         ["cpu", "CPUs"],
         ["memory", "Memory"],
