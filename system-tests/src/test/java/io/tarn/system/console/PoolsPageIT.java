@@ -197,7 +197,8 @@ class PoolsPageIT {
     }
 
     private static void assertNodes(Page page, String... names) {
-        Locator links = named(page, TABLE, "Nodes").getByRole(LINK, new Locator.GetByRoleOptions().setName(fleet.flavor()));
+        Locator links =
+                named(page, TABLE, "Nodes").getByRole(LINK, new Locator.GetByRoleOptions().setName(fleet.flavor()));
         assertThat(links).hasText(names);
     }
 
@@ -210,6 +211,7 @@ class PoolsPageIT {
     }
 
     private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(role, new Locator.GetByRoleOptions().setName(name).setExact(true));
+        return within.getByRole(
+                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }
