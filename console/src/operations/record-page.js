@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { whyNot } from "../api/access.js";
 import { call } from "../api/calls.js";
 import { subjectOf } from "../nodes/node-words.js";
+import { allFlavors, isSimulated } from "../pools/flavors.js";
 import { links } from "../shell/links.js";
 import { chosen, parameter } from "../shell/location.js";
 import { elapsed } from "../text/times.js";
@@ -10,8 +11,9 @@ import { button } from "../ui/actions.js";
 import { ask } from "../ui/dialog.js";
 import { clearFilters, selectFilter, textFilter } from "../ui/filters.js";
 import { facts, pageHeading, section } from "../ui/layout.js";
-import { at, stateBadge } from "../ui/marks.js";
+import { at, simulated, stateBadge } from "../ui/marks.js";
 import { Paged } from "../ui/paged.js";
+import { Remote } from "../ui/remote.js";
 import { empty, notice } from "../ui/states.js";
 import { setTitle, View, view } from "../ui/view.js";
 import { mostUrgentFirst, STATES, whyNotCancel } from "./record-rules.js";
@@ -36,6 +38,18 @@ export default class RecordPage extends View {
     },
     { on: ({ event }) => event.subject === this.props.operation, everySeconds: 5 },
   );
+  /** By ListPools, as a record outlives its pool. */
+  #pools = new Remote(
+    this,
+    () => ({ project: this.props.project, name: this.props.pool }),
+    (request, options) => call("ListPools", request, options),
+  );
+  #flavors = allFlavors(this);
+
+  #isSimulated() {
+    const pool = this.#pools.value?.pools.find(({ name }) => name === this.props.pool);
+    return pool !== undefined && isSimulated(pool, this.#flavors.value);
+  }
 
   render() {
     const { project, pool } = this.props;
@@ -54,7 +68,7 @@ export default class RecordPage extends View {
             [pool, links.pool(this.props)],
             ["Records", links.pool(this.props, "records")],
           ],
-          beside: html`<span role="status">${stateBadge(operation.state)}</span>`,
+          beside: html`<span role="status">${stateBadge(operation.state)}</span>${simulated(this.#isSimulated())}`,
           actions: button({
             label: "Cancel operation",
             why: whyNot("CancelOperation", project) ?? whyNotCancel(operation),

@@ -216,7 +216,7 @@ class NodesPageIT {
         JsonNode ledger = fleet.admin().get("/v1/projects/" + fleet.project() + "/charges").ok();
         return Rest.items(ledger.path("charges")).stream()
                 .filter(charge -> charge.path("kind").asText().equals("REFUND"))
-                .map(charge -> new BigDecimal(charge.at("/amount/amount").asText()).negate())
+                .map(charge -> new BigDecimal(charge.path("amount").asText()).negate())
                 .toList();
     }
 
