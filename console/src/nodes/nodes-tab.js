@@ -43,7 +43,12 @@ const STATES = [
 export class NodesTab extends View {
   #name = () => nameOf(this.props.pool);
   #freshness = { on: inPool(() => this.props.pool.name), everySeconds: 10 };
-  #nodes = new Paged(this, () => this.#wanted(), pageOfNodes, this.#freshness);
+  #nodes = new Paged(
+    this,
+    () => this.#wanted(),
+    async (request, options) => ({ ...(await pageOfNodes(request, options)), first: !request.pageToken }),
+    this.#freshness,
+  );
   #queues = new Remote(this, this.#name, (pool, options) => listAll("ListQueues", "queues", pool, options), {
     on: (change) =>
       inPool(() => this.props.pool.name)(change) &&
@@ -141,6 +146,7 @@ export class NodesTab extends View {
   }
 
   #none() {
+    if (!this.#nodes.value?.first) return empty("No node is left on this page.", "Go back to the previous one.");
     if (isFiltered(FILTERS)) return empty("No node passes these filters.", clearFilters(FILTERS));
     const seats = links.pool(this.#name(), "specifications");
     return empty(

@@ -82,7 +82,8 @@ class NodesPageIT {
 
         named(page, BUTTON, "Unsubscribe " + node).click();
         Locator dialog = page.getByRole(DIALOG);
-        BigDecimal shown = new BigDecimal(dialog.getByText("Refund:").innerText().replaceAll("[^\\d.]", ""));
+        BigDecimal shown =
+                new BigDecimal(dialog.getByText("Refund:").innerText().replaceAll("[^\\d.]", ""));
         named(dialog, BUTTON, "Unsubscribe").click();
 
         assertThat(row(page, "Nodes", node)).hasCount(0);
@@ -96,7 +97,8 @@ class NodesPageIT {
     }
 
     private void releasesAndThenKeepsTheLastNode(Console console) {
-        PoolClient pool = prepaid("expired", OffsetDateTime.now(ZoneOffset.UTC).minusDays(5).minusMonths(1));
+        PoolClient pool = prepaid(
+                "expired", OffsetDateTime.now(ZoneOffset.UTC).minusDays(5).minusMonths(1));
         List<String> nodes = pool.awaitNodes(2);
         Page page = console.open(pathOf(pool));
 
@@ -117,7 +119,8 @@ class NodesPageIT {
         List<String> nodes = pool.awaitNodes(4);
         Page page = console.as(fleet.project(), "operator").open(pathOf(pool));
 
-        page.getByLabel("Select " + nodes.get(0), new Page.GetByLabelOptions().setExact(true)).check();
+        page.getByLabel("Select " + nodes.get(0), new Page.GetByLabelOptions().setExact(true))
+                .check();
         named(page, BUTTON, "Select all that match").click();
         assertThat(page.getByText("4 selected")).isVisible();
         named(page, BUTTON, "Reset").click();
@@ -139,13 +142,19 @@ class NodesPageIT {
         JsonNode record = pool.operations().get(0);
         assertThat(record.path("state").asText()).isEqualTo("SUCCEEDED");
         assertThat(record.path("maxCount").asInt()).isEqualTo(2);
-        assertThat(pool.nodes()).extracting(node -> node.path("operatingSystem").asText()).containsOnly("Rocky9");
+        assertThat(pool.nodes())
+                .extracting(node -> node.path("operatingSystem").asText())
+                .containsOnly("Rocky9");
 
         named(page, LINK, "Records").click();
         assertThat(row(page, "Records", "Reset")).containsText(console.user());
         fleet.simulate("fail " + nodes.get(3) + " --step reboot");
-        String reboot = pool.post("/nodes:reboot", Map.of("nodes", nodes)).ok().path("id").asText();
-        String cause = pool.awaitOperation(reboot, "FAILED").path("failureCause").asText();
+        String reboot = pool.post("/nodes:reboot", Map.of("nodes", nodes))
+                .ok()
+                .path("id")
+                .asText();
+        String cause =
+                pool.awaitOperation(reboot, "FAILED").path("failureCause").asText();
         assertThat(cause).contains(nodes.get(3));
         assertThat(row(page, "Records", "Reboot")).containsText(cause);
         console.assertAccessible();
@@ -207,13 +216,22 @@ class NodesPageIT {
                         Map.of(
                                 "name", name,
                                 "resources", List.of(Map.of("flavor", fleet.flavor(), "count", 2)),
-                                "billing", Map.of("mode", "PREPAID", "months", 1, "startTime", start.toInstant().toString())))
+                                "billing",
+                                        Map.of(
+                                                "mode",
+                                                "PREPAID",
+                                                "months",
+                                                1,
+                                                "startTime",
+                                                start.toInstant().toString())))
                 .ok();
         return new PoolClient(fleet.admin(), fleet.project(), name);
     }
 
     private List<BigDecimal> refunds() {
-        JsonNode ledger = fleet.admin().get("/v1/projects/" + fleet.project() + "/charges").ok();
+        JsonNode ledger = fleet.admin()
+                .get("/v1/projects/" + fleet.project() + "/charges")
+                .ok();
         return Rest.items(ledger.path("charges")).stream()
                 .filter(charge -> charge.path("kind").asText().equals("REFUND"))
                 .map(charge -> new BigDecimal(charge.path("amount").asText()).negate())
@@ -226,7 +244,9 @@ class NodesPageIT {
 
     /** The one with this link in it. */
     private static Locator row(Page page, String table, String link) {
-        return named(page, TABLE, table).getByRole(ROW).filter(new Locator.FilterOptions().setHas(named(page, LINK, link)));
+        return named(page, TABLE, table)
+                .getByRole(ROW)
+                .filter(new Locator.FilterOptions().setHas(named(page, LINK, link)));
     }
 
     private static Locator named(Page page, AriaRole role, String name) {
@@ -234,6 +254,7 @@ class NodesPageIT {
     }
 
     private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(role, new Locator.GetByRoleOptions().setName(name).setExact(true));
+        return within.getByRole(
+                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }
