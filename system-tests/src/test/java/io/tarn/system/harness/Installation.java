@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class Installation implements AutoCloseable {
     public static final Path CHECKOUT = Path.of(System.getProperty("tarn.checkout"));
     /** The checkout whose build runs. */
-    private static final Path BUILT = CHECKOUT.resolve(System.getProperty("installation.checkout", ""));
+    public static final Path BUILT = CHECKOUT.resolve(System.getProperty("installation.checkout", ""));
 
     public final Path folder;
     public final Path home;
