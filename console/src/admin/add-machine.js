@@ -28,7 +28,7 @@ export async function addMachine(flavors) {
         A machine enrols when its agent starts with a join token. One token serves any number of machines until it
         expires.
       </p>
-      ${form.text("name", "Name", { hint: "Optional. By default, the host's own name." })}
+      ${form.text("name", "Name", { hint: "By default the host's own. Tarn keeps lowercase letters, digits, dots and hyphens." })}
       ${form.select("flavor", "Flavor", [["", "The one that its size fits"], ...real])}
       ${form.select("ttl", "The token expires after", LIFETIMES)}
       ${form.check(

@@ -43,8 +43,10 @@ export class AuditTab extends View {
   );
 
   render() {
+    const backwards = parameter("to") && parameter("from") > parameter("to");
+    const advice = backwards ? "The first day is after the last." : "A user's or a pool's name must be given whole.";
     const none = isFiltered(FILTERS)
-      ? empty("No record passes these filters.", html`Names must be given whole. ${clearFilters(FILTERS)}`)
+      ? empty("No record passes these filters.", html`${advice} ${clearFilters(FILTERS)}`)
       : empty("Nothing is recorded yet.", "Changes, and calls that were refused, appear here.");
     return html`
       <div class="row">${this.#filters()} ${clearFilters(FILTERS)}</div>

@@ -72,7 +72,7 @@ function offerFields(form, currency) {
   /** @type {(typed: string, unit: string) => string} */
   const reading = (typed, unit) => {
     const amount = parseAmount(typed);
-    if (!typed.trim()) return "With none, only a platform-admin can rent it so.";
+    if (!typed.trim()) return "Without one, only platform-admins can rent at this rate.";
     return amount
       ? `${currency ? money({ amount, currency }, { exact: true }) : amount} ${unit} for a seat.`
       : "Not an amount.";

@@ -106,8 +106,8 @@ function name(machine) {
     ${simulated(machine.simulated)}
     <small class="narrow-only">
       ${stateBadge(machine.state)} ${machine.connected ? nothing : connection(machine)}
-      ${machine.pool ? node(machine) : machine.flavor} ${notes(machine)}
-    </small>`;
+      ${machine.pool ? node(machine) : machine.flavor}</small
+    ><small class="narrow-only">${notes(machine)}</small>`;
 }
 
 /** @param {Api.Machine} machine */

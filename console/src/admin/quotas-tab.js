@@ -97,10 +97,12 @@ function setQuota(project, flavors, quota) {
     values: { flavor: quota?.flavor ?? flavors[0].name, seats: String(quota?.seats ?? "") },
     fields: (form) => html`
       ${form.select("flavor", "Flavor", flavorChoices(flavors.filter(({ name }) => !quota || name === quota.flavor)))}
-      ${form.text("seats", "Seats at most", { hint: "Leave it empty for no quota." })}
+      ${form.text("seats", "Seats at most", { hint: quota ? "Leave it empty for no quota." : undefined })}
     `,
     incomplete: ({ seats }) =>
-      /^\d{0,9}$/.test(seats.trim()) ? undefined : "The seats must be a whole number, such as 16.",
+      /^\d{1,9}$/.test(seats.trim()) || (quota && !seats.trim())
+        ? undefined
+        : "Give the seats as a whole number, such as 16.",
     submit: ({ flavor, seats }, options) =>
       call("SetQuota", { project, flavor, seats: seats.trim() ? Number(seats) : undefined }, options),
     done: ({ flavor, seats }) =>
