@@ -132,7 +132,10 @@ class BillingAndAdminIT {
         named(page, TEXTBOX, "CPUs").fill("3");
         named(page, TEXTBOX, "Memory").fill("5 GB");
         named(page, COMBOBOX, "Architecture")
-                .selectOption(admin.get("/v1/flavors/local").ok().at("/size/architecture").asText());
+                .selectOption(admin.get("/v1/flavors/local")
+                        .ok()
+                        .at("/size/architecture")
+                        .asText());
         confirm(console, "Create");
         named(page, BUTTON, "Edit " + name).click();
         named(page, TEXTBOX, "Hourly price").fill("2,75");
@@ -178,7 +181,9 @@ class BillingAndAdminIT {
         assertThat(row(page, "Members", user)).containsText("Finance");
 
         until(
-                () -> admin.get("/v1/projects/" + project + "/auditRecords").ok().path("auditRecords"),
+                () -> admin.get("/v1/projects/" + project + "/auditRecords")
+                        .ok()
+                        .path("auditRecords"),
                 records -> records.size() == 2);
         named(page, LINK, "Audit trail").click();
         named(page, SEARCHBOX, "User").fill(console.user());
@@ -190,14 +195,19 @@ class BillingAndAdminIT {
     }
 
     private void prepay(Fleet fleet, String pool, int seats, int daysAgo, Map<String, String> tags) {
-        String start = Instant.now().minus(Duration.ofDays(daysAgo)).minusSeconds(60).toString();
+        String start =
+                Instant.now().minus(Duration.ofDays(daysAgo)).minusSeconds(60).toString();
         admin.post(
                         "/v1/projects/" + fleet.project() + "/pools",
                         Map.of(
-                                "name", pool,
-                                "resources", List.of(Map.of("flavor", fleet.flavor(), "count", seats)),
-                                "billing", Map.of("mode", "PREPAID", "months", 1, "startTime", start),
-                                "tags", tags))
+                                "name",
+                                pool,
+                                "resources",
+                                List.of(Map.of("flavor", fleet.flavor(), "count", seats)),
+                                "billing",
+                                Map.of("mode", "PREPAID", "months", 1, "startTime", start),
+                                "tags",
+                                tags))
                 .ok();
     }
 
@@ -221,7 +231,11 @@ class BillingAndAdminIT {
         Path folder = Files.createTempDirectory(tarn.folder, "machine");
         Files.createSymbolicLink(folder.resolve("tarn"), Installation.BUILT.resolve("tarn"));
         return new Command(
-                List.of("sh", "-c", "exec env " + line + " --jobs-dir \"$0\"", tarn.folder.resolve("joined-jobs").toString()),
+                List.of(
+                        "sh",
+                        "-c",
+                        "exec env " + line + " --jobs-dir \"$0\"",
+                        tarn.folder.resolve("joined-jobs").toString()),
                 Map.of("TARN_HOME", folder.resolve("home").toString(), "TARN_NO_BUILD", "1"),
                 folder);
     }
@@ -248,6 +262,7 @@ class BillingAndAdminIT {
     }
 
     private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(role, new Locator.GetByRoleOptions().setName(name).setExact(true));
+        return within.getByRole(
+                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }
