@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @QuarkusTest
 class PagesTest extends GatewayFixture {
     @ParameterizedTest
-    @ValueSource(strings = {"/", "/projects", "/projects/lab/pools/a.b?tab=nodes", "/admin/machines"})
+    @ValueSource(strings = {"/", "/projects", "/projects/lab/pools/a.b?tab=nodes", "/projects/lab/admin/machines"})
     void everyViewIsTheConsolesPageUnderItsPolicy(String path) {
         Reply page = ANONYMOUS.get(path);
         Reply head = ANONYMOUS.call("HEAD", path, "");
@@ -67,7 +67,7 @@ class PagesTest extends GatewayFixture {
                 "/console/../application.properties",
                 "/console/%2e%2e/application.properties",
                 "/application.properties",
-                "/administrator"
+                "/projectsheet"
             })
     void nothingElseIsServed(String path) {
         ANONYMOUS.get(path).assertProblem(404, Reason.NOT_FOUND);

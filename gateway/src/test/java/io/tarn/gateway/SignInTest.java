@@ -85,7 +85,7 @@ class SignInTest extends GatewayFixture {
         }
 
         assertThat(browser.cookieHeader()).hasSizeLessThan(6_500);
-        assertLandsOn(browser.signIn(user, "/admin/machines"), "/admin/machines");
+        assertLandsOn(browser.signIn(user, "/projects/lab/admin/machines"), "/projects/lab/admin/machines");
     }
 
     @Test
@@ -104,10 +104,10 @@ class SignInTest extends GatewayFixture {
 
     @Test
     void aRefusalIsShownAsTextWithALinkToTryAgain() {
-        Reply page = browser.get(callbackOf(browser.get(signInPath("/admin"))) + "&error=%3Cb%3Edenied");
+        Reply page = browser.get(callbackOf(browser.get(signInPath("/projects"))) + "&error=%3Cb%3Edenied");
 
         assertFailure(page, "&lt;b&gt;denied");
-        assertThat(page.response().body()).contains("href=\"" + GATEWAY + signInPath("/admin") + "\"");
+        assertThat(page.response().body()).contains("href=\"" + GATEWAY + signInPath("/projects") + "\"");
         assertFailure(browser.get(callbackOf(browser.get(signInPath("/"))) + "&code=wrong"), "Code not valid");
     }
 
@@ -134,19 +134,19 @@ class SignInTest extends GatewayFixture {
     void anotherNameOfTheGatewayIsSentToThePublicOneJustOnce() {
         String alias = GATEWAY.replace("127.0.0.1", "localhost");
 
-        Reply moved = browser.get(alias + signInPath("/admin"));
+        Reply moved = browser.get(alias + signInPath("/projects"));
 
-        assertThat(moved.header("Location")).startsWith(GATEWAY + signInPath("/admin"));
+        assertThat(moved.header("Location")).startsWith(GATEWAY + signInPath("/projects"));
         assertThat(browser.cookies).isEmpty();
         Reply proxied = browser.get(moved.header("Location").replace(GATEWAY, alias));
         assertThat(proxied.header("Location")).startsWith(TestServers.shared().issuer());
-        assertLandsOn(browser.follow(browser.enterPassword(browser.follow(proxied), user)), "/admin");
+        assertLandsOn(browser.follow(browser.enterPassword(browser.follow(proxied), user)), "/projects");
     }
 
     @Test
     void signingOutEndsTheSessionAtKeycloakToo() {
         browser.signIn(user, "/");
-        assertLandsOn(browser.open(signInPath("/admin")), "/admin");
+        assertLandsOn(browser.open(signInPath("/projects")), "/projects");
         Browser copy = new Browser();
         copy.cookies.putAll(browser.cookies);
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public final class Pages {
     private static final String INDEX = "/console/index.html";
     /** The addresses that the console routes by itself. */
-    private static final Pattern VIEW = Pattern.compile("/|/(projects|admin)(/.*)?");
+    private static final Pattern VIEW = Pattern.compile("/|/projects(/.*)?");
 
     private final Map<String, Document> documents = new HashMap<>();
     private final Map<String, String> policy;
