@@ -20,6 +20,9 @@ record Service(String name, Path application, Servers servers) implements Progra
     static final String GATEWAY = "gateway";
     static final List<String> WITH_DATABASE = List.of("pool-service", "node-service", "job-service", "event-service");
 
+    /** A heap starts small and grows with the data. With 5,000 agents, node-service fills one of 256 MiB. */
+    private static final int LARGEST_HEAP_MEBIBYTES = 768;
+
     /** Settings that are the command's or the installation's own, some of them secrets that no service should hold. */
     private static final Pattern NOT_PASSED_ON = Pattern.compile("TARN_(HOME|TOKEN|ADDRESS|PROJECT|NO_BUILD|POSTGRES_.*"
             + "|KAFKA_(?!PREFIX$).*|OIDC_(CLIENT|ADMIN)_SECRET|JVM_OPTIONS_.*|LOCAL_.*)");
@@ -32,7 +35,7 @@ record Service(String name, Path application, Servers servers) implements Progra
 
     @Override
     public Launch launch() {
-        return Jvm.withHeap(256)
+        return Jvm.withHeap(LARGEST_HEAP_MEBIBYTES)
                 .quickToStartOnSmallHost()
                 .with(List.of("-XX:MetaspaceSize=96m", "--enable-native-access=ALL-UNNAMED"))
                 .with(servers.settings().jvmOptions(name))
