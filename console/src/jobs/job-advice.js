@@ -110,7 +110,10 @@ function advice(job, usage) {
       ],
     })}
     ${changes ? html`<div class="card job-next">${nextTime(job, usage)}</div>` : nothing}
-    <small>Based on ${plural(usage.runsConsidered, "measured run")}.${each}</small>
+    <small
+      >The advice rests on ${plural(usage.runsConsidered, "measured run")}.
+      ${job.tasks ? "" : "Average and peak are of the latest."}${each}</small
+    >
   `;
 }
 
@@ -122,6 +125,7 @@ function nextTime(job, { asked, nextRequest: next, saving, hourlySaving }) {
   const gpus = asked?.acceleratorMillis || Number(next?.gpu) ? ` --gpus ${next?.gpu}` : "";
   const options = `--cpus ${next?.cpu} --memory ${next?.memory}${gpus}`;
   const dearer = !job.exclusive && [saving, hourlySaving].some((sum) => sum?.amount.startsWith("-"));
+  const free = !job.exclusive && [saving, hourlySaving].every((sum) => sum && !/[1-9]/.test(sum.amount));
   /** @param {Api.Money} sum */
   const unsigned = (sum) => money({ ...sum, amount: sum.amount.replace("-", "") });
   const worth =
@@ -133,6 +137,6 @@ function nextTime(job, { asked, nextRequest: next, saving, hourlySaving }) {
             hour on each node<br /><small>The worth of the room at list prices, and not a change to the bill</small>`;
   return facts([
     ["Next time", html`<code>${options}</code>${copyButton(options, "the options")}`, "wide"],
-    [dearer ? "Extra cost" : "Saving", worth, "wide"],
+    [dearer ? "Extra cost" : "Saving", free ? "" : worth, "wide"],
   ]);
 }

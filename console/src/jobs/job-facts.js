@@ -33,6 +33,7 @@ export function jobFacts(pool, job, poolGone) {
       ["Array", job.arrayId && array],
       ["Indexes", job.array?.indexes],
       ["Tasks at once", job.array?.maxRunning ? `At most ${count(job.array.maxRunning)}` : ""],
+      ["Pool", poolGone ? `${pool.pool}, which has been deleted` : ""],
       ["User", job.user],
       ["Type", words(job.type)],
       ["Queue", poolGone ? job.queue : queue],

@@ -17,10 +17,12 @@ import { bytesIn, LogText } from "./log-text.js";
 const DRAWING_MILLIS = 100;
 
 /**
- * One rank's log, followed for as long as it is shown. Another rank's is another view.
+ * One rank's log, followed for as long as it is shown.
  * @extends {View<{ log: { project: string, pool: string, job: string, rank: number }, controls: unknown }>}
  */
 export class JobLog extends View {
+  /** @type {number | undefined} */
+  #rank;
   #text = new LogText();
   #cursor = "";
   /** @type {"following" | "lost" | "ended"} */
@@ -32,15 +34,19 @@ export class JobLog extends View {
   #atEnd = true;
   #saving = false;
 
-  connectedCallback() {
-    super.connectedCallback();
-    this.#shown = new AbortController();
-    this.#follow();
-  }
-
   disconnectedCallback() {
     super.disconnectedCallback();
     this.#shown.abort();
+  }
+
+  #begin() {
+    this.#shown.abort();
+    this.#shown = new AbortController();
+    this.#rank = this.props.log.rank;
+    this.#text = new LogText();
+    this.#cursor = "";
+    this.#atEnd = true;
+    this.#follow();
   }
 
   #follow = async () => {
@@ -49,10 +55,10 @@ export class JobLog extends View {
     try {
       await follow("ReadJobLog", () => this.#connecting(), {
         signal,
-        onMessage: (piece) => this.#add(piece),
+        onMessage: (piece) => signal.aborted || this.#add(piece),
         onDrop: () => this.change(() => (this.#state = "lost")),
       });
-      this.change(() => (this.#state = "ended"));
+      if (!signal.aborted) this.change(() => (this.#state = "ended"));
     } catch (error) {
       this.change(() => (this.#refusal = Refusal.from(error)));
     }
@@ -114,6 +120,7 @@ export class JobLog extends View {
 
   willUpdate() {
     this.#atEnd = this.#isAtEnd();
+    if (this.isConnected && this.#rank !== this.props.log.rank) this.#begin();
   }
 
   updated() {

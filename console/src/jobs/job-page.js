@@ -90,7 +90,6 @@ export default class JobPage extends View {
         beside: html`${jobState(job)}${job.tasks ? chip("array") : nothing}${simulated(onSimulated)}`,
         actions: jobActions(pool, job).map(button),
       })}
-      ${poolGone ? notice("info", `Its pool, ${pool.pool}, has been deleted.`) : nothing}
       ${job.message ? notice(["FAILED", "TIMED_OUT"].includes(job.state) ? "warning" : "info", job.message) : nothing}
       ${jobFacts(pool, job, poolGone)}
       ${job.tasks ? arrayTasks(poolGone ? undefined : pool, job.id, job.tasks) : nothing}

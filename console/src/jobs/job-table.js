@@ -8,7 +8,7 @@ import { NONE, when } from "../ui/marks.js";
 import { table } from "../ui/table.js";
 import { jobActions } from "./job-actions.js";
 import { jobState, nodeLinks } from "./job-marks.js";
-import { runTime, sentence, sizeOf, spreadOf, taskSummary } from "./job-words.js";
+import { runTime, sizeOf, spreadOf, taskSummary, whyItWaits } from "./job-words.js";
 
 /** @typedef {import("../shell/links.js").PoolName} PoolName */
 
@@ -69,7 +69,7 @@ function stateDetail({ queuePosition, exitCode }) {
  */
 function whereOrWhy(pool, job) {
   const start = job.estimatedStartTime && html`Estimated start ${when(job.estimatedStartTime)}`;
-  const wait = job.state === "QUEUED" ? html`${sentence(job.waitReason)}${below(start)}` : undefined;
+  const wait = job.state === "QUEUED" ? html`${whyItWaits(job)}${below(start)}` : undefined;
   if (job.tasks) {
     const tasks = links.pool(pool, "jobs", { array: job.id });
     return html`<div><a href=${tasks}>Array of ${plural(job.tasks.total, "task")}</a></div>

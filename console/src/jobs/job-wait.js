@@ -9,7 +9,7 @@ import { table } from "../ui/table.js";
 import { View } from "../ui/view.js";
 import { dependencies } from "./job-facts.js";
 import { linkedNames, nodeLinks } from "./job-marks.js";
-import { sentence } from "./job-words.js";
+import { sentence, whyItWaits } from "./job-words.js";
 
 /**
  * What stands between a queued job and its start.
@@ -33,13 +33,13 @@ export class JobWait extends View {
   /** @param {Api.JobExplanation} explanation */
   #reason({ job, jobsAhead, reservedNodes, unmetDependencies, noEstimateReason }) {
     const { pool } = this.props;
-    const { waitReason, queuePosition = 0, estimatedStartTime: start } = job ?? {};
+    const { queuePosition = 0, estimatedStartTime: start } = job ?? {};
     const estimate = start
       ? html`${relativeTime(start)}<br /><small>${fullTime(start)}, if every job runs to its time limit</small>`
       : html`None<br /><small>${sentence(noEstimateReason)}</small>`;
     const ahead = linkedNames(jobsAhead, (id) => links.job(pool, id), 5, Math.max(jobsAhead.length, queuePosition - 1));
     return html`<div class="card stack">
-      <p><strong>${sentence(waitReason)}</strong></p>
+      <p><strong>${whyItWaits(job)}</strong></p>
       ${facts([
         ["Queue position", queuePosition ? count(queuePosition) : ""],
         ["Estimated start", estimate],

@@ -43,7 +43,11 @@ export function sizeOf(resources) {
 /** What `sizeOf` leaves out: "on each of 4 nodes, exclusive". @param {Api.Job} job */
 export function spreadOf({ nodeCount, exclusive, resources }) {
   const models = resources?.gpuModels.join(" or ");
-  return [models, nodeCount > 1 && `on each of ${plural(nodeCount, "node")}`, exclusive && "exclusive"]
+  return [
+    models && `model ${models}`,
+    nodeCount > 1 && `on each of ${plural(nodeCount, "node")}`,
+    exclusive && "exclusive",
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -56,6 +60,11 @@ export function runTime({ startTime, endTime }) {
 /** The scheduler's "needs 8 GPUs" as "Needs 8 GPUs.". @param {string} [clause] */
 export function sentence(clause = "") {
   return clause && clause[0].toUpperCase() + clause.slice(1) + (clause.endsWith(".") ? "" : ".");
+}
+
+/** The scheduler's words, but for a hold, where they name a command. @param {Api.Job} [job] */
+export function whyItWaits(job) {
+  return job?.waitCause === "HELD" ? "Held until it is released." : sentence(job?.waitReason);
 }
 
 /** @param {Api.JobDependency} dependency */

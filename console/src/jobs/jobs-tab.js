@@ -28,6 +28,7 @@ export class JobsTab extends View {
       queue: parameter("queue"),
       mine: onlyMine(),
       array: parameter("array"),
+      foldArrays: !parameter("array"),
     }),
     (request, options) => call("ListJobs", request, options),
     { on: inPool(() => this.props.pool.name, "JobStatusChange", "SchedulingChange"), everySeconds: 10 },
@@ -59,7 +60,10 @@ export class JobsTab extends View {
         ${clearFilters(FILTERS)}
         <div class="row end">${button({ label: "Submit job", primary: true, why, run: () => submitJob(pool) })}</div>
       </div>
-      ${this.#jobs.show(({ jobs }) => jobTable(nameOf(pool), jobs, none, this.#jobs.busy))} ${this.#jobs.controls()}
+      <div class="job-list stack">
+        ${this.#jobs.show(({ jobs }) => jobTable(nameOf(pool), jobs, none, this.#jobs.busy))}
+      </div>
+      ${this.#jobs.controls()}
     `;
   }
 }

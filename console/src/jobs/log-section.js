@@ -1,5 +1,4 @@
 import { html, nothing } from "lit";
-import { keyed } from "lit/directives/keyed.js";
 import { parameter } from "../shell/location.js";
 import { selectFilter } from "../ui/filters.js";
 import { section } from "../ui/layout.js";
@@ -26,7 +25,7 @@ export function logSection({ project, pool }, job) {
     ranks.findIndex(([value]) => value === parameter("rank")),
   );
   const controls = ranks.length > 1 ? selectFilter("rank", "Rank", ranks) : nothing;
-  return html`${keyed(rank, view(JobLog, { log: { project, pool, job: job.id, rank }, controls }))}`;
+  return view(JobLog, { log: { project, pool, job: job.id, rank }, controls });
 }
 
 /**

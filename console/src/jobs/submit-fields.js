@@ -97,7 +97,7 @@ export class SubmitFields extends View {
               pool.jobTypes.map((type) => /** @type {const} */ ([type, words(type)])),
             )}
             ${form.text("priority", "Priority", { placeholder: "0", hint: "Higher goes first" })}
-            ${form.text("model", "GPU model", { placeholder: "any", hint: "a100, or a100, h100" })}
+            ${form.text("model", "GPU model", { placeholder: "any", hint: "Words of its name, such as a100" })}
           </div>
           ${form.check("exclusive", "Exclusive: share its nodes with no other job")}
           ${form.lines("environment", "Environment", { code: true, hint: "NAME=value, one on each line" })}

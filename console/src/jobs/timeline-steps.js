@@ -24,8 +24,9 @@ export function timelineSteps(job, events) {
     if (state === "STARTING") run++;
     const label = state === "QUEUED" ? "Queued again" : (LABELS[state] ?? state);
     const numbered = state === "STARTING" && job.runs > 1 ? `${label} for run ${run}` : label;
-    // The first sentence says only what the label does.
-    return { time, state, label: numbered, detail: message.replace(/^.*?\.(\s+|$)/, "") };
+    // The first sentence says only what the label does, and a new run repeats why the last one ended.
+    const detail = ["STARTING", "RUNNING"].includes(state) ? "" : message.replace(/^.*?\.(\s+|$)/, "");
+    return { time, state, label: numbered, detail };
   });
   /** @type {(time: string | undefined, state: string) => Step[]} */
   const untold = (time, state) =>
