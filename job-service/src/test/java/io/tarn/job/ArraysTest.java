@@ -129,8 +129,8 @@ class ArraysTest {
         Job large = pool.submit(array("0-499", 0).setHold(true));
         Job small = pool.submit(array("1,2", 0).setHold(true));
         Job newest = pool.submit("1");
-        pool.jobs.cancelJob(
-                pool.cancellation(large.toBuilder().setId(large.getId() + "_250").build()));
+        pool.jobs.cancelJob(pool.cancellation(
+                large.toBuilder().setId(large.getId() + "_250").build()));
         ListJobsRequest.Builder folded = pool.listing().setFoldArrays(true);
 
         assertThat(pool.list(folded))

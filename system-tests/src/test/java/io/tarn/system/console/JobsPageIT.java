@@ -30,12 +30,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The stories share a pool of two nodes, on one of which the job "long" holds both accelerators. */
 @ConsoleTest
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class JobsPageIT {
     private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -47,10 +51,14 @@ class JobsPageIT {
     void occupyOneOfTwoNodes(Installation tarn) {
         pool = Fleet.of(tarn, 2).pool(2);
         longJob = pool.submit(Map.of(
-                "name", "long",
-                "command", List.of("sleep", "7200"),
-                "resources", Map.of("cpu", "3", "memory", "2Gi", "gpu", "2"),
-                "timeLimit", "9000s"));
+                "name",
+                "long",
+                "command",
+                List.of("sleep", "7200"),
+                "resources",
+                Map.of("cpu", "3", "memory", "2Gi", "gpu", "2"),
+                "timeLimit",
+                "9000s"));
         busyNode = pool.await(longJob, "RUNNING").at("/nodes/0").asText();
     }
 
@@ -84,8 +92,11 @@ class JobsPageIT {
         assertThat(page.getByText("Only the end is shown")).isVisible();
         assertThat(named(page, LIST, "Timeline")).containsText("Succeeded");
         console.assertAccessible();
-        Download download = page.waitForDownload(() -> named(page, BUTTON, "Download").click());
-        assertThat(Files.readString(download.path())).startsWith(MARKUP + "\n1\n2\n").contains("\n6000\n");
+        Download download =
+                page.waitForDownload(() -> named(page, BUTTON, "Download").click());
+        assertThat(Files.readString(download.path()))
+                .startsWith(MARKUP + "\n1\n2\n")
+                .contains("\n6000\n");
     }
 
     @Test
@@ -126,7 +137,9 @@ class JobsPageIT {
         assertBarred(named(page, BUTTON, "Cancel job"), "It has ended");
     }
 
+    /** Last, as by then the long job has a history to chart. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void aViewerSeesUseAndAdviceButCannotSubmitCancelOrReadALog(Console console) {
         String brief = pool.submit(Map.of(
                 "command", List.of("sleep", "1"),
@@ -184,7 +197,8 @@ class JobsPageIT {
 
         named(page, LINK, "Consumption").click();
         assertThat(row(page, "Consumption by project", pool.project())).containsText("2 held of 4");
-        named(named(page, TABLE, "Consumption by project"), LINK, pool.project()).click();
+        named(named(page, TABLE, "Consumption by project"), LINK, pool.project())
+                .click();
         assertThat(row(page, "Consumption by job", longJob)).containsText("2 GiB held");
         console.assertAccessible();
         named(page, LINK, "long").click();
@@ -218,6 +232,7 @@ class JobsPageIT {
     }
 
     private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(role, new Locator.GetByRoleOptions().setName(name).setExact(true));
+        return within.getByRole(
+                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }
