@@ -1361,7 +1361,8 @@ components:
       - "BROKER_UNSUITABLE"
       - "QUEUE_IN_USE"
       - "RESERVATION_OVERLAPS"
-      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time."
+      - "POOL_CHANGED"
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time.\n- `POOL_CHANGED`: The pool has another `count` of a `flavor` than the resize `expected`."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:
@@ -1988,6 +1989,10 @@ components:
         network:
           type: "string"
           description: "The name of its network, if it has one."
+        leaving:
+          $ref: "#/components/schemas/tarn.v1.Pool.Leaving"
+          description: "Only in the reply to a resize with `validate_only`."
+          x-optional: true
       description: "A project's dedicated capacity."
     tarn.v1.Pool.State:
       type: "string"
@@ -2118,6 +2123,19 @@ components:
       - "INFERENCE"
       - "NOTEBOOK"
       description: "What a job is for. A pool takes only the types that it allows, and runs them all alike."
+    tarn.v1.Pool.Leaving:
+      type: "object"
+      properties:
+        nodes:
+          type: "array"
+          items:
+            type: "string"
+          description: "The nodes that would leave; for an unfilled seat, its id."
+        jobs:
+          type: "array"
+          items:
+            type: "string"
+          description: "The jobs that would be waited for or interrupted."
     tarn.events.v1.SeatChanged:
       type: "object"
       properties:

@@ -90,6 +90,21 @@ class LedgerTest extends RentalFixture {
     }
 
     @Test
+    void theLedgerCanBeReadForOneOrder() {
+        rental.create(2, Rental.prepaid(1));
+        String renewal = rental.renew().getTerm().getOrder();
+        ListChargesRequest.Builder request =
+                ListChargesRequest.newBuilder().setProject(rental.project).setOrder(renewal);
+
+        assertThat(rental.billing.listCharges(request.build()).getChargesList())
+                .isEqualTo(rental.charges().subList(2, 4));
+        String token = rental.billing.listCharges(request.setPageSize(1).build()).getNextPageToken();
+        assertThat(reasonOf(() -> rental.billing.listCharges(
+                        request.clearOrder().setPageToken(token).build())))
+                .isEqualTo(Reason.INVALID_PAGE_TOKEN);
+    }
+
+    @Test
     void aFactAboutAClosedMonthIsAdjustedInTheNext() {
         Instant late = calendar.goTo("2025-01-31T23:00:00Z");
         rental.create(1, Billing.newBuilder());

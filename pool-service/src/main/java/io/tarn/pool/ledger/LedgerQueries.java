@@ -18,6 +18,7 @@ import io.tarn.kit.api.Page;
 import io.tarn.kit.store.Database;
 import io.tarn.pool.money.Tariff;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,13 +32,11 @@ final class LedgerQueries {
     }
 
     Uni<ListChargesResponse> charges(Call call, ListChargesRequest request) {
-        Page page = Page.of(
-                request.getPageSize(),
-                request.getPageToken(),
+        List<Object> listing = new ArrayList<>(List.of(
                 request.getNewestFirst() ? "charges, newest first" : "charges",
                 request.getProject(),
                 request.getPool(),
-                request.getMonth());
+                request.getMonth()));
         Map<String, String> filters = new TreeMap<>(Map.of("project", request.getProject()));
         if (!request.getPool().isEmpty()) {
             filters.put("pool", request.getPool());
@@ -45,6 +44,11 @@ final class LedgerQueries {
         if (!request.getMonth().isEmpty()) {
             filters.put("month", Tariff.parseMonth("month", request.getMonth()).toString());
         }
+        if (!request.getOrder().isEmpty()) {
+            filters.put("orderId", request.getOrder());
+            listing.add(request.getOrder());
+        }
+        Page page = Page.of(request.getPageSize(), request.getPageToken(), listing.toArray());
         String matches = filters.keySet().stream()
                 .map(field -> "c." + field + " = :" + field)
                 .collect(joining(" and "));

@@ -78,6 +78,10 @@ final class LockedPool {
         return row.toProto(account.tariff());
     }
 
+    Pool asFound() {
+        return before;
+    }
+
     List<SeatFacts> facts() {
         return seats.values().stream().map(seat -> seat.facts(now)).toList();
     }

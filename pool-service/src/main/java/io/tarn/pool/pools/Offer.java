@@ -20,7 +20,11 @@ import java.util.Set;
  * @param lines what is paid at once
  * @param kinds of the seats that it opens, closes or pays for
  */
-record Offer(LockedPool pool, List<Quote.Line> lines, Set<Billing.Mode> kinds) {
+record Offer(LockedPool pool, List<Quote.Line> lines, Set<Billing.Mode> kinds, Pool.Leaving leaving) {
+    Offer(LockedPool pool, List<Quote.Line> lines, Set<Billing.Mode> kinds) {
+        this(pool, lines, kinds, Pool.Leaving.getDefaultInstance());
+    }
+
     static BigDecimal total(List<Quote.Line> lines) {
         return lines.stream()
                 .map(line -> new BigDecimal(line.getEach().getAmount()).multiply(BigDecimal.valueOf(line.getCount())))
@@ -28,8 +32,17 @@ record Offer(LockedPool pool, List<Quote.Line> lines, Set<Billing.Mode> kinds) {
     }
 
     Uni<Pool> accept(Caller caller) {
-        kinds.forEach(kind -> Renters.requireRole(caller, pool.row.project, kind));
+        requireRoles(caller);
         return pool.save();
+    }
+
+    Pool validate(Caller caller) {
+        requireRoles(caller);
+        return pool.asFound().toBuilder().setLeaving(leaving).build();
+    }
+
+    private void requireRoles(Caller caller) {
+        kinds.forEach(kind -> Renters.requireRole(caller, pool.row.project, kind));
     }
 
     Quote quote() {

@@ -85,6 +85,7 @@ final class Offers {
             Call call, String project, ResizePoolRequest request, RunningJobs running) {
         List<PoolResource> resources = Resize.checked(request.getResourcesList());
         return transaction -> lock(transaction, call, project, request.getPool())
+                .invoke(pool -> Resize.requireCounts(pool.facts(), request.getExpectedCountsMap()))
                 .chain(pool -> reshape(
                         call.caller(),
                         pool,
@@ -196,7 +197,7 @@ final class Offers {
                         kinds.add(mode);
                         lines = add(caller, pool, plan.opening(), mode, purchase);
                     }
-                    return new Offer(pool, lines, kinds);
+                    return new Offer(pool, lines, kinds, plan.removal().describe());
                 });
     }
 

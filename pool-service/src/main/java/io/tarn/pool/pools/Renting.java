@@ -51,7 +51,10 @@ final class Renting {
                 request.getProject(),
                 request,
                 RunningJobs.of(command.getBusy(), request.getDrain(), request.getForce()));
-        return flavors.expect(request.getResourcesList()).chain(() -> accept(call, request, offer));
+        return flavors.expect(request.getResourcesList())
+                .chain(() -> request.getValidateOnly()
+                        ? database.transact(offer).map(made -> made.validate(call.caller()))
+                        : accept(call, request, offer));
     }
 
     Uni<Pool> renew(Call call, RenewPoolRequest request) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.tarn.api.v1.Permission;
+import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.RemovalVerb;
 import io.tarn.contracts.Refusal;
@@ -75,6 +76,13 @@ public record Removal(List<SeatFacts> seats, List<String> jobs, Set<String> busy
         return right == verb
                 ? unlocked(pool).then(leaving -> heedingJobs(leaving, running))
                 : Decision.refuse(Verbs.wrong("pool", name, right));
+    }
+
+    public Pool.Leaving describe() {
+        return Pool.Leaving.newBuilder()
+                .addAllNodes(seats.stream().map(SeatFacts::label).toList())
+                .addAllJobs(jobs)
+                .build();
     }
 
     /** What the caller must hold: the permission for each kind of seat that this closes or forces. */

@@ -1,6 +1,7 @@
 package io.tarn.pool.seats;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.tarn.api.v1.Flavor;
@@ -59,6 +60,24 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             }
         }
         return asked;
+    }
+
+    /** A count is absolute, so one that was chosen for a pool of another size may close seats where it was to open some. */
+    public static void requireCounts(List<SeatFacts> seats, Map<String, Integer> expected) {
+        Map<String, Long> counts =
+                seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor, counting()));
+        new TreeMap<>(expected).forEach((flavor, seen) -> {
+            int count = counts.getOrDefault(flavor, 0L).intValue();
+            if (count != seen) {
+                throw new Refusal(
+                                Reason.POOL_CHANGED,
+                                "The pool's count of flavor " + Refusal.quote(flavor) + " is now " + count + ", not "
+                                        + seen + ". Check that this resize is still wanted, and ask again.")
+                        .with("flavor", flavor)
+                        .with("count", count)
+                        .with("expected", seen);
+            }
+        });
     }
 
     /**

@@ -1,0 +1,1 @@
+create index on charge (project, order_id, sequence);
