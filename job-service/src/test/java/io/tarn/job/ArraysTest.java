@@ -124,6 +124,23 @@ class ArraysTest {
     }
 
     @Test
+    void foldedArraysStandInTheQueueAmongTheOtherJobs() {
+        Job first = pool.submit(array("0-2", 0));
+        Job between = pool.submit("1");
+        Job cancelled = pool.submit(array("0-1", 0));
+        Job last = pool.submit(array("0-1", 0));
+        pool.jobs.cancelJob(pool.cancellation(cancelled));
+
+        assertThat(pool.list(pool.listing().setFoldArrays(true)))
+                .extracting(Job::getId, Job::getState, Job::getQueuePosition)
+                .containsExactly(
+                        tuple(last.getId(), Job.State.QUEUED, 3),
+                        tuple(cancelled.getId(), Job.State.CANCELLED, 0),
+                        tuple(between.getId(), Job.State.QUEUED, 2),
+                        tuple(first.getId(), Job.State.RUNNING, 0));
+    }
+
+    @Test
     void aFoldedListingHasEachArrayOnceOnWhicheverPage() {
         Job oldest = pool.submit("1");
         Job large = pool.submit(array("0-499", 0).setHold(true));

@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import static java.util.stream.Collectors.toMap;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton
@@ -44,25 +42,23 @@ final class JobQueries {
     }
 
     private Uni<Job> get(String poolId, String id, Caller caller) {
-        return find(poolId, id)
-                .chain(named -> named.tally()
-                        .map(tally -> describeArray(poolId, named.job(), tally, caller))
-                        .orElseGet(() -> see(poolId, named.job(), false).map(seen -> describe(seen, caller))));
+        return find(poolId, id).chain(named -> named.tally()
+                .map(tally -> tally.state() == Job.State.QUEUED
+                        ? see(poolId, named.job(), false)
+                                .chain(seen -> describeArray(poolId, named.job(), tally, seen, caller))
+                        : Uni.createFrom().item(JobMessages.describeArray(named.job(), tally, caller).build()))
+                .orElseGet(() -> see(poolId, named.job(), false).map(seen -> describe(seen, caller))));
     }
 
-    private Uni<Job> describeArray(String poolId, JobRow task, TaskTally tally, Caller caller) {
+    /** A queued array is read again if its task has left the queue since the tally. */
+    private Uni<Job> describeArray(String poolId, JobRow task, TaskTally tally, Standings.Seen seen, Caller caller) {
         Job.Builder array = JobMessages.describeArray(task, tally, caller);
-        return tally.state() == Job.State.QUEUED
-                ? see(poolId, task, false)
-                        .chain(seen -> seen.standing().isPresent()
-                                ? Uni.createFrom().item(seen.withStanding(array))
-                                : find(poolId, array.getId())
-                                        .chain(again -> describeArray(
-                                                poolId,
-                                                again.job(),
-                                                again.tally().orElseThrow(),
-                                                caller)))
-                : Uni.createFrom().item(array.build());
+        if (tally.state() != Job.State.QUEUED) {
+            return Uni.createFrom().item(array.build());
+        }
+        return seen.standing().isPresent()
+                ? Uni.createFrom().item(seen.withStanding(array))
+                : get(poolId, array.getId(), caller);
     }
 
     Uni<JobExplanation> explain(Call call, ExplainJobRequest request) {
@@ -117,23 +113,35 @@ final class JobQueries {
                 : source.read(before, page.fetchSize());
     }
 
-    /** A job that has left the states asked for since its row was read is left out. */
+    /** In one turn at the pool's lock. A job that has left the states asked for since its row was read is left out. */
     private Uni<List<Job>> describeAll(String poolId, List<JobRow> rows, ListJobsRequest request, Caller caller) {
-        List<Job.State> states = request.getStateList();
-        Predicate<JobRow> folded = row -> request.getFoldArrays() && row.arrayId != null;
-        return standings
-                .of(poolId, rows.stream().filter(folded.negate()).toList(), false)
-                .map(jobs -> jobs.stream()
-                        .filter(seen -> states.isEmpty() || states.contains(seen.job().state))
-                        .collect(toMap(seen -> seen.job().id, seen -> describe(seen, caller))))
-                .chain(jobs -> Multi.createFrom()
+        return database.read(session -> Multi.createFrom()
                         .iterable(rows)
                         .onItem()
-                        .transformToUniAndConcatenate(row -> folded.test(row)
-                                ? get(poolId, row.submissionId(), caller)
-                                : Uni.createFrom().optional(Optional.ofNullable(jobs.get(row.id))))
+                        .transformToUniAndConcatenate(row -> request.getFoldArrays() && row.arrayId != null
+                                ? Named.find(session, poolId, row.submissionId())
+                                : Uni.createFrom().item(new Named(row, Optional.empty())))
                         .collect()
-                        .asList());
+                        .asList())
+                .chain(listed -> standings
+                        .of(poolId, listed.stream().map(Named::job).toList(), false)
+                        .chain(seen -> Multi.createFrom()
+                                .range(0, listed.size())
+                                .onItem()
+                                .transformToUniAndConcatenate(index ->
+                                        describeListed(poolId, listed.get(index), seen.get(index), request, caller))
+                                .collect()
+                                .asList()));
+    }
+
+    private Uni<Job> describeListed(
+            String poolId, Named named, Standings.Seen seen, ListJobsRequest request, Caller caller) {
+        List<Job.State> states = request.getStateList();
+        return named.tally()
+                .map(tally -> describeArray(poolId, named.job(), tally, seen, caller))
+                .orElseGet(() -> states.isEmpty() || states.contains(seen.job().state)
+                        ? Uni.createFrom().item(describe(seen, caller))
+                        : Uni.createFrom().nullItem());
     }
 
     /** Names only the filters that are set, beside the two that every token was always sealed with. */
