@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { signInAs, whyNot } from "../src/api/access.js";
+import { call } from "../src/api/calls.js";
 import { learnContract, toHttp } from "../src/api/contract.js";
 import { ServerEvents } from "../src/api/server-events.js";
 
@@ -55,4 +56,15 @@ test("server-sent events are the same wherever the network cuts them", () => {
       );
     }
   }
+});
+
+test("a request that is sent again has the key that it had, whatever came between", async (context) => {
+  const { mock } = context.mock.method(globalThis, "fetch", async () => new Response("", { status: 503 }));
+  const keys = new Map();
+  for (const months of [1, 2, 1]) {
+    await assert.rejects(call("RenewPool", { project: "lab", pool: "main", months }, { keys }), { uncertain: true });
+  }
+  const [first, other, again] = mock.calls.map((sent) => sent.arguments[1].headers.get("Idempotency-Key"));
+  assert.equal(again, first);
+  assert.notEqual(other, first);
 });

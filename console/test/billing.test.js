@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { budgetProblem, parseThresholds, standing } from "../src/billing/budget-rules.js";
 import { minus, parseAmount, sum } from "../src/billing/decimals.js";
-import { addMonths, monthChoices, monthsAround, periodName, periodOf } from "../src/billing/months.js";
+import { addMonths, monthChoices, periodName, periodOf } from "../src/billing/months.js";
 import { orderLines, spendBy, tagKeys } from "../src/billing/spend.js";
 
 test("sums are exact", () => {
@@ -39,8 +39,6 @@ test("a period is a month, a range in either order, or else the present month", 
 test("months", () => {
   assert.deepEqual([addMonths("2027-01", -1), addMonths("2027-12", 1)], ["2026-12", "2028-01"]);
   assert.deepEqual(monthChoices("2027-01", "2020-05").at(-1), ["2020-05", "May 2020"]);
-  assert.deepEqual(monthsAround("2027-01-31T20:00:00Z"), ["2027-01", "2027-02"]);
-  assert.deepEqual(monthsAround("2027-01-15T00:00:00Z"), ["2027-01"]);
 });
 
 test("a budget's thresholds, problems and standing", () => {

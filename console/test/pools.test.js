@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { typedName, whatIsWrongWithName } from "../src/pools/pool-name.js";
-import { changesOf, NEW_ROW, rowsOf, whatIsWrong } from "../src/pools/seat-rows.js";
+import { changesOf, expectedCounts, NEW_ROW, rebased, rowsOf, whatIsWrong } from "../src/pools/seat-rows.js";
 import { tagFilter, tagsIn, whatIsWrongWithTags } from "../src/pools/tag-rules.js";
 import { expiresSoon, termLength } from "../src/pools/terms.js";
 
@@ -55,6 +55,22 @@ test("a resize sends only what was changed", () => {
     setsEngine: true,
     resources: [{ flavor: "a100", count: 4, containerEngineGib: 50 }],
   });
+});
+
+test("a count that was typed as growth is a shrink once someone else has grown the pool further", () => {
+  const rows = rebased(
+    [{ ...a100, count: "6" }, cpu, { ...NEW_ROW, flavor: "h100" }],
+    [
+      { flavor: "a100", count: 8, containerEngineGib: 300 },
+      { flavor: "l4", count: 3, containerEngineGib: 50 },
+    ],
+  );
+  assert.deepEqual(
+    rows.map(({ flavor, count, engine }) => [flavor, count, engine].join(" ")),
+    ["a100 6 300", "cpu 0 50", "h100 1 50", "l4 3 50"],
+  );
+  assert.equal(changesOf(rows).shrinks, true);
+  assert.deepEqual(expectedCounts(rows), { a100: 8, h100: 0 });
 });
 
 test("tags are typed one to a line, and a value may hold anything", () => {

@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { call } from "../api/calls.js";
+import { flavorChoices } from "../text/sizes.js";
 import { ask, tell } from "../ui/dialog.js";
 import { at } from "../ui/marks.js";
 import { notice } from "../ui/states.js";
 import { joinCommand, tunnelCommand } from "./join-command.js";
 import { shownOnce } from "./shown-once.js";
-import { flavorChoices } from "./sizes.js";
 
 /** @type {[ttl: string, label: string][]} */
 const LIFETIMES = [

@@ -4,6 +4,7 @@ import { listAll } from "../api/calls.js";
 import { links } from "../shell/links.js";
 import { parameter } from "../shell/location.js";
 import { bytes, money, units } from "../text/amounts.js";
+import { acceleratorsOf, describeSize } from "../text/sizes.js";
 import { button } from "../ui/actions.js";
 import { clearFilters, isFiltered, textFilter } from "../ui/filters.js";
 import { NONE, simulated } from "../ui/marks.js";
@@ -12,7 +13,6 @@ import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { View } from "../ui/view.js";
 import { createFlavor, editFlavor } from "./flavor-dialogs.js";
-import { acceleratorsOf, describeSize } from "./sizes.js";
 
 /** @extends {View<{ project: string }>} */
 export class FlavorsTab extends View {

@@ -1,9 +1,5 @@
 /** The commands that bring a machine to this installation, for a POSIX shell. */
-
-/** @param {string} word */
-function quoted(word) {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+import { quoted } from "../text/shell-words.js";
 
 /**
  * The token is a variable, since any user of a host can read a process's arguments. The flavor is named although the

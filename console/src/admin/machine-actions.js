@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { call } from "../api/calls.js";
+import { describeSize, flavorChoices } from "../text/sizes.js";
 import { button, menu } from "../ui/actions.js";
 import { ask } from "../ui/dialog.js";
 import { facts } from "../ui/layout.js";
 import { when } from "../ui/marks.js";
 import { flavorsFor, whyNotMove, whyNotRetire, whyNotReturn } from "./machine-rules.js";
-import { describeSize, flavorChoices } from "./sizes.js";
 
 /** @typedef {(machine: Api.Machine, flavors: readonly Api.Flavor[]) => unknown} OnMachine */
 

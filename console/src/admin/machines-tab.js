@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { call, listAll } from "../api/calls.js";
 import { links } from "../shell/links.js";
 import { chosen, here, parameter } from "../shell/location.js";
+import { describeSize } from "../text/sizes.js";
 import { anyOr, some } from "../text/words.js";
 import { button } from "../ui/actions.js";
 import { clearFilters, isFiltered, selectFilter } from "../ui/filters.js";
@@ -13,7 +14,6 @@ import { table } from "../ui/table.js";
 import { View } from "../ui/view.js";
 import { addMachine } from "./add-machine.js";
 import { machineActions } from "./machine-actions.js";
-import { describeSize } from "./sizes.js";
 
 const STATES = /** @type {const} */ (["PENDING", "SPARE", "IN_POOL", "QUARANTINED", "RETIRED"]);
 const FILTERS = ["state", "flavor"];

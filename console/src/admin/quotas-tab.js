@@ -2,6 +2,7 @@ import { html } from "lit";
 import { whyNot } from "../api/access.js";
 import { call, listAll } from "../api/calls.js";
 import { count } from "../text/amounts.js";
+import { flavorChoices } from "../text/sizes.js";
 import { plural } from "../text/words.js";
 import { button } from "../ui/actions.js";
 import { ask } from "../ui/dialog.js";
@@ -10,7 +11,6 @@ import { Remote } from "../ui/remote.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { View } from "../ui/view.js";
-import { flavorChoices } from "./sizes.js";
 
 /** @extends {View<{ project: string }>} */
 export class QuotasTab extends View {

@@ -2,23 +2,30 @@
 import { toHttp } from "./contract.js";
 import { Refusal } from "./refusal.js";
 
-/** @typedef {{ signal?: AbortSignal, idempotencyKey?: string }} Options */
+/**
+ * @typedef {object} Options
+ * @property {AbortSignal} [signal]
+ * @property {Map<string, string>} [keys] the idempotency key of each request sent with it, so that none acts twice
+ */
 
 /** Fires "ended" when a call finds that the person is not signed in. */
 export const session = new EventTarget();
 
-export function newIdempotencyKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** @type {(request: string, keys?: Map<string, string>) => string} */
+function keyOf(request, keys) {
+  const key = keys?.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  keys?.set(request, key);
+  return key;
 }
 
 /**
  * @param {{ verb: string, url: string, body?: string }} http
  * @param {Options} [options]
  */
-export async function send({ verb, url, body }, { signal, idempotencyKey } = {}) {
+export async function send({ verb, url, body }, { signal, keys } = {}) {
   // Without this header, which another site's page cannot send, the gateway ignores the session's cookie.
   const headers = new Headers({ "Tarn-Session": "1" });
-  if (verb !== "GET") headers.set("Idempotency-Key", idempotencyKey ?? newIdempotencyKey());
+  if (verb !== "GET") headers.set("Idempotency-Key", keyOf(JSON.stringify([verb, url, body]), keys));
   if (body) headers.set("Content-Type", "application/json");
   const response = await fetch(url, { method: verb, headers, body, signal }).catch(unreachable);
   if (response.status === 401) session.dispatchEvent(new Event("ended"));

@@ -14,6 +14,11 @@ export class Refusal extends Error {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }
 
+  /** Whether a change may have been made all the same, since it is the answer that is missing. */
+  get uncertain() {
+    return [0, 502, 503, 504].includes(this.status);
+  }
+
   static unreachable() {
     return new Refusal({ detail: "Tarn does not answer. Check your connection, and that it is running." });
   }

@@ -52,12 +52,6 @@ export function monthChoices(present, ...others) {
     .map((month) => [month, monthName(month)]);
 }
 
-/** The one or two months that a time is in, in one zone or another: the API does not say which Tarn bills in. @param {string} time */
-export function monthsAround(time) {
-  const shifted = [-12, 14].map((hours) => new Date(Date.parse(time) + hours * 3_600_000));
-  return [...new Set(shifted.map((each) => each.toISOString().slice(0, 7)))];
-}
-
 const SPAN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 /** "1 Jan 2027, 02:00–03:00", in the browser's time zone. @type {(start?: string, end?: string) => string} */

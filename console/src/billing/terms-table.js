@@ -1,10 +1,11 @@
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { nameOf } from "../pools/pool-name.js";
 import { renewAction } from "../pools/renew.js";
+import { termBadge } from "../pools/term-badge.js";
 import { expiresSoon, termLength } from "../pools/terms.js";
 import { links } from "../shell/links.js";
 import { button } from "../ui/actions.js";
-import { at, badge, simulated, stateBadge, when } from "../ui/marks.js";
+import { at, simulated, stateBadge, when } from "../ui/marks.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 
@@ -42,11 +43,7 @@ export function termsTable(pools, simulatedFlavors) {
 
 /** @param {Api.Pool} pool */
 function stage(pool) {
-  return expiresSoon(pool)
-    ? badge("Expires soon", "warning", "clock")
-    : pool.term
-      ? stateBadge(pool.term.stage)
-      : nothing;
+  return pool.term?.stage === "ACTIVE" && !expiresSoon(pool) ? stateBadge("ACTIVE") : termBadge(pool);
 }
 
 /** @param {Api.Pool} pool */

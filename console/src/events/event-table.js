@@ -30,6 +30,10 @@ export function eventTable(pool, events, empty, busy) {
     const page = newState === "DELETED" ? undefined : PAGES[cause];
     return page ? html`<a href=${page(pool, subject)}>${TOPICS[cause]}</a>` : (TOPICS[cause] ?? cause);
   };
+  /** @param {Api.Event} event */
+  const message = (event) =>
+    html`<span class="sentence">${event.message}</span
+      ><small class="narrow-only">${topic(event)}, ${at(event.time)}</small>`;
   return table({
     label: "Events",
     rows: events,
@@ -41,9 +45,9 @@ export function eventTable(pool, events, empty, busy) {
         label: "Type",
         cell: ({ type }) => (type === "WARNING" ? badge("Warning", "warning") : badge("Normal", "quiet", "info")),
       },
-      { label: "Message", kind: "text", cell: (event) => event.message },
-      { label: "About", cell: topic },
-      { label: "Time", cell: (event) => at(event.time) },
+      { label: "Message", kind: "text", cell: message },
+      { label: "About", minor: true, cell: topic },
+      { label: "Time", minor: true, cell: (event) => at(event.time) },
     ],
   });
 }

@@ -1,4 +1,5 @@
 /** Between a command as it is typed in a shell, and the words that a job is given. */
+import { quoted } from "../text/shell-words.js";
 import { Unreadable } from "./typed-amounts.js";
 
 const PIECE = /(?<space>\s+)|'(?<single>[^']*)'|"(?<double>(?:\\.|[^"\\])*)"|\\(?<escaped>.)|(?<plain>[^\s'"\\]+)|./gs;
@@ -41,5 +42,5 @@ export function readCommand(text) {
 
 /** The line that a shell would read as these words. @param {readonly string[]} words */
 export function commandLine(words) {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map(quoted).join(" ");
 }

@@ -43,7 +43,7 @@ export function acceleratorTable(node, latest, surroundings) {
     key: (row) => row.key,
     empty: nothing,
     columns: [
-      { label: "Accelerator", cell: ({ device }) => `No. ${device.index}` },
+      { label: "Accelerator", cell: ({ device }) => `#${device.index}` },
       { label: "Model", minor: true, cell: ({ device }) => html`${device.model}<small>${device.uuid}</small>` },
       { label: "Utilisation", cell: (row) => named("Utilisation", utilisation(row)) },
       { label: "Memory", cell: (row) => named("Memory", memory(row)) },

@@ -1,5 +1,5 @@
-/** Leaves room for the path and the other filters in a URL of 4 KiB. */
-const QUERY_BYTES = 3000;
+/** Leaves room for the path and the paging in a URL of 16 KiB. */
+const QUERY_BYTES = 15_000;
 
 /** Names in groups that each fit a URL as `node=` parameters. @param {readonly string[]} names */
 export function nameBatches(names) {

@@ -44,7 +44,7 @@ export class NodeCharts extends View {
       history.series
         .filter((series) => series.metric === metric && [keyOf(device), `${device.index}`].includes(series.accelerator))
         .filter(({ points }) => points.length > 0)
-        .map(({ points }) => ({ label: `No. ${device.index}`, points })),
+        .map(({ points }) => ({ label: `#${device.index}`, points })),
     );
   }
 

@@ -36,7 +36,7 @@ export function nodeFacts(node, { running }) {
       [node.removalVerb === "RELEASE" ? "Expired" : "Expires", node.expireTime && at(node.expireTime)],
       ["Joined the pool", at(node.createTime)],
       ["Seat", html`<code>${node.seat}</code>`],
-      ["Enforcement", node.enforcement?.message],
+      ["Enforcement", node.enforcement?.message, "wide"],
       ["Users", node.singleUser ? "Runs only platform-admins' jobs" : ""],
       ["Reason for its state", node.faults.length > 0 && node.state === "ABNORMAL" ? "" : node.stateReason, "wide"],
       ["Comment", ownComment(node), "wide"],

@@ -8,29 +8,21 @@ import { nameBatches } from "./name-batches.js";
 /** @typedef {PoolName & { queue: string, condition: Api.Node.Condition[], state: Api.Node.State[], name: string, orderBy: string }} Wanted */
 
 /**
- * A queue's nodes come by name, whatever the order asked.
+ * A queue's nodes come by name and in any state, whatever was asked.
  * @param {Wanted & import("../ui/paged.js").Page} request
  * @param {Options} [options]
  * @returns {Promise<Api.ListNodesResponse>}
  */
 export async function pageOfNodes({ queue, ...request }, options) {
   if (!queue) return call("ListNodes", request, options);
-  const { project, pool, condition, state, name, pageSize } = request;
-  /** @type {Api.Node[]} */
-  const nodes = [];
-  let { pageToken } = request;
-  // A queue's list has no filter by state, so one page of it may leave few nodes.
-  do {
-    const page = await call("ListQueueNodes", { project, pool, queue, condition, name, pageSize, pageToken }, options);
-    nodes.push(...(await nodesNamed({ project, pool, state }, page.nodes, options)));
-    pageToken = page.nextPageToken;
-  } while (pageToken && nodes.length < pageSize / 2);
-  return { nodes, nextPageToken: pageToken };
+  const { project, pool, condition, name, pageSize, pageToken } = request;
+  const page = await call("ListQueueNodes", { project, pool, queue, condition, name, pageSize, pageToken }, options);
+  return { nodes: await nodesNamed({ project, pool }, page.nodes, options), nextPageToken: page.nextPageToken };
 }
 
 /**
  * Those that the pool has.
- * @param {PoolName & { state?: Api.Node.State[] }} request
+ * @param {PoolName} request
  * @param {readonly string[]} names
  * @param {Options} [options]
  */

@@ -59,14 +59,15 @@ export class NodesTab extends View {
 
   /** @returns {import("./node-listing.js").Wanted} */
   #wanted() {
+    const queue = parameter("queue").trim().toLowerCase();
     return {
       ...this.#name(),
-      queue: parameter("queue").trim().toLowerCase(),
+      queue,
       condition: chosen(
         "condition",
         CONDITIONS.map(({ name }) => name),
       ),
-      state: chosen("state", STATES),
+      state: queue ? [] : chosen("state", STATES),
       name: parameter("name").trim(),
       orderBy: chosen("sort", ORDERS)[0] ?? "",
     };
@@ -89,8 +90,8 @@ export class NodesTab extends View {
         ${counts ? conditionBar(counts, (each) => here({ condition: condition.includes(each) ? "" : each }), condition) : nothing}
       </div>
       <div class="row">
-        ${textFilter("name", "Name")} ${selectFilter("state", "State", anyOr(STATES))}
-        ${selectFilter("queue", "Queue", [["", "Any"], ...queueNames])} ${clearFilters(FILTERS)}
+        ${textFilter("name", "Name")} ${selectFilter("queue", "Queue", [["", "Any"], ...queueNames])}
+        ${queue ? nothing : selectFilter("state", "State", anyOr(STATES))} ${clearFilters(FILTERS)}
       </div>
       <div class="stack tight node-table">
         <div class="row">

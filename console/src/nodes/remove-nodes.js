@@ -56,7 +56,7 @@ export function removeNodes(pool, verb, nodes, { waiting = false } = {}) {
             ${nodeNames(nodes)} ${runningJobsField(form)}`,
     preview: (values, options) => remove(values, options, true),
     showPreview: (outcome, values) => removalPreview(pool, outcome, values),
-    submit: remove,
+    submit: (values, options) => remove(values, options),
     done: ({ refund }) =>
       html`${doing} ${subject}. ${refund?.amount ? `Refunded ${money(refund)}.` : nothing}
       ${waiting ? nothing : html`<a href=${records}>See its record</a>`}`,

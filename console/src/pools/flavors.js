@@ -1,5 +1,5 @@
 import { listAll } from "../api/calls.js";
-import { bytes, money, units } from "../text/amounts.js";
+import { money } from "../text/amounts.js";
 import { Remote } from "../ui/remote.js";
 
 /** @typedef {ReadonlyMap<string, Api.Flavor>} Flavors */
@@ -22,18 +22,6 @@ export function allFlavors(host) {
  */
 export function isSimulated(pool, flavors) {
   return pool.resources.some(({ flavor }) => flavors?.get(flavor)?.simulated);
-}
-
-/** "8 × A100", or "" where it has none. @param {Api.Size | undefined} size */
-export function acceleratorsOf(size) {
-  return size?.accelerators ? `${size.accelerators} × ${size.acceleratorModel || "accelerator"}` : "";
-}
-
-/** "96 CPUs, 1 TiB, 8 × A100". @param {Api.Size | undefined} size */
-export function sizeOf(size) {
-  if (!size) return "";
-  const cpus = `${units(size.cpuMillis)} ${size.cpuMillis === 1000 ? "CPU" : "CPUs"}`;
-  return [cpus, bytes(size.memoryBytes), acceleratorsOf(size)].filter(Boolean).join(", ");
 }
 
 /**

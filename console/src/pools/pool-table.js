@@ -1,16 +1,16 @@
 import { html, nothing } from "lit";
 import { conditionBar } from "../nodes/conditions.js";
 import { links } from "../shell/links.js";
-import { here, parameters, setParameters } from "../shell/location.js";
+import { here } from "../shell/location.js";
 import { count } from "../text/amounts.js";
+import { acceleratorsOf, describeSize } from "../text/sizes.js";
 import { words } from "../text/words.js";
 import { menu } from "../ui/actions.js";
-import { toggled } from "../ui/controls.js";
-import { icon } from "../ui/icons.js";
 import { NONE, simulated, stateBadge, when } from "../ui/marks.js";
+import { isOpen, opener } from "../ui/opener.js";
 import { table } from "../ui/table.js";
 import { view } from "../ui/view.js";
-import { acceleratorsOf, isSimulated, sizeOf } from "./flavors.js";
+import { isSimulated } from "./flavors.js";
 import { jobTypesInWords } from "./job-types.js";
 import { actionsOf } from "./pool-actions.js";
 import { nameOf } from "./pool-name.js";
@@ -29,8 +29,6 @@ const TAGS_SHOWN = 4;
  * @param {boolean} listing.busy
  */
 export function poolTable({ pools, counts, flavors, empty, busy }) {
-  // Only this page's are kept, which bounds the URL.
-  const open = parameters("open").filter((name) => pools.some((pool) => pool.name === name));
   /** @param {Api.Pool} pool */
   const bar = (pool) =>
     conditionBar(
@@ -43,7 +41,7 @@ export function poolTable({ pools, counts, flavors, empty, busy }) {
       rows: pools,
       key: (pool) => pool.id,
       columns: [
-        { label: "Name", cell: (pool) => nameCell(pool, open, flavors) },
+        { label: "Name", cell: (pool) => nameCell(pool, flavors) },
         { label: "State", cell: stateCell },
         { label: "Nodes", cell: (pool) => (counts ? bar(pool) : NONE) },
         { label: "Specifications", cell: (pool) => specificationsCell(pool, flavors) },
@@ -51,7 +49,7 @@ export function poolTable({ pools, counts, flavors, empty, busy }) {
         { label: "Tags", kind: "text", minor: true, cell: tagsCell },
         { label: "Actions", kind: "actions", cell: actionsCell },
       ],
-      below: (pool) => (open.includes(pool.name) ? view(QueueTable, nameOf(pool)) : undefined),
+      below: (pool) => (isOpen(pool.name) ? view(QueueTable, nameOf(pool)) : undefined),
       empty,
       busy,
     })}
@@ -60,22 +58,11 @@ export function poolTable({ pools, counts, flavors, empty, busy }) {
 
 /**
  * @param {Api.Pool} pool
- * @param {string[]} open
  * @param {import("./flavors.js").Flavors | undefined} flavors
  */
-function nameCell(pool, open, flavors) {
-  const isOpen = open.includes(pool.name);
+function nameCell(pool, flavors) {
   return html`<div class="pool-name">
-    <button
-      type="button"
-      class="plain"
-      aria-label="Queues of ${pool.name}"
-      title="Queues"
-      aria-expanded=${isOpen}
-      @click=${() => setParameters({ open: toggled(open, pool.name, !isOpen) })}
-    >
-      ${icon(isOpen ? "down" : "right")}
-    </button>
+    ${opener(pool.name, `Queues of ${pool.name}`)}
     <div>
       <a href=${links.pool(nameOf(pool))}>${pool.name}</a> ${simulated(isSimulated(pool, flavors))}
       <small>${jobTypesInWords(pool.jobTypes)}</small>
@@ -96,9 +83,9 @@ function specificationsCell({ resources }, flavors) {
   if (resources.length === 0) return NONE;
   return resources.map(({ flavor, count: seats }) => {
     const size = flavors?.get(flavor)?.size;
-    return html`<div title=${sizeOf(size)}>
+    return html`<div title=${describeSize(size)}>
       ${count(seats)} ×
-      ${flavor}${resources.length === 1 ? html`<small>${acceleratorsOf(size) || sizeOf(size)}</small>` : nothing}
+      ${flavor}${resources.length === 1 ? html`<small>${acceleratorsOf(size) || describeSize(size)}</small>` : nothing}
     </div>`;
   });
 }

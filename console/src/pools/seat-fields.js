@@ -1,11 +1,12 @@
 import { html, nothing } from "lit";
+import { describeSize } from "../text/sizes.js";
 import { button } from "../ui/actions.js";
 import { Form } from "../ui/form.js";
 import { icon } from "../ui/icons.js";
 import { simulated } from "../ui/marks.js";
 import { failure, notice } from "../ui/states.js";
 import { View } from "../ui/view.js";
-import { allFlavors, priceOf, sizeOf } from "./flavors.js";
+import { allFlavors, priceOf } from "./flavors.js";
 import { ENGINE_GIB, MOST_FLAVORS, MOST_SEATS, NEW_ROW } from "./seat-rows.js";
 
 /** @typedef {import("./seat-rows.js").Row} Row */
@@ -97,7 +98,10 @@ function choicesFor(row, rows, flavors) {
 }
 
 /** @type {(flavor: Api.Flavor) => [string, string]} */
-const choiceOf = ({ name, size, simulated }) => [name, `${name} (${simulated ? "simulated; " : ""}${sizeOf(size)})`];
+const choiceOf = ({ name, size, simulated }) => [
+  name,
+  `${name} (${simulated ? "simulated; " : ""}${describeSize(size)})`,
+];
 
 /**
  * @param {Api.Flavor | undefined} flavor
@@ -108,6 +112,11 @@ function about(flavor, had) {
   const hourly = priceOf(flavor, "hourlyPrice");
   const monthly = priceOf(flavor, "monthlyPrice");
   const prices = [hourly && `${hourly} an hour`, monthly && `${monthly} a month`].filter(Boolean).join(" or ");
-  const parts = [had && `Has ${had.count} now`, sizeOf(flavor.size), flavor.size?.architecture, prices || "no price"];
+  const parts = [
+    had && `Has ${had.count} now`,
+    describeSize(flavor.size),
+    flavor.size?.architecture,
+    prices || "no price",
+  ];
   return html`<small>${parts.filter(Boolean).join(" · ")} ${simulated(flavor.simulated)}</small>`;
 }

@@ -23,6 +23,35 @@ export function rowsOf(resources) {
   }));
 }
 
+/**
+ * The rows against the pool as it is now. What was typed stays, and the rest follows the pool.
+ * @param {readonly Row[]} rows
+ * @param {readonly Api.PoolResource[]} resources
+ * @returns {Row[]}
+ */
+export function rebased(rows, resources) {
+  const known = rows.map((row) => {
+    const { flavor, had } = row;
+    const now = resources.find((each) => each.flavor === flavor) ?? (had && { ...had, count: 0 });
+    if (!now) return row;
+    const follows = had && row.count === String(had.count);
+    const engineFollows = row.engine === String(had?.containerEngineGib ?? ENGINE_GIB.least);
+    return {
+      flavor,
+      count: follows ? String(now.count) : row.count,
+      engine: engineFollows ? String(now.containerEngineGib) : row.engine,
+      had: now,
+    };
+  });
+  return [...known, ...rowsOf(resources.filter(({ flavor }) => !rows.some((row) => row.flavor === flavor)))];
+}
+
+/** What the pool must still have of each flavor that is changed. @param {readonly Row[]} rows */
+export function expectedCounts(rows) {
+  const changed = rows.filter((row) => changesOf([row]).resources.length > 0);
+  return Object.fromEntries(changed.map((row) => [row.flavor, row.had?.count ?? 0]));
+}
+
 /** @type {(text: string, least: number, most: number) => boolean} */
 const isWhole = (text, least, most) =>
   text.trim() !== "" && Number.isInteger(Number(text)) && Number(text) >= least && Number(text) <= most;

@@ -1,10 +1,11 @@
 import { html, nothing } from "lit";
 import { count } from "../text/amounts.js";
+import { describeSize } from "../text/sizes.js";
 import { NONE, simulated } from "../ui/marks.js";
 import { empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { View, view } from "../ui/view.js";
-import { allFlavors, priceOf, sizeOf } from "./flavors.js";
+import { allFlavors, priceOf } from "./flavors.js";
 import { WaitingSeats } from "./waiting-seats.js";
 
 /** @extends {View<{ pool: Api.Pool }>} */
@@ -38,7 +39,7 @@ function specifications(pool, flavors) {
           label: "Flavor",
           kind: "text",
           cell: ({ flavor, about }) =>
-            html`${flavor} ${simulated(about?.simulated ?? false)}<small>${sizeOf(about?.size)}</small>`,
+            html`${flavor} ${simulated(about?.simulated ?? false)}<small>${describeSize(about?.size)}</small>`,
         },
         { label: "Architecture", minor: true, cell: ({ about }) => about?.size?.architecture || NONE },
         { label: "Count", kind: "number", cell: (row) => count(row.count) },

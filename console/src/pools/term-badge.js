@@ -4,6 +4,6 @@ import { expiresSoon } from "./terms.js";
 
 /** Marks a term that needs renewing. @param {Api.Pool} pool */
 export function termBadge(pool) {
-  if (expiresSoon(pool)) return badge("Expiring", "warning", "clock");
+  if (expiresSoon(pool)) return badge("Expires soon", "warning", "clock");
   return pool.term && pool.term.stage !== "ACTIVE" ? stateBadge(pool.term.stage) : nothing;
 }

@@ -1,4 +1,4 @@
-/** Used against held, and for a project against what its nodes have. */
+/** Used against asked for, and for a project against what its nodes have. */
 import { html } from "lit";
 import { bytes, percent, units } from "../text/amounts.js";
 import { NONE } from "../ui/marks.js";
@@ -19,7 +19,7 @@ function layers({ held, used, total, format, use = used === undefined ? "use not
   /** @param {number} part */
   const width = (part) => `width: ${(100 * part) / whole}%`;
   return html`<span class="meter layers">
-    <span>${format(held)} held${total === undefined ? "" : ` of ${format(Number(total))}`}</span>
+    <span>${format(held)}${total === undefined ? "" : ` of ${format(Number(total))}`} asked for</span>
     <span class="track"><span class="held" .style=${width(held)}></span><span .style=${width(used ?? 0)}></span></span>
     <small>${held > 0 ? use : "none used"}</small>
   </span>`;
@@ -63,5 +63,5 @@ export const CONSUMPTION_COLUMNS = [
 ];
 
 export const LAYERS_KEY = html`<small class="layers layers-key" aria-hidden="true">
-  <span class="track"><span></span></span>used <span class="track"><span class="held"></span></span>held by jobs
+  <span class="track"><span></span></span>used <span class="track"><span class="held"></span></span>asked for by jobs
 </small>`;

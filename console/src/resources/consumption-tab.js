@@ -13,7 +13,7 @@ import { CONSUMPTION_COLUMNS, LAYERS_KEY } from "./consumption-columns.js";
 import { JobConsumption } from "./job-consumption.js";
 
 /**
- * Who holds and uses how much now: each project, and then the jobs of the one that the URL's `of` names.
+ * Who has asked for and uses how much now: each project, and then the jobs of the one that the URL's `of` names.
  * @extends {View<{ project: string }>}
  */
 export class ConsumptionTab extends View {

@@ -18,7 +18,7 @@ import { inTurns } from "./in-turns.js";
 const MOST_JOBS = 50;
 
 /**
- * A project's running jobs that hold the most.
+ * A project's running jobs that asked for the most.
  * @extends {View<{ project: string }>}
  */
 export class JobConsumption extends View {

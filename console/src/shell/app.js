@@ -1,14 +1,15 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { whyNot } from "../api/access.js";
-import { session, unreachable } from "../api/calls.js";
+import { identity, signInAs, whyNot } from "../api/access.js";
+import { call, listAll, session, unreachable } from "../api/calls.js";
 import { refreshAll, watchProject } from "../api/live.js";
+import { Refusal } from "../api/refusal.js";
 import { Remote } from "../ui/remote.js";
 import { empty, loading, notice } from "../ui/states.js";
 import { setTitle, View, view } from "../ui/view.js";
 import { header } from "./header.js";
 import { links } from "./links.js";
-import { navigate } from "./location.js";
+import { announceLocation, navigate } from "./location.js";
 import { noProjects } from "./no-projects.js";
 import { match } from "./routes.js";
 import { signInUrl } from "./session.js";
@@ -66,17 +67,37 @@ export class App extends View {
     if (this.props.projects.includes(project)) localStorage.setItem(LAST_PROJECT, project);
     if (!project || whyNot("WatchProjectEvents", project)) return;
     /** @param {boolean} connected */
-    const onConnection = (connected) =>
+    const onConnection = (connected) => {
+      if (connected) this.#identifyAgain();
       this.change(() => {
         this.#connection = connected ? "live" : "lost";
         // The person may have signed in again in another tab.
         this.#signedOut &&= !connected;
       });
+    };
     // The page is refused as the watch was, and says why.
     watchProject(project, this.#watch.stop.signal, onConnection).catch(() => {
       this.change(() => (this.#connection = "none"));
+      this.#identifyAgain();
       refreshAll();
     });
+  }
+
+  /** Another tab may have signed in as someone else, and a new token may carry other roles. */
+  async #identifyAgain() {
+    try {
+      const now = await call("GetIdentity", {});
+      if (now.user !== identity.user) return reloadDocument();
+      if (JSON.stringify(now) === JSON.stringify(identity)) return;
+      const projects = await listAll("ListProjects", "projects", {});
+      signInAs(now);
+      this.props = { projects: projects.map((project) => project.name) };
+      // Every view draws itself again at this.
+      announceLocation();
+    } catch (error) {
+      // What fails this call drops the watch too, and it is made again when that begins.
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
 
   render() {
@@ -95,7 +116,7 @@ export class App extends View {
           // The page that is leaving must not read the next one's filters.
           if (path !== location.pathname && subjectOf(route) !== subjectOf(match(location.pathname))) return loading();
           return route ? keyed(subjectOf(route), view(page, route.parts)) : this.#nowhere();
-        })}
+        }, reloadDocument)}
       </main>
     `;
   }
@@ -120,6 +141,11 @@ export class App extends View {
     setTitle("No such page");
     return empty("There is no such page.", html`Check the address, or <a href="/">go to your pools</a>.`);
   }
+}
+
+/** The browser remembers a failed `import()` for as long as the document lasts. */
+function reloadDocument() {
+  location.reload();
 }
 
 /** @param {import("./routes.js").Match | undefined} route */

@@ -3,7 +3,7 @@ import { html, nothing, render } from "lit";
 import { refreshAll } from "../api/live.js";
 import { Refusal } from "../api/refusal.js";
 import { icon } from "./icons.js";
-import { explain } from "./states.js";
+import { explainChange } from "./states.js";
 import { toast } from "./toasts.js";
 
 /**
@@ -33,14 +33,36 @@ export function button({ label, run, why, name, primary, danger }) {
   </button>`;
 }
 
-/** @param {Event} event */
+/** Ends the tip that is shown. */
+let tipShown = new AbortController();
+
+/** The tip is a manual popover, since an automatic one would close an open menu. @param {Event} event */
 function showWhy(event) {
   const target = /** @type {HTMLElement} */ (event.currentTarget);
   const why = target.getAttribute("aria-description");
   if (!why) return;
-  const tip = popUp(target, "tip", why);
+  tipShown.abort();
+  const shown = (tipShown = new AbortController());
+  const { signal } = shown;
+  const tip = popUp(target, "tip", why, "manual");
   tip.role = "tooltip";
-  for (const leaving of ["pointerleave", "blur"]) target.addEventListener(leaving, () => tip.remove(), { once: true });
+  const outdated = new MutationObserver(() => {
+    if (!target.isConnected || target.getAttribute("aria-description") !== why) shown.abort();
+  });
+  outdated.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-description"] });
+  signal.addEventListener("abort", () => {
+    outdated.disconnect();
+    tip.remove();
+  });
+  for (const leaving of ["pointerleave", "blur"]) target.addEventListener(leaving, () => shown.abort(), { signal });
+  /** @param {KeyboardEvent} key */
+  const dismiss = (key) => {
+    if (key.key !== "Escape") return;
+    // The dialog that it is in stays.
+    key.preventDefault();
+    shown.abort();
+  };
+  addEventListener("keydown", dismiss, { signal });
 }
 
 /**
@@ -106,13 +128,14 @@ function openMenu(opener, name, actions) {
 }
 
 /**
- * Shows something beside an element, above all else, until a click elsewhere or Escape.
+ * Shows something beside an element, above all else.
  * @param {HTMLElement} anchor
  * @param {string} className
  * @param {unknown} content
+ * @param {"auto" | "manual"} [popover] an automatic one goes at a click elsewhere, or at Escape
  */
-function popUp(anchor, className, content) {
-  const box = Object.assign(document.createElement("div"), { className, popover: "auto" });
+function popUp(anchor, className, content, popover = "auto") {
+  const box = Object.assign(document.createElement("div"), { className, popover });
   render(content, box);
   (anchor.closest("dialog, main, header") ?? document.body).append(box);
   box.addEventListener("toggle", () => box.matches(":popover-open") || box.remove());
@@ -135,7 +158,7 @@ export async function attempt(change, done) {
     await change();
     if (done) toast(done);
   } catch (error) {
-    toast(explain(Refusal.from(error)), "danger");
+    toast(explainChange(Refusal.from(error)), "danger");
   }
   refreshAll();
 }

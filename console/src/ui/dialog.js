@@ -1,10 +1,9 @@
 import { html, nothing } from "lit";
-import { newIdempotencyKey } from "../api/calls.js";
 import { refreshAll } from "../api/live.js";
 import { Refusal } from "../api/refusal.js";
 import { Form } from "./form.js";
 import { Remote } from "./remote.js";
-import { explain, notice } from "./states.js";
+import { explain, explainChange, notice } from "./states.js";
 import { toast } from "./toasts.js";
 import { create, View } from "./view.js";
 
@@ -24,10 +23,10 @@ import { create, View } from "./view.js";
  * @property {(form: Form<Values>, preview: Preview | undefined) => unknown} fields
  * @property {(values: Values) => string | undefined} [incomplete] what is still to be filled in, as a sentence
  * @property {(values: Values, options: Options) => Promise<Preview>} [preview] what would happen, such as the price;
- *   nothing can be confirmed until it has been shown for the values as they are
+ *   nothing can be confirmed until it has been shown for the values as they are, and it is read again on confirming
  * @property {(preview: Preview, values: Values) => unknown} [showPreview]
  * @property {string} [typeToConfirm] a name to be typed, below the preview, before what cannot be undone
- * @property {(values: Values, options: Options) => Promise<Result>} submit
+ * @property {(values: Values, options: Options, preview: Preview) => Promise<Result>} submit
  * @property {(result: Result, values: Values) => unknown} [done] what to say afterwards
  */
 
@@ -59,17 +58,22 @@ export function tell(title, content) {
   });
 }
 
+const CHANGED = "What would happen has changed. Check it above, and confirm again.";
+
 /** @extends {View<{ question: Question<any, any, any>, resolve: (result: any) => void }>} */
 class Dialog extends View {
   #form = new Form(this.props.question.values, () =>
     this.change(() => {
       this.#refusal = undefined;
-      this.#idempotencyKey = newIdempotencyKey();
+      this.#askedAgain = false;
     }),
   );
-  /** The same for every try with the same values, so that one whose reply was lost is not made twice. */
-  #idempotencyKey = newIdempotencyKey();
+  /** @type {Map<string, string>} */
+  #keys = new Map();
   #consent = new Form({ typed: "" }, () => this.requestUpdate());
+  #checking = false;
+  /** Only once, or a preview that changes all the time could never be confirmed. */
+  #askedAgain = false;
   #sending = false;
   /** @type {Refusal | undefined} */
   #refusal;
@@ -91,7 +95,7 @@ class Dialog extends View {
     const previewed = !this.props.question.preview || (!this.#preview.busy && !this.#preview.refusal);
     const { typeToConfirm = "" } = this.props.question;
     const consented = this.#consent.values.typed.trim().toLowerCase() === typeToConfirm.toLowerCase();
-    return previewed && consented && !this.#incomplete() && !this.#sending;
+    return previewed && consented && !this.#incomplete() && !this.#checking && !this.#sending;
   }
 
   firstUpdated() {
@@ -109,21 +113,44 @@ class Dialog extends View {
     if (!this.#sending) this.props.resolve(this.#result);
   }
 
+  /** Reads the preview again, and says whether what was confirmed still stands. */
+  async #stillStands() {
+    const shown = () => this.querySelector(".preview")?.textContent;
+    const { values } = this.#form;
+    const confirmed = shown();
+    this.change(() => {
+      this.#checking = true;
+      this.#refusal = undefined;
+    });
+    await this.#preview.reload();
+    this.change(() => (this.#checking = false));
+    await this.updateComplete;
+    if (!this.querySelector("dialog")?.open || values !== this.#form.values || !this.#ready()) return false;
+    this.change(() => (this.#askedAgain = shown() !== confirmed));
+    return !this.#askedAgain;
+  }
+
   /** @param {Event} event */
   async #submit(event) {
     event.preventDefault();
     if (!this.#ready()) return;
     const { question, resolve } = this.props;
+    // A change that was made after all would alter its own preview, so its repeat goes as it was.
+    const settled = !question.preview || this.#askedAgain || this.#refusal?.uncertain;
+    if (!settled && !(await this.#stillStands())) return;
     const { values } = this.#form;
-    this.change(() => (this.#sending = true));
+    this.change(() => {
+      this.#sending = true;
+      this.#askedAgain = false;
+    });
     try {
-      this.#result = await question.submit(values, { idempotencyKey: this.#idempotencyKey });
+      this.#result = await question.submit(values, { keys: this.#keys }, this.#preview.value?.shown);
       this.#refusal = undefined;
       const said = question.done?.(this.#result, values);
       if (said) toast(said);
     } catch (error) {
       this.#refusal = Refusal.from(error);
-      if (!this.isConnected) toast(explain(this.#refusal), "danger");
+      if (!this.isConnected) toast(explainChange(this.#refusal), "danger");
     }
     this.change(() => (this.#sending = false));
     if (!this.isConnected) resolve(this.#result);
@@ -138,7 +165,10 @@ class Dialog extends View {
     if (incomplete) return html`<p class="muted">${incomplete}</p>`;
     if (!preview) return nothing;
     if (refusal) {
-      const retry = refusal.passing ? html`<button type="button" @click=${reload}>Try again</button>` : nothing;
+      const retry =
+        refusal.passing || refusal.status === 401
+          ? html`<button type="button" @click=${reload}>Try again</button>`
+          : nothing;
       return notice("danger", html`${explain(refusal)} ${retry}`);
     }
     if (!value) return html`<p class="muted">Checking…</p>`;
@@ -157,7 +187,8 @@ class Dialog extends View {
             ${typeToConfirm ? this.#consent.text("typed", `Type ${typeToConfirm} to confirm`) : nothing}
           </div>
           <footer>
-            ${this.#refusal ? notice("danger", explain(this.#refusal)) : nothing}
+            ${this.#refusal ? notice("danger", explainChange(this.#refusal, "Confirming again is safe.")) : nothing}
+            ${this.#askedAgain ? notice("warning", html`<span role="alert">${CHANGED}</span>`) : nothing}
             ${told ? nothing : html`<button type="button" @click=${this.#close}>${dismiss}</button>`}
             <button type="submit" class="primary ${danger ? "danger" : ""}" aria-disabled=${!this.#ready()}>
               ${confirm}

@@ -8,7 +8,7 @@ import { failure, loading, notice } from "./states.js";
  * @typedef {object} Freshness
  * @property {(change: import("../api/live.js").Change) => boolean} [on] the events that may have changed it
  * @property {number} [everySeconds] for what no event tells of, such as readings and tags; 30 by default
- * @property {boolean} [fixed] never
+ * @property {boolean} [fixed] never, unless the last try met a refusal that passes
  * @property {number} [delayMillis] how long a changed request must stand before it is sent, as while someone types
  */
 
@@ -96,7 +96,7 @@ export class Remote {
   #plan() {
     clearTimeout(this.#timer);
     const { fixed, everySeconds = 30 } = this.#freshness;
-    if (fixed) return;
+    if (fixed && !this.refusal?.passing) return;
     const quiet = 1000 * (this.refusal?.passing ? Math.min(5, everySeconds) : everySeconds);
     const wait = this.#owed > 0 ? this.#earliest - performance.now() : quiet;
     this.#timer = setTimeout(() => (document.hidden ? this.#planWhenSeen() : this.reload()), wait);
@@ -134,9 +134,10 @@ export class Remote {
   /**
    * The value, or else that it is loading, or why it cannot be had.
    * @param {(value: Value) => unknown} draw
+   * @param {() => unknown} [retry]
    */
-  show(draw) {
-    if (this.value === undefined) return this.refusal ? failure(this.refusal, this.reload) : loading();
+  show(draw, retry = this.reload) {
+    if (this.value === undefined) return this.refusal ? failure(this.refusal, retry) : loading();
     const stale = this.refusal && notice("warning", `This may be out of date. ${this.refusal.message}`);
     return html`${stale ?? nothing}${draw(this.value)}`;
   }

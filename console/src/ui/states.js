@@ -37,6 +37,14 @@ export function explain(refusal) {
 }
 
 /**
+ * @param {import("../api/refusal.js").Refusal} refusal of a change
+ * @param {string} [advice] for when it is not known whether it was made
+ */
+export function explainChange(refusal, advice = "Check before you try again.") {
+  return refusal.uncertain ? `${explain(refusal)} The change may have been made. ${advice}` : explain(refusal);
+}
+
+/**
  * @param {"info" | "warning" | "danger"} tone
  * @param {unknown} content
  */

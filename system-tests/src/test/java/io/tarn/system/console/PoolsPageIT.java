@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Response;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
 import io.tarn.system.harness.Fleet;
@@ -37,6 +38,7 @@ class PoolsPageIT {
             setTimeout = (step, millis) => (millis === 10000 || millis === 30000 ? 0 : later(step, millis));
             """;
 
+    private static Installation installation;
     private static Fleet fleet;
     private static String poolsPage;
     /** Its first node runs a job, and only its second is in queue "night". */
@@ -47,6 +49,7 @@ class PoolsPageIT {
 
     @BeforeAll
     static void rentTwoPools(Installation tarn) {
+        installation = tarn;
         fleet = Fleet.of(tarn, 6);
         poolsPage = "/projects/" + fleet.project() + "/pools";
         training = pool("training").create(fleet.flavor(), 3);
@@ -89,6 +92,7 @@ class PoolsPageIT {
         page.goBack();
         named(queues, LINK, "1 idle").click();
         assertNodes(page, nodes.get(1));
+        assertThat(named(page, COMBOBOX, "State")).isHidden();
 
         for (String action : List.of("Resize", "Delete pool")) {
             assertThat(named(page, BUTTON, action)).isDisabled();
@@ -101,7 +105,21 @@ class PoolsPageIT {
         assertThat(page.getByRole(TOOLTIP)).containsText("This needs the role operator or owner");
         assertThat(page.getByRole(DIALOG)).isHidden();
 
+        page.keyboard().press("Escape");
+        assertThat(page.getByRole(TOOLTIP)).isHidden();
+
+        page.setViewportSize(390, 800);
+        named(page, LINK, "Events").click();
+        Locator events = named(page, TABLE, "Events");
+        assertThat(events).containsText("Node");
+        assertThat(events.evaluate("table => table.getBoundingClientRect().right <= innerWidth"))
+                .isEqualTo(true);
+        page.setViewportSize(1440, 900);
+        named(page, LINK, "Tags").click();
+
         named(page, BUTTON, "Switch pool").click();
+        named(page, BUTTON, "Delete pool").hover();
+        assertThat(page.getByRole(TOOLTIP)).isVisible();
         named(page, BUTTON, "serving").click();
         assertThat(page).hasURL(console.url(poolsPage + "/serving/tags"));
         assertThat(page.getByText("This pool has no tags.")).isVisible();
@@ -161,6 +179,64 @@ class PoolsPageIT {
         named(dialog, BUTTON, "Stop").click();
         assertThat(named(pools, LINK, "bought")).isHidden();
         assertThat(bought.get("").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aResizeIsConfirmedAgainIfThePoolHasChangedAndALostReplyIsSafeToRepeat(Console console) {
+        Fleet own = Fleet.of(installation, 3);
+        PoolClient pool = new PoolClient(own.admin(), own.project(), "shared").create(own.flavor(), 1);
+        Page page = console.as(own.project(), "owner").open("/projects/" + own.project() + "/pools/shared");
+        Locator dialog = page.getByRole(DIALOG);
+        named(page, BUTTON, "Resize").click();
+        named(dialog, SPINBUTTON, "Count").fill("2");
+        assertThat(dialog).containsText("goes from 1 to 2 seats");
+
+        pool.post(":resize", Map.of("resources", List.of(Map.of("flavor", own.flavor(), "count", 3))))
+                .ok();
+        pool.awaitNodes(3).forEach(pool::occupy);
+        named(dialog, BUTTON, "Resize").click();
+
+        assertThat(dialog).containsText("What would happen has changed.");
+        assertThat(dialog).containsText("goes from 3 to 2 seats");
+        assertThat(dialog).containsText("1 running job will be waited for");
+        assertThat(pool.get("").ok().at("/resources/0/count").asInt()).isEqualTo(3);
+        console.assertAccessible();
+
+        console.expectFault(":resize");
+        page.route(
+                Pattern.compile(":resize"),
+                route -> {
+                    route.fetch();
+                    route.abort();
+                },
+                new Page.RouteOptions().setTimes(1));
+        named(dialog, BUTTON, "Resize").click();
+        assertThat(dialog).containsText("The change may have been made. Confirming again is safe.");
+        assertThat(pool.get("").ok().at("/resources/0/count").asInt()).isEqualTo(2);
+        named(dialog, BUTTON, "Resize").click();
+        assertThat(page.getByText("Resized shared.")).isVisible();
+    }
+
+    @Test
+    void whatFailedToLoadIsHadByTryingAgainAndRolesAreReadWithEachWatch(Console console) {
+        console.expectFault("pool-page.js");
+        console.expectFault("/seats");
+        Page page = console.page();
+        Page.RouteOptions once = new Page.RouteOptions().setTimes(1);
+        page.route(Pattern.compile("pool-page\\.js"), Route::abort, once);
+        page.route(Pattern.compile("/seats"), Route::abort, once);
+        console.as(fleet.project(), "viewer").open(poolsPage + "/training");
+        Response seats = page.waitForResponse(Pattern.compile("/seats"), named(page, BUTTON, "Try again")::click);
+        assertThat(seats.ok()).isTrue();
+        assertThat(named(page, BUTTON, "Resize")).isDisabled();
+
+        console.expectFault("events:watch");
+        page.route(Pattern.compile("/identity"), route -> {
+            String asOperator = route.fetch().text().replace("VIEWER", "OPERATOR");
+            route.fulfill(new Route.FulfillOptions().setContentType("application/json").setBody(asOperator));
+        });
+        page.evaluate("stop()");
+        assertThat(named(page, BUTTON, "Resize")).isEnabled();
     }
 
     @Test
