@@ -98,7 +98,8 @@ class LedgerTest extends RentalFixture {
 
         assertThat(rental.billing.listCharges(request.build()).getChargesList())
                 .isEqualTo(rental.charges().subList(2, 4));
-        String token = rental.billing.listCharges(request.setPageSize(1).build()).getNextPageToken();
+        String token =
+                rental.billing.listCharges(request.setPageSize(1).build()).getNextPageToken();
         assertThat(reasonOf(() -> rental.billing.listCharges(
                         request.clearOrder().setPageToken(token).build())))
                 .isEqualTo(Reason.INVALID_PAGE_TOKEN);

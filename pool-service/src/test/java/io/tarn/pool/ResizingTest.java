@@ -51,7 +51,8 @@ class ResizingTest {
 
     @Test
     void aValidatedShrinkNamesTheNodesAndJobsHitAndChangesNothing() {
-        List<String> nodes = rental.fill(Instant.now()).stream().map(seat -> "node-" + seat).toList();
+        List<String> nodes =
+                rental.fill(Instant.now()).stream().map(seat -> "node-" + seat).toList();
         busy.addNodes(BusyNode.newBuilder().setName(nodes.get(0)).addJobIds("1").addJobIds("2"));
         busy.addNodes(BusyNode.newBuilder().setName(nodes.get(1)).addJobIds("3"));
         Pool before = rental.pool();

@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ExplainJobRequest;
@@ -42,12 +41,15 @@ final class JobQueries {
     }
 
     private Uni<Job> get(String poolId, String id, Caller caller) {
-        return find(poolId, id).chain(named -> named.tally()
-                .map(tally -> tally.state() == Job.State.QUEUED
-                        ? see(poolId, named.job(), false)
-                                .chain(seen -> describeArray(poolId, named.job(), tally, seen, caller))
-                        : Uni.createFrom().item(JobMessages.describeArray(named.job(), tally, caller).build()))
-                .orElseGet(() -> see(poolId, named.job(), false).map(seen -> describe(seen, caller))));
+        return find(poolId, id)
+                .chain(named -> named.tally()
+                        .map(tally -> tally.state() == Job.State.QUEUED
+                                ? see(poolId, named.job(), false)
+                                        .chain(seen -> describeArray(poolId, named.job(), tally, seen, caller))
+                                : Uni.createFrom()
+                                        .item(JobMessages.describeArray(named.job(), tally, caller)
+                                                .build()))
+                        .orElseGet(() -> see(poolId, named.job(), false).map(seen -> describe(seen, caller))));
     }
 
     /** A queued array is read again if its task has left the queue since the tally. */

@@ -233,7 +233,9 @@ class PoolsPageIT {
         console.expectFault("events:watch");
         page.route(Pattern.compile("/identity"), route -> {
             String asOperator = route.fetch().text().replace("VIEWER", "OPERATOR");
-            route.fulfill(new Route.FulfillOptions().setContentType("application/json").setBody(asOperator));
+            route.fulfill(new Route.FulfillOptions()
+                    .setContentType("application/json")
+                    .setBody(asOperator));
         });
         page.evaluate("stop()");
         assertThat(named(page, BUTTON, "Resize")).isEnabled();
