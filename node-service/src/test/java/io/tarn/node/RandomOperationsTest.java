@@ -155,7 +155,7 @@ class RandomOperationsTest extends PoolFixture {
     private Map<String, List<Object>> seatsByEvents() {
         Map<String, List<Object>> seats = new HashMap<>();
         for (Message event : ServiceProbe.of(url)
-                .heardInOrder(pool.id, NodeChanged.getDefaultInstance(), SeatEmptied.getDefaultInstance())) {
+                .heardOnce(pool.id, NodeChanged.getDefaultInstance(), SeatEmptied.getDefaultInstance())) {
             if (event instanceof NodeChanged node) {
                 seats.put(node.getSeatId(), List.of(node.getName(), node.getState()));
             } else {

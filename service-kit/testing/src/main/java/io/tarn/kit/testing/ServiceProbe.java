@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -119,8 +120,20 @@ public final class ServiceProbe {
 
     /** The same for several types that share a topic. */
     public List<Message> heardInOrder(String key, Message... types) {
+        return factsIn(records(Topics.of(types[0].getDescriptorForType()), key), types);
+    }
+
+    /** As a service's inbox has them: a relay that lost its connection sends a batch again, under the same ids. */
+    public List<Message> heardOnce(String key, Message... types) {
+        Map<String, ConsumerRecord<String, byte[]>> byId = new LinkedHashMap<>();
+        records(Topics.of(types[0].getDescriptorForType()), key)
+                .forEach(record -> byId.putIfAbsent(header(record, "ce_id"), record));
+        return factsIn(List.copyOf(byId.values()), types);
+    }
+
+    private static List<Message> factsIn(List<ConsumerRecord<String, byte[]>> records, Message... types) {
         List<Message> facts = new ArrayList<>();
-        for (ConsumerRecord<String, byte[]> record : records(Topics.of(types[0].getDescriptorForType()), key)) {
+        for (ConsumerRecord<String, byte[]> record : records) {
             for (Message type : types) {
                 if (header(record, "ce_type").equals(type.getDescriptorForType().getFullName())) {
                     facts.add(parse(record, type.newBuilderForType()));
