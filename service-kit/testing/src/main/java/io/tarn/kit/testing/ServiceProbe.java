@@ -115,15 +115,10 @@ public final class ServiceProbe {
     /** Every fact of one type that has been published under a key so far, read as any Kafka client would read it. */
     @SuppressWarnings("unchecked")
     public <T extends Message> List<T> heard(String key, T type) {
-        return (List<T>) heardInOrder(key, type);
+        return (List<T>) factsIn(records(Topics.of(type.getDescriptorForType()), key), type);
     }
 
-    /** The same for several types that share a topic. */
-    public List<Message> heardInOrder(String key, Message... types) {
-        return factsIn(records(Topics.of(types[0].getDescriptorForType()), key), types);
-    }
-
-    /** As a service's inbox has them: a relay that lost its connection sends a batch again, under the same ids. */
+    /** Of several types that share a topic, and without the repeats that a relay sends when it loses its connection. */
     public List<Message> heardOnce(String key, Message... types) {
         Map<String, ConsumerRecord<String, byte[]>> byId = new LinkedHashMap<>();
         records(Topics.of(types[0].getDescriptorForType()), key)
