@@ -51,7 +51,8 @@ public final class Installation {
         }
         Ports ports = old.with(Service.GATEWAY, port);
         for (String name : Stream.concat(
-                        Stream.of(Postgres.NAME, Kafka.NAME, Keycloak.NAME), Service.WITH_DATABASE.stream())
+                        Stream.of(Postgres.NAME, Kafka.NAME, Keycloak.NAME),
+                        Service.WITH_DATABASE.stream().flatMap(kind -> Service.processNames(kind, settings).stream()))
                 .toList()) {
             if (table.living(name).isEmpty()) {
                 ports = ports.withFree(name.equals(Kafka.NAME) ? Kafka.PORTS : List.of(name));
@@ -91,8 +92,10 @@ public final class Installation {
     public List<Program> programs(Path checkout) {
         List<Program> programs = new ArrayList<>(servers.programs(checkout.resolve("deploy/local/target/servers")));
         Stage stage = new Stage(home.programs());
-        for (String name : SERVICES) {
-            programs.add(new Service(name, stage.copy(name, checkout.resolve(name + "/target/quarkus-app")), servers));
+        for (String kind : SERVICES) {
+            Path application = stage.copy(kind, checkout.resolve(kind + "/target/quarkus-app"));
+            Service.replicas(kind, settings())
+                    .forEach(replica -> programs.add(new Service(kind, replica, application, servers)));
         }
         return programs;
     }

@@ -14,9 +14,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The gateway or one of the four services, run from its folder of jars as it would be in production. */
-record Service(String name, Path application, Servers servers) implements Program {
+/**
+ * The gateway or one of the four services, run from its folder of jars as it would be in production.
+ *
+ * @param replica from 1
+ */
+record Service(String kind, int replica, Path application, Servers servers) implements Program {
     static final String GATEWAY = "gateway";
     static final List<String> WITH_DATABASE = List.of("pool-service", "node-service", "job-service", "event-service");
 
@@ -27,10 +33,28 @@ record Service(String name, Path application, Servers servers) implements Progra
     private static final Pattern NOT_PASSED_ON = Pattern.compile("TARN_(HOME|TOKEN|ADDRESS|PROJECT|NO_BUILD|POSTGRES_.*"
             + "|KAFKA_(?!PREFIX$).*|OIDC_(CLIENT|ADMIN)_SECRET|JVM_OPTIONS_.*|LOCAL_.*)");
 
+    /** The gateway has the installation's one port, and so one replica. */
+    static IntStream replicas(String kind, Settings settings) {
+        return IntStream.rangeClosed(1, kind.equals(GATEWAY) ? 1 : settings.replicas());
+    }
+
+    static List<String> processNames(String kind, Settings settings) {
+        return replicas(kind, settings).mapToObj(each -> numbered(kind, each)).toList();
+    }
+
+    private static String numbered(String name, int replica) {
+        return replica == 1 ? name : name + "-" + replica;
+    }
+
+    @Override
+    public String name() {
+        return numbered(kind, replica);
+    }
+
     /** A service waits by itself for Kafka and Keycloak, so it can load while they do. */
     @Override
     public List<String> needs() {
-        return name.equals(GATEWAY) ? List.of() : servers.embedded(Postgres.NAME);
+        return kind.equals(GATEWAY) ? List.of() : servers.embedded(Postgres.NAME);
     }
 
     @Override
@@ -38,13 +62,13 @@ record Service(String name, Path application, Servers servers) implements Progra
         return Jvm.withHeap(LARGEST_HEAP_MEBIBYTES)
                 .quickToStartOnSmallHost()
                 .with(List.of("-XX:MetaspaceSize=96m", "--enable-native-access=ALL-UNNAMED"))
-                .with(servers.settings().jvmOptions(name))
+                .with(servers.settings().jvmOptions(kind))
                 .launch(List.of("-jar", application.resolve("quarkus-run.jar").toString()), environment(), application);
     }
 
     @Override
     public Probe probe() {
-        return Probe.http(servers.ports().of(name), "/q/health/ready");
+        return Probe.http(servers.ports().of(name()), "/q/health/ready");
     }
 
     Map<String, String> environment() {
@@ -53,21 +77,25 @@ record Service(String name, Path application, Servers servers) implements Progra
         Map<String, String> environment = new TreeMap<>(settings.values());
         environment.keySet().removeIf(NOT_PASSED_ON.asMatchPredicate());
         environment.put("TARN_HTTP_HOST", Ports.HOST);
-        environment.put("TARN_HTTP_PORT", Integer.toString(ports.of(name)));
+        environment.put("TARN_HTTP_PORT", Integer.toString(ports.of(name())));
         environment.put("TARN_OIDC_ISSUER", servers.realm().issuer());
         environment.computeIfAbsent(
                 "TARN_METRICS_TOKEN", unset -> servers.home().secret("metrics-token"));
-        if (name.equals(GATEWAY)) {
+        if (kind.equals(GATEWAY)) {
             environment.put("TARN_OIDC_CLIENT_SECRET", servers.realm().gatewaySecret());
             for (String service : WITH_DATABASE) {
-                environment.put("TARN_" + service.toUpperCase(Locale.ROOT).replace('-', '_'), ports.address(service));
+                environment.put(
+                        "TARN_" + service.toUpperCase(Locale.ROOT).replace('-', '_'),
+                        processNames(service, settings).stream()
+                                .map(ports::address)
+                                .collect(Collectors.joining(",")));
             }
         } else {
-            Database database = servers.database(name);
+            Database database = servers.database(kind);
             environment.put("TARN_DATABASE_URL", database.url());
             environment.put("TARN_DATABASE_USER", database.user());
             environment.put("TARN_DATABASE_PASSWORD", database.password());
-            environment.put("TARN_INSTANCE", "local");
+            environment.put("TARN_INSTANCE", numbered("local", replica));
             environment.putIfAbsent(
                     "TARN_PROVISIONER_FOLDER",
                     servers.home().data("provisioner").toString());

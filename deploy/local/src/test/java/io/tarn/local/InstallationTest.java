@@ -84,10 +84,37 @@ class InstallationTest {
                 .hasMessage("TARN_OIDC_ISSUER is set, so TARN_OIDC_CLIENT_SECRET must be set too.");
     }
 
+    @Test
+    void replicasShareADatabaseAndTheGatewayKnowsThemAll() {
+        Map<String, String> settings = Map.of("TARN_LOCAL_REPLICAS", "2");
+        Map<String, String> first = environmentOf("job-service", 1, settings);
+        Map<String, String> second = environmentOf("job-service", 2, settings);
+        Ports ports = Ports.read(new Layout(folder));
+
+        assertThat(first).containsEntry("TARN_INSTANCE", "local");
+        assertThat(second)
+                .containsEntry("TARN_INSTANCE", "local-2")
+                .containsEntry("TARN_HTTP_PORT", Integer.toString(ports.of("job-service-2")))
+                .containsEntry("TARN_DATABASE_URL", first.get("TARN_DATABASE_URL"));
+        assertThat(environmentOf("gateway", settings))
+                .containsEntry("TARN_JOB_SERVICE", ports.address("job-service") + "," + ports.address("job-service-2"));
+    }
+
+    @Test
+    void aCountOfReplicasThatCannotBeRunGetsOneSentence() {
+        assertThatThrownBy(() -> environmentOf("gateway", Map.of("TARN_LOCAL_REPLICAS", "0")))
+                .hasMessage("TARN_LOCAL_REPLICAS must be 1, 2 or 3, and is '0'.");
+    }
+
     private Map<String, String> environmentOf(String service, Map<String, String> settings) {
+        return environmentOf(service, 1, settings);
+    }
+
+    private Map<String, String> environmentOf(String service, int replica, Map<String, String> settings) {
         Layout home = new Layout(folder);
         Installation.plan(home, settings, Optional.of(port));
-        return new Service(service, folder, new Servers(home, new Settings(settings), Ports.read(home))).environment();
+        Servers servers = new Servers(home, new Settings(settings), Ports.read(home));
+        return new Service(service, replica, folder, servers).environment();
     }
 
     private static ServerSocket listen(int port) throws IOException {

@@ -9,11 +9,13 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Owner;
 import io.tarn.gateway.api.ApiMethod;
 import io.tarn.gateway.api.Messages;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
@@ -21,14 +23,17 @@ import io.vertx.core.http.RequestOptions;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
 
 /**
  * Calls the four services, from an event loop. Each loop has its own connection to each service, so that a call stays
  * on one thread; a call that finds none makes one, so that a service is in use again as soon as it is back.
+ * A call that cannot connect tries the service's other replicas. One that has been sent is never sent again.
  */
 @Singleton
 public final class Services {
@@ -37,14 +42,17 @@ public final class Services {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+    // With another replica to move to, a hang is worth finding sooner.
+    private static final Duration REPLICA_PING_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration REPLICA_SILENCE = Duration.ofSeconds(4);
     private static final Duration PARTING = Duration.ofSeconds(1);
     // Far apart, so that thousands of callers who have stopped reading do not hold up the others on the connection.
     private static final int STREAM_WINDOW_BYTES = 256 * 1024;
     private static final int CONNECTION_WINDOW_BYTES = 1 << 30;
 
     private final Vertx vertx;
-    private final Map<Owner, HostAndPort> addresses = new EnumMap<>(Owner.class);
-    private final Map<Thread, HttpClient> clients = new ConcurrentHashMap<>();
+    private final Map<Owner, Replicas> replicas = new EnumMap<>(Owner.class);
+    private final Map<Line, HttpClient> clients = new ConcurrentHashMap<>();
 
     Services(Vertx vertx, Config config) {
         this.vertx = vertx;
@@ -52,20 +60,12 @@ public final class Services {
                 .map(ApiMethod::owner)
                 .filter(owner -> owner != Owner.GATEWAY)
                 .distinct()
-                .forEach(owner -> addresses.put(owner, address(config, owner)));
+                .forEach(owner -> replicas.put(
+                        owner, new Replicas("TARN_" + owner, config.getValue("tarn." + name(owner), String.class))));
     }
 
     static String name(Owner owner) {
         return owner.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    private static HostAndPort address(Config config, Owner owner) {
-        String text = config.getValue("tarn." + name(owner), String.class).strip();
-        HostAndPort address = HostAndPort.fromString(text);
-        if (!address.hasPort()) {
-            throw new IllegalArgumentException("TARN_%s must be host:port, and is '%s'.".formatted(owner, text));
-        }
-        return address;
     }
 
     public Uni<Message> call(ApiMethod method, CallHeaders headers, Message request, Duration deadline) {
@@ -73,7 +73,7 @@ public final class Services {
             ServiceCall call = new ServiceCall(method);
             long timer =
                     vertx.setTimer(deadline.toMillis(), fired -> call.stop(ServiceCall.unavailable(method.owner())));
-            call.start(client().request(options(method)), headers, request, null);
+            call.start(connect(method), headers, request, null);
             return call.next()
                     .call(call::next)
                     .map(reply -> reply.orElseThrow())
@@ -96,7 +96,7 @@ public final class Services {
         return Multi.createFrom().deferred(() -> {
             ServiceCall call = new ServiceCall(method);
             var watch = interruption.subscribe().with(nothing -> {}, call::stop);
-            call.start(client().request(options(method)), headers, first, method.clientStreams() ? rest : null);
+            call.start(connect(method), headers, first, method.clientStreams() ? rest : null);
             return call.all().onTermination().invoke(() -> {
                 watch.cancel();
                 call.close();
@@ -104,8 +104,24 @@ public final class Services {
         });
     }
 
-    private RequestOptions options(ApiMethod method) {
-        HostAndPort address = requireNonNull(addresses.get(method.owner()));
+    private Future<HttpClientRequest> connect(ApiMethod method) {
+        Replicas service = requireNonNull(replicas.get(method.owner()));
+        return connect(method, service, service.inTurn());
+    }
+
+    private Future<HttpClientRequest> connect(ApiMethod method, Replicas service, List<HostAndPort> untried) {
+        HostAndPort address = untried.get(0);
+        return client(new Line(Thread.currentThread(), service, address))
+                .request(options(method, address))
+                .recover(failure -> {
+                    service.leave(address);
+                    return untried.size() == 1
+                            ? Future.failedFuture(failure)
+                            : connect(method, service, untried.subList(1, untried.size()));
+                });
+    }
+
+    private static RequestOptions options(ApiMethod method, HostAndPort address) {
         return new RequestOptions()
                 .setMethod(HttpMethod.POST)
                 .setHost(address.getHost())
@@ -114,10 +130,10 @@ public final class Services {
                 .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
     }
 
-    private HttpClient client() {
+    private HttpClient client(Line line) {
         return clients.computeIfAbsent(
-                Thread.currentThread(),
-                loop -> vertx.httpClientBuilder()
+                line,
+                unused -> vertx.httpClientBuilder()
                         .with(new HttpClientOptions()
                                 .setProtocolVersion(HttpVersion.HTTP_2)
                                 .setHttp2ClearTextUpgrade(false)
@@ -125,17 +141,35 @@ public final class Services {
                                 .setReadIdleTimeout((int) LONGEST_SILENCE.toSeconds())
                                 .setInitialSettings(new Http2Settings().setInitialWindowSize(STREAM_WINDOW_BYTES))
                                 .setHttp2ConnectionWindowSize(CONNECTION_WINDOW_BYTES))
-                        .withConnectHandler(this::watch)
+                        .withConnectHandler(connection -> watch(connection, line))
                         .build());
     }
 
-    private void watch(HttpConnection connection) {
+    private void watch(HttpConnection connection, Line line) {
         // A service that lives answers pings, so silence means that it hangs or is cut off.
-        long timer = vertx.setPeriodic(PING_INTERVAL.toMillis(), fired -> connection.ping(Buffer.buffer(new byte[8])));
+        long timer = line.service().areSeveral()
+                ? vertx.setPeriodic(REPLICA_PING_INTERVAL.toMillis(), fired -> leaveIfSilent(connection, line))
+                : vertx.setPeriodic(PING_INTERVAL.toMillis(), fired -> ping(connection));
         connection.closeHandler(closed -> vertx.cancelTimer(timer));
         // A service that is stopping waits for its streams, which would never end by themselves.
         connection.goAwayHandler(leaving -> vertx.setTimer(PARTING.toMillis(), fired -> connection.close()));
         // Each call on the connection hears of the failure, and reports it.
         connection.exceptionHandler(broken -> {});
     }
+
+    /** Closing it fails its calls and ends its streams, whose callers then come to the next replica. */
+    private static void leaveIfSilent(HttpConnection connection, Line line) {
+        ping(connection)
+                .timeout(REPLICA_SILENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .onFailure(silence -> {
+                    line.service().leave(line.address());
+                    connection.close();
+                });
+    }
+
+    private static Future<Buffer> ping(HttpConnection connection) {
+        return connection.ping(Buffer.buffer(new byte[8]));
+    }
+
+    private record Line(Thread loop, Replicas service, HostAndPort address) {}
 }

@@ -82,6 +82,15 @@ public record Settings(Map<String, String> values) {
         return split(name, "\\s*,\\s*");
     }
 
+    /** How many processes each of the four services has. With more, the embedded PostgreSQL could lack connections. */
+    public int replicas() {
+        String count = get("TARN_LOCAL_REPLICAS").orElse("1");
+        if (!count.matches("[1-3]")) {
+            throw new LocalFailure("TARN_LOCAL_REPLICAS must be 1, 2 or 3, and is '" + count + "'.");
+        }
+        return Integer.parseInt(count);
+    }
+
     /** The operator's JVM options for one process, as in TARN_JVM_OPTIONS_JOB_SERVICE. */
     public List<String> jvmOptions(String process) {
         return split("TARN_JVM_OPTIONS_" + process.toUpperCase(Locale.ROOT).replace('-', '_'), "\\s+");
