@@ -22,10 +22,15 @@ import io.tarn.kit.testing.ServiceProbe;
 import jakarta.inject.Inject;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,11 +45,29 @@ class DeliveryTest {
     @Inject
     Database database;
 
+    @Inject
+    DataSource relayDatabase;
+
     private FakePool pool;
 
     @BeforeEach
     void makeAPool() {
         pool = new FakePool(url);
+    }
+
+    @Test
+    void aReplicaThatHangsInATransactionLosesItsLocks() throws SQLException {
+        String limit = "select current_setting('idle_in_transaction_session_timeout')";
+
+        assertThat(database.transact(transaction -> transaction.select(limit))
+                        .await()
+                        .indefinitely())
+                .containsExactly(new Object[] {"30s"});
+        try (Connection connection = relayDatabase.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(limit)) {
+            assertThat(row.next() ? row.getString(1) : "").isEqualTo("30s");
+        }
     }
 
     @Test

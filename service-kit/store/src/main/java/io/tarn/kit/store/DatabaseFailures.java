@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** Tells failures that pass from failures that are faults. */
 final class DatabaseFailures {
-    /** Connection exceptions, exhausted resources, and shutdowns. */
-    private static final Pattern OUTAGE = Pattern.compile("(08|53|57P).*");
+    /** Connection exceptions, exhausted resources, shutdowns, and a transaction that was ended for standing idle. */
+    private static final Pattern OUTAGE = Pattern.compile("(08|53|57P|25P03).*");
 
     private static final String DEADLOCK = "40P01";
 
