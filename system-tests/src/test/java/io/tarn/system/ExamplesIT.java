@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.tarn.kit.testing.TestServers;
 import io.tarn.system.harness.Account;
+import io.tarn.system.harness.BillingTopic;
 import io.tarn.system.harness.Command;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
@@ -117,7 +118,7 @@ class ExamplesIT {
         List<JsonNode> events = Rest.items(
                 reader.get("/v1/projects/" + project + "/billingEvents").ok().path("billingEvents"));
         List<ConsumerRecord<String, String>> records = until(
-                () -> records(project),
+                () -> BillingTopic.records(tarn, project),
                 carried ->
                         carried.stream().map(ConsumerRecord::value).distinct().count() == events.size());
         assertAsDocumented(records);
@@ -221,23 +222,6 @@ class ExamplesIT {
             assertThat(consumer.listTopics().keySet())
                     .filteredOn(topic -> topic.startsWith("tarn."))
                     .containsExactlyInAnyOrderElementsOf(document.path("channels")::fieldNames);
-        }
-    }
-
-    private List<ConsumerRecord<String, String>> records(String project) {
-        try (KafkaConsumer<String, String> consumer = consumer()) {
-            consumer.assign(consumer.partitionsFor(BILLING).stream()
-                    .map(partition -> new TopicPartition(BILLING, partition.partition()))
-                    .toList());
-            consumer.seekToBeginning(consumer.assignment());
-            Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
-            List<ConsumerRecord<String, String>> records = new ArrayList<>();
-            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                consumer.poll(Duration.ofMillis(100)).forEach(records::add);
-            }
-            return records.stream()
-                    .filter(record -> project.equals(record.key()))
-                    .toList();
         }
     }
 

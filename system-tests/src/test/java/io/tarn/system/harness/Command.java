@@ -36,6 +36,10 @@ public final class Command implements AutoCloseable {
         }
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public int exitCode() {
         try {
             return process.onExit().get(10, TimeUnit.MINUTES).exitValue();

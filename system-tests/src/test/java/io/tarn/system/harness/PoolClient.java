@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.grpc.MethodDescriptor;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +63,7 @@ public record PoolClient(Rest rest, String project, String name) {
 
     /** Newest first. */
     public List<JsonNode> operations() {
-        return all("/operations?", "operations");
+        return rest.all(path() + "/operations?", "operations");
     }
 
     public JsonNode awaitOperation(String id, String state) {
@@ -77,18 +76,7 @@ public record PoolClient(Rest rest, String project, String name) {
 
     /** Oldest first. */
     public List<JsonNode> events(String cause) {
-        return all("/events?cause=" + cause + "&", "events");
-    }
-
-    private List<JsonNode> all(String query, String plural) {
-        List<JsonNode> items = new ArrayList<>();
-        String token = "";
-        do {
-            JsonNode page = get(query + "pageSize=1000&pageToken=" + token).ok();
-            items.addAll(Rest.items(page.path(plural)));
-            token = page.path("nextPageToken").asText();
-        } while (!token.isEmpty());
-        return items;
+        return rest.all(path() + "/events?cause=" + cause + "&", "events");
     }
 
     /** Returns the id of a long job once it is running on that node, which is the only one that it may use. */

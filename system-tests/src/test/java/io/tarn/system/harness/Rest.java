@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 
 /** The REST API as one caller sees it. It knows no contract, so the tests spell out every route and field. */
 public record Rest(URI base, Map<String, String> headers) {
-    static final ObjectMapper JSON = new ObjectMapper();
+    public static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -63,6 +64,18 @@ public record Rest(URI base, Map<String, String> headers) {
 
     public Reply get(String path) {
         return send("GET", path, null);
+    }
+
+    /** Every page of a listing, whose path ends in "?" or "&". */
+    public List<JsonNode> all(String listing, String plural) {
+        List<JsonNode> items = new ArrayList<>();
+        String token = "";
+        do {
+            JsonNode page = get(listing + "pageSize=1000&pageToken=" + token).ok();
+            items.addAll(items(page.path(plural)));
+            token = page.path("nextPageToken").asText();
+        } while (!token.isEmpty());
+        return items;
     }
 
     public Reply post(String path, Object body) {

@@ -10,10 +10,11 @@ import org.junit.jupiter.api.parallel.Isolated;
  * Gives tests one {@link Installation}, started once and stopped after the last of them. Each leaves it running. Classes
  * use it at the same time, so one that stops a process, or reads what all projects write, must be {@link Isolated}.
  *
- * <p>With {@code -Dinstallation=HOME} it is the one already running there.
+ * <p>With {@code -Dinstallation=HOME} it is the one already running there. With {@code -Dreplicas=2} each
+ * service has two processes.
  */
 public final class SharedInstallation implements ParameterResolver {
-    private static final Map<String, String> SETTINGS = Map.of("TARN_NODES_READING_INTERVAL", "2s");
+    private static final Map<String, String> SETTINGS = Map.of("TARN_NODES_READING_INTERVAL", "2s", "TARN_LOCAL_REPLICAS", System.getProperty("replicas", "1"));
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What must hold of a fleet's pools, whatever has been done to them. */
-record Invariants(Fleet fleet, List<PoolClient> pools) {
+public record Invariants(Fleet fleet, List<PoolClient> pools) {
     private static final Set<String> COUNTED_BY_NAME =
             Set.of("AVAILABLE", "ABNORMAL", "CREATING", "DELETING", "FROZEN");
 
@@ -59,7 +59,7 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
         }
     }
 
-    void checkAtRest() {
+    public void checkAtRest() {
         for (PoolClient pool : pools) {
             assertThat(pool.operations())
                     .noneMatch(operation -> operation.path("state").asText().equals("RUNNING"));
@@ -98,7 +98,10 @@ record Invariants(Fleet fleet, List<PoolClient> pools) {
                         read(fleet.admin(), "/v1/machines?state=IN_POOL&flavor=" + fleet.flavor())
                                 .path("machines"),
                         "name"))
-                .containsExactlyInAnyOrderElementsOf(Rest.texts(nodes(), "name"));
+                .containsExactlyInAnyOrderElementsOf(nodes().valueStream()
+                        .filter(node -> node.path("flavor").asText().equals(fleet.flavor()))
+                        .map(node -> node.path("name").asText())
+                        .toList());
     }
 
     /**
