@@ -90,7 +90,7 @@ class BindingTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "colour=red | unknown parameter 'colour'. This route takes: pageSize, pageToken, state, mine, queue, array.",
+                "colour=red | unknown parameter 'colour'. This route takes: pageSize, pageToken, state, mine, queue, array, foldArrays.",
                 "project=other | unknown parameter 'project'",
                 "pageSize=many | pageSize must be a whole number",
                 "pageSize=99999999999 | pageSize must be a whole number",
