@@ -196,7 +196,7 @@ class JobsPageIT {
         page.keyboard().press("Escape");
 
         named(page, LINK, "Consumption").click();
-        assertThat(row(page, "Consumption by project", pool.project())).containsText("2 held of 4");
+        assertThat(row(page, "Consumption by project", pool.project())).containsText("2 of 4 asked for");
         named(named(page, TABLE, "Consumption by project"), LINK, pool.project())
                 .click();
         assertThat(row(page, "Consumption by job", longJob)).containsText("2 GiB held");
