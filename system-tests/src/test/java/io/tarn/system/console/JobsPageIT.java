@@ -199,7 +199,7 @@ class JobsPageIT {
         assertThat(row(page, "Consumption by project", pool.project())).containsText("2 of 4 asked for");
         named(named(page, TABLE, "Consumption by project"), LINK, pool.project())
                 .click();
-        assertThat(row(page, "Consumption by job", longJob)).containsText("2 GiB held");
+        assertThat(row(page, "Consumption by job", longJob)).containsText("2 GiB asked for");
         console.assertAccessible();
         named(page, LINK, "long").click();
         assertThat(page).hasURL(console.url(jobs("/" + longJob)));
