@@ -43,7 +43,8 @@ class FaultsIT {
     }
 
     static LongStream seeds() {
-        long first = Long.getLong("seed", 0);
+        // Of the first seeds, this one has the most telling first faults.
+        long first = Long.getLong("seed", 9);
         return LongStream.range(first, first + Integer.getInteger("histories", 1));
     }
 
@@ -87,7 +88,9 @@ class FaultsIT {
         Rest.JSON.writeValue(folder.resolve("state.json").toFile(), state);
         List<String> violations = Checker.violations(work.history(nemesis.faults()), state);
         Files.write(folder.resolve("violations.txt"), violations);
-        assertThat(violations.stream().limit(10)).as("The first of the violations in " + folder).isEmpty();
+        assertThat(violations.stream().limit(10))
+                .as("The first of the violations in " + folder)
+                .isEmpty();
         List<PoolClient> pools = Workload.SIMULATED_POOLS.stream()
                 .map(pool -> new PoolClient(admin, fleet.project(), pool))
                 .toList();

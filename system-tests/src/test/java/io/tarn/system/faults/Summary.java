@@ -19,7 +19,9 @@ final class Summary {
     private Summary() {}
 
     static String of(History history) {
-        List<Attempt> calls = history.requests().stream().flatMap(request -> request.attempts().stream()).toList();
+        List<Attempt> calls = history.requests().stream()
+                .flatMap(request -> request.attempts().stream())
+                .toList();
         return "faults %s; acknowledged %s; calls by status %s; slowest 503 %d ms; %d real runs; %d events watched"
                 .formatted(
                         tally(history.faults().stream().map(Fault::kind)),

@@ -1,6 +1,5 @@
 package io.tarn.system.harness;
 
-import io.tarn.system.harness.BillingTopic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.parallel.Isolated;
  * service has two processes.
  */
 public final class SharedInstallation implements ParameterResolver {
-    private static final Map<String, String> SETTINGS = Map.of("TARN_NODES_READING_INTERVAL", "2s", "TARN_LOCAL_REPLICAS", System.getProperty("replicas", "1"));
+    private static final Map<String, String> SETTINGS =
+            Map.of("TARN_NODES_READING_INTERVAL", "2s", "TARN_LOCAL_REPLICAS", System.getProperty("replicas", "1"));
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {

@@ -23,7 +23,8 @@ final class Answers {
                 }
                 long waited = waited(history, attempt);
                 if (waited > request.act().deadlineSeconds * 1000L + MARGIN_MILLIS) {
-                    report.accept(request + " hung for " + waited + " ms from " + Instant.ofEpochMilli(attempt.start()));
+                    report.accept(
+                            request + " hung for " + waited + " ms from " + Instant.ofEpochMilli(attempt.start()));
                 }
                 if (request.act().changes() && attempt.status() == 200 && isWithinDatabasePause(history, attempt)) {
                     report.accept(request + " succeeded while PostgreSQL stood still");

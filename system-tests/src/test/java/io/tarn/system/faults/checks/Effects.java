@@ -49,7 +49,8 @@ final class Effects {
             case SUBMIT -> has(pool.jobs(), reply.path("id"));
             case REPLACE -> has(pool.operations(), reply.path("id"));
             case RENEW -> has(state.orders(), reply.at("/term/order"));
-            case CREATE_POOL -> pool.exists() || !requests(request.pool(), Act.DELETE_POOL).isEmpty();
+            case CREATE_POOL ->
+                pool.exists() || !requests(request.pool(), Act.DELETE_POOL).isEmpty();
             case DELETE_POOL -> !pool.exists();
             case DELETE, RELEASE -> !has(pool.seats(), seatOf(request));
             case UNSUBSCRIBE ->
@@ -69,7 +70,10 @@ final class Effects {
         count("renewals of " + name, Checker.with(orders.stream(), "type", "RENEWAL"), requests(name, Act.RENEW));
         // Only a prepaid pool has orders, and its clients resize it only to grow.
         if (!orders.isEmpty()) {
-            count("expansions of " + name, Checker.with(orders.stream(), "type", "EXPANSION"), requests(name, Act.RESIZE));
+            count(
+                    "expansions of " + name,
+                    Checker.with(orders.stream(), "type", "EXPANSION"),
+                    requests(name, Act.RESIZE));
         }
     }
 
@@ -83,7 +87,9 @@ final class Effects {
     }
 
     private List<Request> requests(String pool, Act act) {
-        return history.requests(act).filter(request -> request.pool().equals(pool)).toList();
+        return history.requests(act)
+                .filter(request -> request.pool().equals(pool))
+                .toList();
     }
 
     private BigDecimal refunded(JsonNode seat) {

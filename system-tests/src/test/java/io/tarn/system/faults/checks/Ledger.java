@@ -14,16 +14,21 @@ final class Ledger {
     private Ledger() {}
 
     static void check(FinalState state, Consumer<String> report) {
-        List<BillingEvent> carried = state.topic().stream().map(Ledger::event).distinct().toList();
+        List<BillingEvent> carried =
+                state.topic().stream().map(Ledger::event).distinct().toList();
         IntStream.range(0, carried.size())
                 .filter(place -> carried.get(place).getSequence() != place + 1)
                 .findFirst()
-                .ifPresent(place -> report.accept("The topic has sequence " + carried.get(place).getSequence()
-                        + " where " + (place + 1) + " is due"));
+                .ifPresent(place -> report.accept("The topic has sequence "
+                        + carried.get(place).getSequence() + " where " + (place + 1) + " is due"));
         if (!carried.equals(state.billingEvents().stream().map(Ledger::event).toList())) {
-            report.accept("The topic's " + carried.size() + " events differ from the API's " + state.billingEvents().size());
+            report.accept("The topic's " + carried.size() + " events differ from the API's "
+                    + state.billingEvents().size());
         }
-        List<?> charged = carried.stream().filter(BillingEvent::hasCharge).map(BillingEvent::getCharge).toList();
+        List<?> charged = carried.stream()
+                .filter(BillingEvent::hasCharge)
+                .map(BillingEvent::getCharge)
+                .toList();
         List<?> ledger = state.charges().stream()
                 .map(charge -> parse("{\"charge\": " + charge + "}").getCharge())
                 .toList();

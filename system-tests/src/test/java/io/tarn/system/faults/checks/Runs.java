@@ -29,7 +29,10 @@ final class Runs {
         checkStarts(history, "Run", Mark::run, report);
         // No fault here lasts long enough for a run to be given up, which alone could start a real job again.
         checkStarts(history, "Job", Mark::job, report);
-        Set<String> ran = history.marks().stream().filter(mark -> !mark.start()).map(Mark::job).collect(toSet());
+        Set<String> ran = history.marks().stream()
+                .filter(mark -> !mark.start())
+                .map(Mark::job)
+                .collect(toSet());
         Checker.with(state.all(FinalState.Pool::jobs), "state", "SUCCEEDED").stream()
                 .filter(job -> job.at("/command/0").asText().equals("bash"))
                 .map(job -> job.path("id").asText())
@@ -41,16 +44,20 @@ final class Runs {
                 .flatMap(reply -> reply.path("nodes").valueStream())
                 .filter(node -> Stream.of("cpuMillis", "memoryBytes", "acceleratorMillis")
                         .map(node::path)
-                        .anyMatch(amounts -> amounts.path("used").asLong() > amounts.path("total").asLong()))
+                        .anyMatch(amounts -> amounts.path("used").asLong()
+                                > amounts.path("total").asLong()))
                 .forEach(node -> report.accept("A node was shown overcommitted: " + node));
     }
 
     private static void checkStarts(History history, String kind, Function<Mark, String> id, Consumer<String> report) {
-        history.marks().stream().filter(Mark::start).collect(groupingBy(id, counting())).forEach((one, starts) -> {
-            if (starts > 1) {
-                report.accept(kind + " " + one + " started " + starts + " times");
-            }
-        });
+        history.marks().stream()
+                .filter(Mark::start)
+                .collect(groupingBy(id, counting()))
+                .forEach((one, starts) -> {
+                    if (starts > 1) {
+                        report.accept(kind + " " + one + " started " + starts + " times");
+                    }
+                });
     }
 
     /** A run that left no mark of its end holds its CPUs for ever. */
@@ -69,7 +76,8 @@ final class Runs {
                 report.accept("Job " + mark.job() + " ran, and nobody was told of it");
             } else {
                 running.put(mark.run(), asked.get(mark.job()));
-                if (running.values().stream().mapToInt(Integer::intValue).sum() > node.at("/cpuMillis/total").asInt()) {
+                if (running.values().stream().mapToInt(Integer::intValue).sum()
+                        > node.at("/cpuMillis/total").asInt()) {
                     report.accept("Node " + name + " was overcommitted by the runs " + running);
                 }
             }
@@ -79,9 +87,16 @@ final class Runs {
     /** The clients ask in millicores. */
     private static Map<String, Integer> cpuMillisByJob(History history) {
         Map<String, Integer> asked = new HashMap<>();
-        history.requests(Act.SUBMIT).forEach(submission -> submission.acknowledgement().ifPresent(job -> asked.put(
-                job.path("id").asText(),
-                Integer.parseInt(submission.body().at("/resources/cpu").asText().replace("m", "")))));
+        history.requests(Act.SUBMIT)
+                .forEach(submission -> submission
+                        .acknowledgement()
+                        .ifPresent(job -> asked.put(
+                                job.path("id").asText(),
+                                Integer.parseInt(submission
+                                        .body()
+                                        .at("/resources/cpu")
+                                        .asText()
+                                        .replace("m", "")))));
         return asked;
     }
 }

@@ -44,7 +44,9 @@ final class Seats {
         if (!request.acknowledged()) {
             return request.inDoubt() ? Optional.empty() : before;
         }
-        return setsCount ? Optional.of(request.body().at("/resources/0/count").asInt()) : before.map(count -> count - 1);
+        return setsCount
+                ? Optional.of(request.body().at("/resources/0/count").asInt())
+                : before.map(count -> count - 1);
     }
 
     private static void look(String pool, List<JsonNode> seats, Optional<Integer> due, Consumer<String> report) {
@@ -54,7 +56,8 @@ final class Seats {
             report.accept("Pool " + pool + " had lost its last node");
         }
         if (open != due.orElse(open)) {
-            report.accept("Pool " + pool + " had " + open + " open seats, and its changes add up to " + due.orElseThrow());
+            report.accept(
+                    "Pool " + pool + " had " + open + " open seats, and its changes add up to " + due.orElseThrow());
         }
     }
 }

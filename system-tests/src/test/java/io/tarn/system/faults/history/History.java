@@ -11,7 +11,8 @@ import java.util.stream.Stream;
  * @param requests in the order in which they were begun
  * @param watched by pool, the events that its watcher was sent
  */
-public record History(List<Request> requests, List<Fault> faults, List<Mark> marks, Map<String, List<JsonNode>> watched) {
+public record History(
+        List<Request> requests, List<Fault> faults, List<Mark> marks, Map<String, List<JsonNode>> watched) {
     public Stream<Request> requests(Act act) {
         return requests.stream().filter(request -> request.act() == act);
     }

@@ -62,12 +62,10 @@ public final class Nemesis {
     /** Returns once every victim is back. */
     public void strike(Random random, int count) throws InterruptedException, ExecutionException {
         List<Plan.Step> plan = Plan.of(random, List.copyOf(victims.keySet()), List.copyOf(links.keySet()), count);
-        List<Callable<Void>> lanes = plan.stream()
-                .collect(groupingBy(step -> step.kind() == Fault.Kind.KILL))
-                .values()
-                .stream()
-                .<Callable<Void>>map(steps -> () -> follow(steps))
-                .toList();
+        List<Callable<Void>> lanes =
+                plan.stream().collect(groupingBy(step -> step.kind() == Fault.Kind.KILL)).values().stream()
+                        .<Callable<Void>>map(steps -> () -> follow(steps))
+                        .toList();
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             for (Future<Void> lane : threads.invokeAll(lanes)) {
@@ -83,11 +81,12 @@ public final class Nemesis {
             Thread.sleep(step.restBefore());
             Victim victim = victims.get(step.target());
             synchronized (victim) {
-                faults.add(switch (step.kind()) {
-                    case KILL -> kill(step, victim);
-                    case PAUSE -> pause(step, victim);
-                    case CUT -> cut(step, links.get(step.target()));
-                });
+                faults.add(
+                        switch (step.kind()) {
+                            case KILL -> kill(step, victim);
+                            case PAUSE -> pause(step, victim);
+                            case CUT -> cut(step, links.get(step.target()));
+                        });
             }
         }
         return null;

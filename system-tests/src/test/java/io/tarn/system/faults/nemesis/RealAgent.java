@@ -23,7 +23,11 @@ public final class RealAgent implements Victim, AutoCloseable {
         this.name = flavor + "-" + number;
         Files.writeString(
                 tarn.folder.resolve(name + ".token"),
-                tarn.admin().post("/v1/joinTokens", Map.of("approve", true)).ok().path("token").asText());
+                tarn.admin()
+                        .post("/v1/joinTokens", Map.of("approve", true))
+                        .ok()
+                        .path("token")
+                        .asText());
         this.link = new Link(tarn.port);
         restart();
     }

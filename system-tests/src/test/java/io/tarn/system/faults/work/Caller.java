@@ -87,14 +87,20 @@ final class Caller {
 
     void createPool(String pool, String flavor, int seats, Map<String, ?> billing) throws InterruptedException {
         Map<String, ?> body = Map.of("name", pool, "resources", resources(flavor, seats), "billing", billing);
-        askAt(Act.CREATE_POOL, pool, projectPath() + "/pools", body)
-                .orElseThrow(() -> new AssertionError("Pool " + pool + " was refused"));
+        if (askAt(Act.CREATE_POOL, pool, projectPath() + "/pools", body).isEmpty()) {
+            throw new AssertionError("Pool " + pool + " was refused");
+        }
     }
 
     /** Returns their names, once pool-service and node-service both know them. */
     List<String> awaitNodes(String pool, int count) throws InterruptedException {
-        readUntil(Act.READ_NEW_POOL, pool, "", seen -> seen.at("/nodeCounts/available").asInt() == count);
-        JsonNode reply = readUntil(Act.READ_NEW_POOL, pool, "/nodes", seen -> seen.path("nodes").size() == count);
+        readUntil(
+                Act.READ_NEW_POOL,
+                pool,
+                "",
+                seen -> seen.at("/nodeCounts/available").asInt() == count);
+        JsonNode reply = readUntil(
+                Act.READ_NEW_POOL, pool, "/nodes", seen -> seen.path("nodes").size() == count);
         return Rest.texts(reply.path("nodes"), "name");
     }
 

@@ -22,7 +22,11 @@ record SeatClient(Caller caller, String pool, String flavor, List<Act> choices) 
                 .toList();
         if (act.removesSeat()) {
             String seat = open.get(number % open.size()).path("id").asText();
-            caller.ask(act, pool, "/nodes:" + act.name().toLowerCase(Locale.ROOT), Map.of("nodes", List.of(seat), "force", true));
+            caller.ask(
+                    act,
+                    pool,
+                    "/nodes:" + act.name().toLowerCase(Locale.ROOT),
+                    Map.of("nodes", List.of(seat), "force", true));
         } else if (act == Act.RENEW) {
             caller.ask(act, pool, ":renew", Map.of());
         } else if (act == Act.RESIZE) {

@@ -66,7 +66,8 @@ public final class Workload implements AutoCloseable {
         Realm realm = tarn.realm();
         Account administrator = new Account(realm.tokenEndpoint(), Realm.ADMIN_CLIENT, realm.adminSecret());
         flavor = fleet.flavor();
-        owner = new Caller(tarn.anonymous(), Account.in(fleet.admin(), fleet.project(), "owner"), fleet.project(), requests);
+        owner = new Caller(
+                tarn.anonymous(), Account.in(fleet.admin(), fleet.project(), "owner"), fleet.project(), requests);
         admin = new Caller(tarn.anonymous(), administrator, fleet.project(), requests);
         marks = Files.createFile(tarn.shared.resolve(fleet.project() + ".marks"));
         Files.setPosixFilePermissions(marks, PosixFilePermissions.fromString("rw-rw-rw-"));
@@ -77,13 +78,23 @@ public final class Workload implements AutoCloseable {
     }
 
     /** Returns once every seat is filled. */
-    public void createPools(String realFlavor, int realNodes) throws InterruptedException, ExecutionException, TimeoutException {
-        String longAgo = OffsetDateTime.now(ZoneOffset.UTC).minusDays(6).minusMonths(1).toInstant().toString();
+    public void createPools(String realFlavor, int realNodes)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        String longAgo = OffsetDateTime.now(ZoneOffset.UTC)
+                .minusDays(6)
+                .minusMonths(1)
+                .toInstant()
+                .toString();
         Callable<?> creation = () -> {
             owner.createPool(RENTED, flavor, 2, Map.of());
             owner.createPool(PREPAID, flavor, 2, Map.of("mode", "PREPAID", "months", 1));
-            admin.createPool(EXPIRED, flavor, SeatClient.MOST_SEATS, Map.of("mode", "PREPAID", "months", 1, "startTime", longAgo));
-            eventually(() -> assertThat(admin().get("/v1/flavors/" + realFlavor).status()).isEqualTo(200));
+            admin.createPool(
+                    EXPIRED,
+                    flavor,
+                    SeatClient.MOST_SEATS,
+                    Map.of("mode", "PREPAID", "months", 1, "startTime", longAgo));
+            eventually(() -> assertThat(admin().get("/v1/flavors/" + realFlavor).status())
+                    .isEqualTo(200));
             admin.createPool(REAL, realFlavor, realNodes, Map.of());
             owner.awaitNodes(RENTED, 2);
             owner.awaitNodes(PREPAID, 2);
@@ -123,16 +134,22 @@ public final class Workload implements AutoCloseable {
         Map<String, List<JsonNode>> watched = new TreeMap<>();
         watchers.forEach((pool, watcher) -> watched.put(pool, watcher.events()));
         return new History(
-                List.copyOf(requests), faults, Files.readAllLines(marks).stream().map(Mark::parse).toList(), watched);
+                List.copyOf(requests),
+                faults,
+                Files.readAllLines(marks).stream().map(Mark::parse).toList(),
+                watched);
     }
 
     /** So that nothing is left for later tests to pay for. */
     public void removePools() {
         Rest rest = admin();
-        List.of(REAL, RENTED).forEach(pool -> rest.send("DELETE", admin.path(pool) + "?force=true", null).ok());
+        List.of(REAL, RENTED)
+                .forEach(pool -> rest.send("DELETE", admin.path(pool) + "?force=true", null)
+                        .ok());
         rest.post(admin.path(PREPAID) + ":unsubscribe", Map.of()).ok();
         rest.post(admin.path(EXPIRED) + ":release", Map.of()).ok();
-        eventually(() -> assertThat(rest.all(admin.projectPath() + "/pools?", "pools")).isEmpty());
+        eventually(() ->
+                assertThat(rest.all(admin.projectPath() + "/pools?", "pools")).isEmpty());
     }
 
     private void begin(Random random, int longestRest, Client client) {
@@ -140,7 +157,8 @@ public final class Workload implements AutoCloseable {
         clients.add(threads.submit(() -> repeat(own, longestRest, client, () -> working)));
     }
 
-    private static Void repeat(Random random, int longestRest, Client client, Supplier<Boolean> goOn) throws InterruptedException {
+    private static Void repeat(Random random, int longestRest, Client client, Supplier<Boolean> goOn)
+            throws InterruptedException {
         while (goOn.get()) {
             client.act(random);
             for (long rest = random.nextInt(longestRest); rest > 0 && goOn.get(); rest -= 500) {
