@@ -25,6 +25,7 @@
     <module>console</module>
     <module>gateway</module>
     <module>examples</module>
+    <module>fuzz-tests</module>
     <module>system-tests</module>
   </modules>
 

@@ -43,7 +43,10 @@ final class NvidiaReport {
 
     private static Optional<Tag> root(String xml) {
         try {
-            DocumentBuilder parser = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder();
+            DocumentBuilderFactory parsers = DocumentBuilderFactory.newDefaultInstance();
+            // An element's text is gathered by recursion.
+            parsers.setAttribute("jdk.xml.maxElementDepth", "100");
+            DocumentBuilder parser = parsers.newDocumentBuilder();
             parser.setErrorHandler(new DefaultHandler());
             return Optional.of(
                     new Tag(parser.parse(new InputSource(new StringReader(xml))).getDocumentElement()));

@@ -17,20 +17,20 @@ final class Cursors {
         return prefix(poolId) + position;
     }
 
-    /** Where a watch starts, in a history that ends at {@code last}. */
-    static long start(String poolId, String cursor, long last) {
+    /** Where a watch starts, in a history that is kept from after {@code expired} to {@code last}. */
+    static long start(String poolId, String cursor, long expired, long last) {
         if (cursor.isEmpty()) {
             return last;
         }
         if (cursor.equals(BEGINNING)) {
-            return 0;
+            return expired;
         }
         Matcher own =
                 Pattern.compile(Pattern.quote(prefix(poolId)) + "(\\d{1,18})").matcher(cursor);
         if (!own.matches() || Long.parseLong(own.group(1)) > last) {
             throw Refusal.invalid(
                     "cursor",
-                    "is not one that this pool's events gave: " + Refusal.quote(cursor) + ". Use 0 for the beginning.");
+                    "is not one that this pool's events gave: " + Refusal.quote(cursor) + ". Use 0 for the oldest that is kept.");
         }
         return Long.parseLong(own.group(1));
     }

@@ -1,5 +1,6 @@
 package io.tarn.event.history;
 
+import java.util.List;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ListEventsRequest;
@@ -34,7 +35,10 @@ final class EventQueries {
                     Page page = Page.of(request.getPageSize(), request.getPageToken(), filter.listing(poolId));
                     long after = filter.newestFirst() ? 0 : page.afterNumber(0);
                     long last = filter.newestFirst() ? page.afterNumber(Long.MAX_VALUE) - 1 : Long.MAX_VALUE;
-                    return database.read(session -> filter.select(session, poolId, after, last, page.fetchSize()))
+                    return database.read(session -> filter.select(session, poolId, after, last, page.fetchSize())
+                                    .call(rows -> mayHaveExpired(request, rows)
+                                            ? HistoryRow.requireKeptAfter(session, poolId, after)
+                                            : Uni.createFrom().voidItem()))
                             .map(rows -> page.slice(rows, event -> event.cursor));
                 })
                 .map(slice -> ListEventsResponse.newBuilder()
@@ -43,13 +47,19 @@ final class EventQueries {
                         .build());
     }
 
+    /** A token promises another event. Newest first, a listing ends with the oldest that is kept, unless that breaks the promise. */
+    private static boolean mayHaveExpired(ListEventsRequest request, List<EventRow> rows) {
+        return !request.getPageToken().isEmpty() && (!request.getNewestFirst() || rows.isEmpty());
+    }
+
     Multi<WatchEventsResponse> watch(Call call, WatchEventsRequest request) {
         EventFilter filter = EventFilter.ofWatch(request.getType(), request.getCauseList());
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.read(session -> session.get(HistoryRow.class, poolId)))
                 .onItem()
                 .transformToMulti(history -> {
-                    long start = Cursors.start(history.poolId, request.getCursor(), history.lastCursor);
+                    long start = Cursors.start(history.poolId, request.getCursor(), history.expiredCursor, history.lastCursor);
+                    history.requireKeptAfter(start);
                     return Multi.createBy()
                             .concatenating()
                             .streams(

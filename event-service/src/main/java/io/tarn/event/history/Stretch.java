@@ -12,6 +12,7 @@ record Stretch(List<EventRow> events, long end) {
     static Uni<Stretch> read(
             Mutiny.StatelessSession session, String poolId, EventFilter filter, long after, long last) {
         return filter.select(session, poolId, after, last, MOST_EVENTS)
+                .call(() -> HistoryRow.requireKeptAfter(session, poolId, after))
                 .map(events ->
                         new Stretch(events, events.size() == MOST_EVENTS ? events.get(MOST_EVENTS - 1).cursor : last));
     }

@@ -73,7 +73,8 @@ public final class CallLog {
                             .orElse(Reason.INTERNAL)
                             .name();
             calls.withTags("method", method.name(), "outcome", outcome).increment();
-            if (failure != null || method.changesSomething()) {
+            // A line for each call of a flood would push every other out of the log.
+            if ((failure != null || method.changesSomething()) && !outcome.equals(Reason.RATE_LIMITED.name())) {
                 String where = project.isEmpty() ? "" : " in project " + Refusal.quote(project);
                 trace.log(() -> LOG.info(method.name() + " by " + caller.name() + where + ": " + outcome));
             }

@@ -35,6 +35,7 @@ public final class Pipeline {
     private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
 
     private final Tokens tokens;
+    private final RateLimit rateLimit;
     private final KnownProjects projects;
     private final OwnMethods ownMethods;
     private final PoolVersions pools;
@@ -47,6 +48,7 @@ public final class Pipeline {
 
     Pipeline(
             Tokens tokens,
+            RateLimit rateLimit,
             KnownProjects projects,
             OwnMethods ownMethods,
             PoolVersions pools,
@@ -57,6 +59,7 @@ public final class Pipeline {
             Vertx vertx,
             Clock clock) {
         this.tokens = tokens;
+        this.rateLimit = rateLimit;
         this.projects = projects;
         this.ownMethods = ownMethods;
         this.pools = pools;
@@ -75,6 +78,7 @@ public final class Pipeline {
                 .filter(token -> Access.needsToken(method.permission()));
         return identify(method, authorization)
                 .invoke(entry::by)
+                .invoke(rateLimit::count)
                 .chain(caller -> first(requests).invoke(entry::about).chain(request -> {
                     Call call = new Call(
                             method.name(), caller, exchange.trace(), idempotencyKey(exchange), Optional.empty());

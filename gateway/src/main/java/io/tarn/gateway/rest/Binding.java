@@ -1,5 +1,6 @@
 package io.tarn.gateway.rest;
 
+import com.google.protobuf.util.Timestamps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -144,8 +145,8 @@ final class Binding {
             throw new IllegalStateException(field.getFullName() + " cannot be a query parameter");
         }
         try {
-            return Times.toProto(OffsetDateTime.parse(text).toInstant());
-        } catch (DateTimeParseException e) {
+            return Timestamps.checkValid(Times.toProto(OffsetDateTime.parse(text).toInstant()));
+        } catch (DateTimeParseException | IllegalArgumentException e) {
             throw mustBe(field, "a time such as 2027-01-31T12:00:00Z", text);
         }
     }

@@ -11,13 +11,12 @@ import java.util.regex.Pattern;
 /** Reads an array's indexes: numbers and ranges with an optional step, such as "1,3,5-7" or "0-15:4". */
 @Rule
 final class ArrayIndexes {
-    static final int MOST_TASKS = 100_000;
     private static final Pattern RANGE = Pattern.compile("([0-9]{1,9})(?:-([0-9]{1,9})(?::([0-9]{1,9}))?)?");
 
     private ArrayIndexes() {}
 
     /** In rising order. */
-    static List<Integer> parse(String text) {
+    static List<Integer> parse(String text, int mostTasks) {
         Set<Integer> indexes = new TreeSet<>();
         for (String part : text.split(",", -1)) {
             Matcher range = RANGE.matcher(part.strip());
@@ -31,8 +30,8 @@ final class ArrayIndexes {
             if (last < first || step == 0) {
                 throw invalid("must have ranges that rise, in steps of 1 or more, unlike " + Refusal.quote(part) + ".");
             }
-            if (indexes.size() + (last - first) / step >= MOST_TASKS) {
-                throw Refusal.overLimit("tasks an array", MOST_TASKS);
+            if (indexes.size() + (last - first) / step >= mostTasks) {
+                throw Refusal.overLimit("tasks an array", mostTasks);
             }
             for (int index = first; index <= last; index += step) {
                 if (!indexes.add(index)) {

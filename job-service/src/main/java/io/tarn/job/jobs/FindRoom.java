@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.FindRoomRequest;
 import io.tarn.api.v1.Job;
@@ -26,16 +27,18 @@ final class FindRoom {
     private final Database database;
     private final KnownPools pools;
     private final PoolWriters writers;
+    private final Limits limits;
 
-    FindRoom(Database database, KnownPools pools, PoolWriters writers) {
+    FindRoom(Database database, KnownPools pools, PoolWriters writers, Limits limits) {
         this.database = database;
         this.pools = pools;
         this.writers = writers;
+        this.limits = limits;
     }
 
     Uni<Room> find(Call call, FindRoomRequest request) {
         SubmitJobRequest job = asSubmitted(request);
-        Demand demand = JobRequests.demand(job, call.caller().isPlatformAdmin());
+        Demand demand = JobRequests.demand(job, call.caller().isPlatformAdmin(), limits);
         return pools.idOf(call, request.getProject(), request.getPool())
                 .chain(poolId -> database.transact(transaction -> writers.readState(
                         transaction,

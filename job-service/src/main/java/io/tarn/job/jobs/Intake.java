@@ -19,25 +19,25 @@ import java.util.Set;
 
 /** Accepts jobs and arrays into a locked pool. */
 final class Intake {
-    private static final int MOST_QUEUED = 1_000_000;
-
     private final LockedPool pool;
     private final PoolState state;
     private final Map<String, Progress> targets;
+    private final int mostQueued;
 
-    private Intake(LockedPool pool, Map<String, Progress> targets) {
+    private Intake(LockedPool pool, Map<String, Progress> targets, int mostQueued) {
         this.pool = pool;
         this.state = pool.state;
         this.targets = targets;
+        this.mostQueued = mostQueued;
     }
 
     /** It serves these submissions until the pool is next served, as no job ends before that. */
-    static Uni<Intake> open(LockedPool pool, List<Submission> batch) {
+    static Uni<Intake> open(LockedPool pool, List<Submission> batch, int mostQueued) {
         Set<String> named = batch.stream()
                 .flatMap(submission -> submission.request().getDependenciesList().stream())
                 .map(JobDependency::getJob)
                 .collect(toSet());
-        return new Targets(pool.transaction.session(), pool.id).read(named).map(found -> new Intake(pool, found));
+        return new Targets(pool.transaction.session(), pool.id).read(named).map(found -> new Intake(pool, found, mostQueued));
     }
 
     /** Of an array, gives the first task. */
@@ -67,9 +67,9 @@ final class Intake {
             return Optional.of(new Refusal(
                     Reason.POOL_DELETING, "Pool " + Refusal.quote(state.pool().getName()) + " is being deleted."));
         }
-        if (state.scheduler.queued() + submission.jobs() > MOST_QUEUED) {
-            return Optional.of(new Refusal(Reason.QUEUE_FULL, "The limit is " + MOST_QUEUED + " queued jobs a pool.")
-                    .with("limit", MOST_QUEUED));
+        if (state.scheduler.queued() + submission.jobs() > mostQueued) {
+            return Optional.of(new Refusal(Reason.QUEUE_FULL, "The limit is " + mostQueued + " queued jobs a pool.")
+                    .with("limit", mostQueued));
         }
         return Optional.empty();
     }

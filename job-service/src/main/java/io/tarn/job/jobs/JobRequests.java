@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.Limits;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Quantities;
@@ -20,7 +21,6 @@ final class JobRequests {
     private static final int USUAL_CPU_MILLIS = 1000;
     private static final long USUAL_MEMORY_BYTES = 256L << 20;
     private static final int LARGEST_REQUEST = 1 << 20;
-    private static final int LARGEST_SCRIPT = 1 << 20;
     /** Linux starts no program with a longer argument or variable. */
     private static final int LONGEST_WORD = (128 << 10) - 1;
 
@@ -43,8 +43,8 @@ final class JobRequests {
 
     private JobRequests() {}
 
-    static Demand demand(SubmitJobRequest request, boolean trusted) {
-        checkProcess(request);
+    static Demand demand(SubmitJobRequest request, boolean trusted, Limits limits) {
+        checkProcess(request, limits);
         checkNodes(request);
         checkRest(request);
         JobResources resources = request.getResources();
@@ -77,14 +77,14 @@ final class JobRequests {
     }
 
     /** Of its array's tasks, rising; none for a single job. */
-    static List<Integer> indexes(SubmitJobRequest request) {
+    static List<Integer> indexes(SubmitJobRequest request, Limits limits) {
         if (!request.hasArray()) {
             return List.of();
         }
         if (request.getArray().getMaxRunning() < 0) {
             throw Refusal.invalid("array.maxRunning", "must not be negative.");
         }
-        List<Integer> indexes = ArrayIndexes.parse(request.getArray().getIndexes());
+        List<Integer> indexes = ArrayIndexes.parse(request.getArray().getIndexes(), limits.arrayTasks());
         if (indexes.size() * request.getAskedNodesCount() > MOST_ASKED_NODES_AN_ARRAY) {
             throw Refusal.overLimit(
                     "for an array's tasks times its asked nodes; a queue can name the nodes instead",
@@ -112,10 +112,10 @@ final class JobRequests {
         return Set.copyOf(resources.getGpuModelsList());
     }
 
-    private static void checkProcess(SubmitJobRequest request) {
+    private static void checkProcess(SubmitJobRequest request, Limits limits) {
         int scriptBytes = request.getScriptBytes().size();
-        if (scriptBytes > LARGEST_SCRIPT) {
-            throw Refusal.overLimit("bytes in a script", LARGEST_SCRIPT);
+        if (scriptBytes > limits.scriptBytes()) {
+            throw Refusal.overLimit("bytes in a script", limits.scriptBytes());
         }
         if (request.getSerializedSize() - scriptBytes > LARGEST_REQUEST) {
             throw Refusal.overLimit("bytes in a job's command and environment", LARGEST_REQUEST);

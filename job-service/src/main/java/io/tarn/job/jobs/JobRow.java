@@ -112,6 +112,9 @@ public class JobRow {
     /** By rank. They outlast a requeue, since the job may be cancelled before it runs again. */
     Long[] logBytes = {};
 
+    @Column(insertable = false, updatable = false)
+    public boolean logExpired;
+
     @Nullable
     Instant startTime;
 

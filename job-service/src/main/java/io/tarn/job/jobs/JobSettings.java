@@ -13,4 +13,12 @@ public interface JobSettings {
     /** How often an interrupted job is requeued, unless it says otherwise. */
     @WithDefault("3")
     int maxRequeues();
+
+    /** How long a job is kept after its end, or "forever". */
+    @WithDefault("365d")
+    String retention();
+
+    /** The same for its log. */
+    @WithDefault("90d")
+    String logRetention();
 }

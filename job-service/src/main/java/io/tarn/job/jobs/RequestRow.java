@@ -1,5 +1,7 @@
 package io.tarn.job.jobs;
 
+import io.tarn.contracts.Refusal;
+import io.tarn.api.v1.Reason;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -44,6 +46,11 @@ class RequestRow {
                     SubmitJobRequest request = Blobs.read(SubmitJobRequest.parser(), row.request);
                     requireNonNull(lacking.get(row.jobId)).forEach(job -> job.request = request);
                 }))
+                .invoke(rows -> {
+                    if (rows.size() < lacking.size()) {
+                        throw new Refusal(Reason.UNAVAILABLE, "A job expired while it was being read. Try again.");
+                    }
+                })
                 .replaceWithVoid();
     }
 }

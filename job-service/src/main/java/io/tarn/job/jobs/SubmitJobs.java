@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -31,6 +32,7 @@ final class SubmitJobs {
     private final PoolWriters writers;
     private final Uploads uploads;
     private final JobSettings settings;
+    private final Limits limits;
     private final Batcher<Submission, Job> batcher = new Batcher<>(Submission::bytes, this::commit);
 
     SubmitJobs(
@@ -39,18 +41,20 @@ final class SubmitJobs {
             KnownPools pools,
             PoolWriters writers,
             Uploads uploads,
-            JobSettings settings) {
+            JobSettings settings,
+            Limits limits) {
         this.database = database;
         this.idempotency = idempotency;
         this.pools = pools;
         this.writers = writers;
         this.uploads = uploads;
         this.settings = settings;
+        this.limits = limits;
     }
 
     Uni<Job> submit(Call call, SubmitJobRequest request) {
-        Demand demand = JobRequests.demand(request, call.caller().isPlatformAdmin());
-        List<Integer> indexes = JobRequests.indexes(request);
+        Demand demand = JobRequests.demand(request, call.caller().isPlatformAdmin(), limits);
+        List<Integer> indexes = JobRequests.indexes(request, limits);
         int maxRequeues = request.hasMaxRequeues() ? request.getMaxRequeues() : settings.maxRequeues();
         return pools.idOf(call, request.getProject(), request.getPool())
                 .chain(poolId -> uploads.keyOf(call.caller(), request.getProject(), request.getUpload())
@@ -78,11 +82,11 @@ final class SubmitJobs {
     }
 
     /** Gives the new jobs' and arrays' ids, by place in the batch. A repeat has no entry, even of a call in this batch. */
-    private static Uni<Map<Integer, Decision<String>>> admitAll(
+    private Uni<Map<Integer, Decision<String>>> admitAll(
             LockedPool pool, Idempotency.Claims<Job> claims, List<Submission> batch) {
         Map<Integer, Decision<String>> admitted = new HashMap<>();
         Set<String> keysUsed = new HashSet<>();
-        return Intake.open(pool, batch)
+        return Intake.open(pool, batch, limits.queuedJobs())
                 .call(intake -> Transaction.each(places(batch), place -> {
                     Idempotency.Attempt attempt = batch.get(place).attempt();
                     if (claims.earlier(attempt).isPresent()

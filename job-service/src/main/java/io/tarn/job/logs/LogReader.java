@@ -1,5 +1,6 @@
 package io.tarn.job.logs;
 
+import io.tarn.job.retention.Expiry;
 import static java.util.Objects.requireNonNull;
 
 import io.smallrye.mutiny.Multi;
@@ -34,12 +35,14 @@ public final class LogReader {
     private final Database database;
     private final KnownPools pools;
     private final Signals signals;
+    private final Expiry expiry;
     private final Clock clock;
 
-    LogReader(Database database, KnownPools pools, Signals signals, Clock clock) {
+    LogReader(Database database, KnownPools pools, Signals signals, Expiry expiry, Clock clock) {
         this.database = database;
         this.pools = pools;
         this.signals = signals;
+        this.expiry = expiry;
         this.clock = clock;
     }
 
@@ -76,6 +79,7 @@ public final class LogReader {
         // The job is read first: whatever it then says is finished cannot have been stored after the chunks were read.
         Supplier<Uni<Look>> look = () -> database.read(session -> JobRow.find(session, poolId, request.getJob())
                 .chain(job -> LogStore.readAfter(session, job.id, request.getRank(), position)
+                        .invoke(() -> expiry.requireLog(job))
                         .map(pieces -> new Look(job, request.getRank(), pieces))));
         return signals.until(
                         subject,

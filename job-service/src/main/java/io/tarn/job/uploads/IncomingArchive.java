@@ -1,5 +1,6 @@
 package io.tarn.job.uploads;
 
+import io.tarn.contracts.Quantities;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
@@ -11,21 +12,25 @@ import java.util.List;
 /** Gathers an upload's messages, whatever their sizes, into pieces that are each worth a commit. */
 @Rule
 final class IncomingArchive {
-    static final long LARGEST = 256L << 20;
     private static final int PIECE = 1 << 20;
     private static final ByteString GZIP_MAGIC = ByteString.fromHex("1f8b");
 
     private final Hasher hash = Hashing.sha256().newHasher();
+    private final long largest;
     private ByteString gathered = ByteString.EMPTY;
     private long size;
     private int pieces;
+
+    IncomingArchive(long largest) {
+        this.largest = largest;
+    }
 
     record Piece(int number, ByteString data) {}
 
     List<Piece> add(ByteString data) {
         size += data.size();
-        if (size > LARGEST) {
-            throw Refusal.overLimit("bytes (256 MiB) in an uploaded folder", LARGEST);
+        if (size > largest) {
+            throw Refusal.overLimit("bytes (" + Quantities.describeBytes(largest).replaceFirst("[\\d.]+", "$0 ") + "B) in an uploaded folder", largest);
         }
         hash.putBytes(data.asReadOnlyByteBuffer());
         gathered = gathered.concat(data);

@@ -1,5 +1,6 @@
 package io.tarn.job.uploads;
 
+import io.tarn.kit.rules.Limits;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Multi;
@@ -36,11 +37,13 @@ public final class Uploads {
     private final Database database;
     private final Idempotency idempotency;
     private final Clock clock;
+    private final Limits limits;
 
-    Uploads(Database database, Idempotency idempotency, Clock clock, Chores chores) {
+    Uploads(Database database, Idempotency idempotency, Clock clock, Chores chores, Limits limits) {
         this.database = database;
         this.idempotency = idempotency;
         this.clock = clock;
+        this.limits = limits;
         // The extra hour is for a job that named an upload just before it expired and is still being stored.
         chores.regularly(
                 "prune uploads",
@@ -52,7 +55,7 @@ public final class Uploads {
     public Multi<Upload> receive(Call call, UploadFolderRequest first, Multi<UploadFolderRequest> rest) {
         UploadRow upload = new UploadRow(
                 first.getProject(), call.caller().id(), clock.instant().plus(KEPT));
-        IncomingArchive archive = new IncomingArchive();
+        IncomingArchive archive = new IncomingArchive(limits.uploadBytes());
         Function<UploadFolderRequest, Uni<?>> take = message -> Transaction.each(
                 archive.add(message.getData()),
                 piece -> database.transact(transaction -> store(transaction, upload, piece)));

@@ -1,5 +1,6 @@
 package io.tarn.job.jobs;
 
+import io.tarn.kit.rules.Limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,13 +23,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class JobRequestsTest {
     @Test
     void aBareCommandGetsOneCpuAnd256Mebibytes() {
-        assertThat(JobRequests.demand(job().build(), false))
+        assertThat(JobRequests.demand(job().build(), false, Limits.DEFAULT))
                 .isEqualTo(new Demand(1000, 256L << 20, 0, Set.of(), 1, false, Set.of(), false, ""));
     }
 
     @Test
     void aWorkdirIsNormalised() {
-        assertThat(JobRequests.demand(job().setWorkdir("//data/./run/").build(), false)
+        assertThat(JobRequests.demand(job().setWorkdir("//data/./run/").build(), false, Limits.DEFAULT)
                         .workdir())
                 .isEqualTo("/data/run");
     }
@@ -40,7 +41,7 @@ class JobRequestsTest {
                                         .setScript("x".repeat(1 << 20))
                                         .setNodeCount(2)
                                         .build(),
-                                false)
+                                false, Limits.DEFAULT)
                         .nodeCount())
                 .isEqualTo(2);
     }
@@ -55,7 +56,7 @@ class JobRequestsTest {
                 "999999998-999999999:999999999|[999999998]"
             })
     void anArraysIndexesRise(String indexes, String read) {
-        assertThat(JobRequests.indexes(array(indexes))).hasToString(read);
+        assertThat(JobRequests.indexes(array(indexes), Limits.DEFAULT)).hasToString(read);
     }
 
     @ParameterizedTest
@@ -74,7 +75,7 @@ class JobRequestsTest {
                 "0-999999999|100000 tasks"
             })
     void badIndexesAreRefused(String indexes, String cause) {
-        assertThatThrownBy(() -> JobRequests.indexes(array(indexes)))
+        assertThatThrownBy(() -> JobRequests.indexes(array(indexes), Limits.DEFAULT))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(cause);
     }
@@ -130,7 +131,7 @@ class JobRequestsTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("refused")
     void aRefusalNamesItsCause(String cause, SubmitJobRequest request) {
-        assertThatThrownBy(() -> JobRequests.demand(request, false))
+        assertThatThrownBy(() -> JobRequests.demand(request, false, Limits.DEFAULT))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(cause);
     }

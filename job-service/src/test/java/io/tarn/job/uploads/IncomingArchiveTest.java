@@ -1,5 +1,6 @@
 package io.tarn.job.uploads;
 
+import io.tarn.kit.rules.Limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +13,7 @@ class IncomingArchiveTest {
         byte[] mebibyte = new byte[1 << 20];
         mebibyte[0] = 0x1f;
         mebibyte[1] = (byte) 0x8b;
-        IncomingArchive archive = new IncomingArchive();
+        IncomingArchive archive = new IncomingArchive(Limits.DEFAULT.uploadBytes());
         for (int i = 0; i < 256; i++) {
             assertThat(archive.add(ByteString.copyFrom(mebibyte)))
                     .map(IncomingArchive.Piece::number)

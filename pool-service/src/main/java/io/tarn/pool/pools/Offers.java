@@ -1,5 +1,6 @@
 package io.tarn.pool.pools;
 
+import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
@@ -44,10 +45,12 @@ import java.util.function.Supplier;
 final class Offers {
     private final PoolLocks locks;
     private final Tariff tariff;
+    private final Limits limits;
 
-    Offers(PoolLocks locks, Tariff tariff) {
+    Offers(PoolLocks locks, Tariff tariff, Limits limits) {
         this.locks = locks;
         this.tariff = tariff;
+        this.limits = limits;
     }
 
     Function<Transaction, Uni<Offer>> create(Call call, String project, CreatePoolRequest request) {
@@ -179,7 +182,7 @@ final class Offers {
             Billing.Mode mode,
             Supplier<Purchase> purchase) {
         return pool.loadFlavors(resources.stream().map(PoolResource::getFlavor).toList())
-                .map(loaded -> Resize.plan(pool.facts(), resources, pool.flavors, running)
+                .map(loaded -> Resize.plan(pool.facts(), resources, pool.flavors, running, limits.poolNodes())
                         .orThrow())
                 .call(plan -> Quotas.admit(pool.transaction, pool.account, plan.opening()))
                 .map(plan -> {

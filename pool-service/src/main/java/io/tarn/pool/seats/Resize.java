@@ -34,7 +34,6 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
     public static final int SMALLEST_ENGINE_GIB = 50;
     static final int LARGEST_ENGINE_GIB = 500;
     static final int MOST_FLAVORS = 10;
-    static final int MOST_SEATS = 5_000;
 
     /** Checks what can be checked without looking anything up. */
     public static List<PoolResource> checked(List<PoolResource> asked) {
@@ -87,7 +86,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
      *
      */
     public static Decision<Resize> plan(
-            List<SeatFacts> seats, List<PoolResource> asked, Map<String, Flavor> flavors, RunningJobs running) {
+            List<SeatFacts> seats, List<PoolResource> asked, Map<String, Flavor> flavors, RunningJobs running, int mostSeats) {
 
         Map<String, List<SeatFacts>> open =
                 seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor));
@@ -114,7 +113,8 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
             counts.put(flavor.getName(), resource.getCount());
         }
         counts.values().removeIf(count -> count == 0);
-        Optional<Refusal> misshapen = checkShape(counts, flavors);
+        // A pool that is past a lowered limit may still shrink.
+        Optional<Refusal> misshapen = checkShape(counts, flavors, opening.isEmpty() ? Integer.MAX_VALUE : mostSeats);
         if (misshapen.isPresent()) {
             return Decision.refuse(misshapen.get());
         }
@@ -141,7 +141,7 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
                 .thenComparing(seat -> running.on(seat).size());
     }
 
-    private static Optional<Refusal> checkShape(Map<String, Integer> counts, Map<String, Flavor> flavors) {
+    private static Optional<Refusal> checkShape(Map<String, Integer> counts, Map<String, Flavor> flavors, int mostSeats) {
         if (counts.isEmpty()) {
             return Optional.of(Refusal.invalid(
                     "resources", "must leave the pool at least one node. To give up every node, remove the pool."));
@@ -149,8 +149,8 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
         if (counts.size() > MOST_FLAVORS) {
             return Optional.of(Refusal.overLimit("flavors a pool", MOST_FLAVORS));
         }
-        if (counts.values().stream().mapToLong(Integer::longValue).sum() > MOST_SEATS) {
-            return Optional.of(Refusal.overLimit("nodes a pool", MOST_SEATS));
+        if (counts.values().stream().mapToLong(Integer::longValue).sum() > mostSeats) {
+            return Optional.of(Refusal.overLimit("nodes a pool", mostSeats));
         }
         List<String> architectures = counts.keySet().stream()
                 .map(name -> requireNonNull(flavors.get(name)).getSize().getArchitecture())

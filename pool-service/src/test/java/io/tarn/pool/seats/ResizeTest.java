@@ -1,5 +1,6 @@
 package io.tarn.pool.seats;
 
+import io.tarn.kit.rules.Limits;
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
 import static io.tarn.pool.seats.Seats.filled;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ResizeTest {
+    private static final int MOST_SEATS = Limits.DEFAULT.poolNodes();
     private static final Map<String, Flavor> FLAVORS = Map.of(
             "small", flavor("small", "x86_64").setHourlyPrice("1.00").build(),
             "arm", flavor("arm", "aarch64").setHourlyPrice("1.00").build(),
@@ -59,7 +61,7 @@ class ResizeTest {
                         List.of(filled("busy"), filled("idle"), paused, broken, waiting("w")),
                         List.of(resource("small", 1)),
                         FLAVORS,
-                        running)
+                        running, MOST_SEATS)
                 .orThrow();
 
         assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "p", "idle");
@@ -83,9 +85,17 @@ class ResizeTest {
     }
 
     @Test
+    void aPoolThatIsPastALoweredLimitCanShrinkButNotGrow() {
+        List<SeatFacts> seats = List.of(filled("a"), filled("b"), filled("c"));
+
+        assertThat(Resize.plan(seats, List.of(resource("small", 2)), FLAVORS, IDLE, 1).orThrow().removal().seats()).hasSize(1);
+        assertThat(refusal(Resize.plan(seats, List.of(resource("small", 4)), FLAVORS, IDLE, 1))).hasMessage("The limit is 1 nodes a pool.");
+    }
+
+    @Test
     void changingFlavorCannotGiveUpTheLastNodeForAnUnfilledSeat() {
         Decision<Resize> swap = Resize.plan(
-                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, IDLE);
+                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, IDLE, MOST_SEATS);
         assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
@@ -129,10 +139,10 @@ class ResizeTest {
         List<PoolResource> swap = new ArrayList<>(ten);
         swap.add(resource("small", 0));
 
-        assertThat(Resize.plan(List.of(), ten, flavors, IDLE).orThrow().opening())
+        assertThat(Resize.plan(List.of(), ten, flavors, IDLE, MOST_SEATS).orThrow().opening())
                 .hasSize(10);
-        assertThat(refusal(Resize.plan(two, ten, flavors, IDLE)).reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
-        assertThat(Resize.plan(two, swap, flavors, IDLE).orThrow().removal().seats())
+        assertThat(refusal(Resize.plan(two, ten, flavors, IDLE, MOST_SEATS)).reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
+        assertThat(Resize.plan(two, swap, flavors, IDLE, MOST_SEATS).orThrow().removal().seats())
                 .isEqualTo(two);
     }
 
@@ -146,7 +156,7 @@ class ResizeTest {
     }
 
     private static Decision<Resize> plan(List<SeatFacts> seats, String flavor, int count) {
-        return Resize.plan(seats, List.of(resource(flavor, count)), FLAVORS, IDLE);
+        return Resize.plan(seats, List.of(resource(flavor, count)), FLAVORS, IDLE, MOST_SEATS);
     }
 
     private static PoolResource resource(String flavor, int count) {

@@ -41,6 +41,9 @@ public record Settings(Map<String, String> values) {
                 throw new LocalFailure(
                         place + " has a no-break space, as text from a web page may: retype its spaces.");
             }
+            if (line.contains("\0")) {
+                throw new LocalFailure(place + " has a NUL character: save the file as UTF-8 text.");
+            }
             Matcher setting = LINE.matcher(line);
             if (!setting.matches()) {
                 throw new LocalFailure(place + " is not of the form TARN_NAME=value.");
