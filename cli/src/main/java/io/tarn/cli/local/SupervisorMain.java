@@ -3,6 +3,7 @@ package io.tarn.cli.local;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.Stage;
+import io.tarn.local.processes.ClassArchives;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.Program;
@@ -19,12 +20,14 @@ public final class SupervisorMain {
     public static void main(String[] arguments) throws InterruptedException {
         Layout home = new Layout(Path.of(arguments[0]));
         Installation installation = Installation.read(home, System.getenv());
-        new Supervisor(home, programs(home, installation, Path.of(arguments[1]))).startForLife();
+        ClassArchives archives = ClassArchives.of(home, installation.settings());
+        new Supervisor(home, programs(home, installation, Path.of(arguments[1])), archives).startForLife();
     }
 
     static Launch launch(Layout home, Installation installation, Path checkout) {
         // Staging and bad settings fail here, where the operator is looking, rather than in the supervisor's log.
         LocalAgent.options(home, installation.address(), installation.settings());
+        ClassArchives.of(home, installation.settings());
         programs(home, installation, checkout).forEach(Program::launch);
         return Jvm.withHeap(32)
                 .quickToStart()

@@ -67,6 +67,8 @@ public final class Installation implements AutoCloseable {
             folder = open(Files.createTempDirectory("tarn system test ").toRealPath(), "rwxr-xr-x");
             shared = open(Files.createDirectory(folder.resolve("shared")), "rwxrwxrwx");
             home = running.orElse(folder.resolve("my home"));
+            // Most homes here are stopped once, and would never use the archives that make that stop slow.
+            environment.put("TARN_LOCAL_CLASS_SHARING", "off");
             environment.putAll(settings);
             environment.put("TARN_HOME", home.toString());
             environment.put("TARN_NO_BUILD", "1");

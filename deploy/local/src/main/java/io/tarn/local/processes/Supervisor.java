@@ -28,13 +28,19 @@ public final class Supervisor {
     private final Layout home;
     private final ProcessTable table;
     private final List<Program> programs;
+    private final ClassArchives archives;
     private final Set<String> serving = ConcurrentHashMap.newKeySet();
     private final List<Thread> threads = new ArrayList<>();
 
     public Supervisor(Layout home, List<Program> programs) {
+        this(home, programs, ClassArchives.none(home));
+    }
+
+    public Supervisor(Layout home, List<Program> programs, ClassArchives archives) {
         this.home = home;
         this.table = new ProcessTable(home);
         this.programs = List.copyOf(programs);
+        this.archives = archives;
     }
 
     /** Returns once every wanted program is in the process table, though not yet serving. */
@@ -133,6 +139,7 @@ public final class Supervisor {
         long since = System.nanoTime();
         table.put(entry.with(process, true));
         serving.add(program.name());
+        archives.noteServing(program.name());
         log(program.name() + " is up, with pid " + process.pid() + ".");
         Waiting.until(Waiting.FOR_EVER, () -> !process.isAlive());
         serving.remove(program.name());
@@ -147,8 +154,9 @@ public final class Supervisor {
                     "Port %d, which %s needs, is taken by another program.".formatted(port, program.name()));
         }
         program.prepare();
+        Launch launch = archives.applyTo(program.name(), program.launch());
         Optional<ProcessId> process =
-                ProcessId.of(program.launch().detach(home.log(program.name())).pid());
+                ProcessId.of(launch.detach(home.log(program.name())).pid());
         process.ifPresent(id -> table.put(entry.with(id, false)));
         log("Started " + program.name() + ".");
         return process;
