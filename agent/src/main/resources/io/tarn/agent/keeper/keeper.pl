@@ -177,7 +177,8 @@ sub report_end {
 sub keep {
     my ($request, $entry) = @_;
     my $run = { id => $request->{run}[0], hole => 0 };
-    POSIX::setsid();
+    # Not a session of its own: Linux shares the CPUs between sessions, and a burst of keepers would crowd out the host's others.
+    POSIX::setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
     fcntl $run->{output}, F_SETOWN, 0 + $$;
