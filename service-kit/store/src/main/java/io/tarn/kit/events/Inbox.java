@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Uni;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Transaction;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -104,16 +106,20 @@ class Inbox {
                     transaction.afterCommit(() -> {
                         applied.increment(fresh.size());
                         repeats.increment(events.size() - fresh.size());
-                        fresh.forEach(Inbox::log);
+                        log(fresh);
                     });
                     return reader.apply(transaction, fresh);
                 });
     }
 
-    private static void log(Event<?> event) {
-        event.trace()
-                .log(() -> LOG.info(
-                        "Applied " + event.payload().getDescriptorForType().getName() + " " + event.id()));
+    /** A line for each trace: a job's events mostly come together, and a line costs as much as reading one. */
+    private static void log(List<Event<?>> events) {
+        Map<Trace, StringJoiner> lines = new LinkedHashMap<>();
+        for (Event<?> event : events) {
+            lines.computeIfAbsent(event.trace(), trace -> new StringJoiner(", ", "Applied ", ""))
+                    .add(event.payload().getDescriptorForType().getName() + " " + event.id());
+        }
+        lines.forEach((trace, line) -> trace.log(() -> LOG.info(line.toString())));
     }
 
     private Uni<Void> persistently(Uni<Void> step) {
