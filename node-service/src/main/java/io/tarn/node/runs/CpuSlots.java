@@ -2,11 +2,10 @@ package io.tarn.node.runs;
 
 import io.tarn.kit.rules.Rule;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * A node's CPU slots, one for each CPU, numbered from 0. A run keeps its slots to its end. They are accounts, and no
@@ -16,29 +15,45 @@ import java.util.stream.IntStream;
 public final class CpuSlots {
     private static final int SLOT = 1000;
 
-    private CpuSlots() {}
+    private final int nodesSlots;
+
+    /** A run may have asked for more than the node has now. */
+    private int[] used;
+
+    CpuSlots(int nodesCpuMillis) {
+        nodesSlots = slotsFor(nodesCpuMillis);
+        used = new int[nodesSlots];
+    }
+
+    /** Counts a run that has its slots already. */
+    void add(int cpuMillis, List<Integer> slots) {
+        for (int i = 0; i < slots.size(); i++) {
+            makeRoom(slots.get(i) + 1);
+            used[slots.get(i)] += Math.min(SLOT, cpuMillis - i * SLOT);
+        }
+    }
 
     /** The lowest slots that have room, or failing that the emptiest. A part of a CPU is in the last one named. */
-    static List<Integer> take(int cpuMillis, int nodesCpuMillis, List<Holding> others) {
-        int[] used = new int[Math.max(slotsFor(nodesCpuMillis), slotsFor(cpuMillis))];
-        for (Holding other : others) {
-            for (int i = 0; i < other.cpuSlots().size(); i++) {
-                int slot = other.cpuSlots().get(i);
-                if (slot < used.length) {
-                    used[slot] += Math.min(SLOT, other.cpuMillis() - i * SLOT);
-                }
-            }
-        }
-        List<Integer> free =
-                new ArrayList<>(IntStream.range(0, used.length).boxed().toList());
+    List<Integer> take(int cpuMillis) {
+        int slots = Math.max(nodesSlots, slotsFor(cpuMillis));
+        makeRoom(slots);
+        BitSet mine = new BitSet();
         List<Integer> taken = new ArrayList<>();
         for (int left = cpuMillis; left > 0; left -= SLOT) {
             int wanted = Math.min(SLOT, left);
-            Integer slot = Collections.min(free, Comparator.comparingInt(each -> Math.max(SLOT, used[each] + wanted)));
-            free.remove(slot);
-            taken.add(slot);
+            int best = mine.nextClearBit(0);
+            for (int slot = best; slot < slots && used[best] + wanted > SLOT; slot = mine.nextClearBit(slot + 1)) {
+                best = used[slot] < used[best] ? slot : best;
+            }
+            mine.set(best);
+            taken.add(best);
         }
+        add(cpuMillis, taken);
         return taken;
+    }
+
+    private void makeRoom(int slots) {
+        used = slots <= used.length ? used : Arrays.copyOf(used, slots);
     }
 
     /** As {@code jobid/cpu_no}, in the order of the slots. */

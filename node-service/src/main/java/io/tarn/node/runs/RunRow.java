@@ -12,6 +12,7 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
 import io.tarn.kit.store.Blobs;
 import io.tarn.kit.store.Transaction;
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -33,27 +34,59 @@ public class RunRow {
     @Id
     public String id;
 
+    @Column(updatable = false)
     public String jobId;
+
+    @Column(updatable = false)
     int number;
+
+    @Column(updatable = false)
     int rank;
+
+    @Column(updatable = false)
     String poolId;
+
+    @Column(updatable = false)
     String nodeId;
+
+    @Column(updatable = false)
     public String machineId;
+
+    @Column(updatable = false)
     public String userId;
+
+    @Column(updatable = false)
     String userName;
+
     byte @Nullable [] spec;
+
+    @Column(updatable = false)
     int cpuMillis;
+
+    @Column(updatable = false)
     long memoryBytes;
+
+    @Column(updatable = false)
     int acceleratorMillis;
+
+    @Column(updatable = false)
     boolean exclusive;
+
+    @Column(updatable = false)
     Integer[] cpuSlots = {};
+
+    @Column(updatable = false)
     Integer[] acceleratorIndexes;
+
+    @Column(updatable = false)
     String trace;
+
     public boolean started;
 
     @Enumerated(EnumType.STRING)
     public RunEnded.@Nullable Cause stopCause;
 
+    @Column(updatable = false)
     Instant assignTime;
 
     @Nullable

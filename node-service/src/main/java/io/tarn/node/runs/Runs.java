@@ -1,5 +1,6 @@
 package io.tarn.node.runs;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +23,6 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,30 +52,39 @@ public final class Runs {
         Set<String> nodeIds =
                 events.stream().map(event -> event.payload().getNodeId()).collect(toSet());
         return SeatedMachine.ofNodes(transaction.session(), nodeIds)
-                .chain(found -> RunRow.holdingsOn(
-                                transaction.session(),
-                                found.stream()
-                                        .map(seated -> seated.machine().id)
-                                        .toList())
-                        .chain(held -> accept(transaction, events, found, new HashMap<>(held))));
+                .chain(found -> slotsOf(transaction, found).chain(slots -> accept(transaction, events, found, slots)));
+    }
+
+    /** By machine id. Every batch reads this of all of a node's runs, so it reads no more of them. */
+    private static Uni<Map<String, CpuSlots>> slotsOf(Transaction transaction, List<SeatedMachine> nodes) {
+        Map<String, CpuSlots> slots = nodes.stream()
+                .map(SeatedMachine::machine)
+                .collect(toMap(
+                        machine -> machine.id,
+                        machine -> new CpuSlots(machine.host().getSize().getCpuMillis())));
+        return transaction
+                .select(
+                        "select machine_id, cpu_millis, cpu_slots from run where machine_id = any ($1) and end_time is null",
+                        (Object) slots.keySet().toArray(String[]::new))
+                .invoke(runs -> runs.forEach(run ->
+                        requireNonNull(slots.get((String) run[0])).add((Integer) run[1], List.of((Integer[]) run[2]))))
+                .replaceWith(slots);
     }
 
     private Uni<Void> accept(
             Transaction transaction,
             List<Event<RunAssigned>> events,
             List<SeatedMachine> found,
-            Map<String, List<Holding>> held) {
+            Map<String, CpuSlots> slots) {
         Map<String, SeatedMachine> byId = found.stream().collect(toMap(seated -> seated.node().id, seated -> seated));
         List<RunRow> accepted = new ArrayList<>();
         for (Event<RunAssigned> event : events) {
             SeatedMachine seated = byId.get(event.payload().getNodeId());
             if (seated != null && canTake(seated, event.payload())) {
                 RunRow run = new RunRow(event, seated.machine().id);
-                List<Holding> others = held.computeIfAbsent(run.machineId, id -> new ArrayList<>());
-                run.cpuSlots = CpuSlots.take(
-                                run.cpuMillis, seated.machine().host().getSize().getCpuMillis(), others)
+                run.cpuSlots = requireNonNull(slots.get(run.machineId))
+                        .take(run.cpuMillis)
                         .toArray(Integer[]::new);
-                others.add(run.holding());
                 accepted.add(run);
             } else {
                 new RunRow(event, "")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,6 +19,7 @@ class CpuSlotsTest {
     })
     void jobsTakeTheLowestSlotsWithRoom(String cpuMillis, String listed) {
         List<Holding> held = new ArrayList<>();
+        CpuSlots slots = new CpuSlots(4000);
         for (int millis : Stream.of(cpuMillis.split(" ")).map(Integer::valueOf).toList()) {
             held.add(new Holding(
                     Character.toString('a' + held.size()),
@@ -25,9 +27,18 @@ class CpuSlotsTest {
                     1,
                     0,
                     false,
-                    CpuSlots.take(millis, 4000, held),
+                    slots.take(millis),
                     List.of()));
         }
         assertThat(String.join(" ", CpuSlots.list(held))).isEqualTo(listed);
+    }
+
+    @Test
+    void slotsThatANodeNoLongerHasAreCountedAndNotGiven() {
+        CpuSlots slots = new CpuSlots(2000);
+        slots.add(2500, List.of(0, 3, 1));
+
+        assertThat(slots.take(500)).containsExactly(1);
+        assertThat(slots.take(1000)).containsExactly(0);
     }
 }
