@@ -1,5 +1,6 @@
 package io.tarn.node;
 
+import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,6 +67,23 @@ class NodeListsTest extends PoolFixture {
         assertThat(pages(request -> request.setName("%"))).isEmpty();
         assertThat(reasonOf(() -> pages(request -> request.setOrderBy("price"))))
                 .isEqualTo(Reason.INVALID_ARGUMENT);
+    }
+
+    @Test
+    void aListFollowsEachChangeToNodesThatItHasListedBefore() {
+        List<String> nodes = pool.grow(2);
+        UnaryOperator<ListNodesRequest.Builder> idle = request -> request.addCondition(Node.Condition.IDLE);
+        assertThat(pages(idle)).isEqualTo(nodes);
+
+        String run = pool.run(nodes.get(0), 1000);
+        assertThat(pages(idle)).containsExactly(nodes.get(1));
+
+        pool.machines.get(nodes.get(0)).end(run, RunEnd.Cause.EXITED);
+        pool.awaitEnd(run);
+        assertThat(pages(idle)).isEqualTo(nodes);
+
+        pool.remove(pool.node(nodes.get(1)));
+        eventually(() -> assertThat(pages(request -> request)).containsExactly(nodes.get(0)));
     }
 
     @Test

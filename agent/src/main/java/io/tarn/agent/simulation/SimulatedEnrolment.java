@@ -31,7 +31,7 @@ final class SimulatedEnrolment {
     static final String MACHINES = "machines";
 
     private static final String HOST = "host";
-    private static final int AT_ONCE = 16;
+    private static final int AT_ONCE = 64;
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int LONGEST_NAME_PREFIX = 40;

@@ -1,5 +1,6 @@
 package io.tarn.gateway.forwarding;
 
+import org.jboss.logging.Logger;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
@@ -39,6 +40,7 @@ import org.eclipse.microprofile.config.Config;
 public final class Services {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
 
+    private static final Logger LOG = Logger.getLogger(Services.class);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
@@ -149,12 +151,21 @@ public final class Services {
         // A service that lives answers pings, so silence means that it hangs or is cut off.
         long timer = line.service().areSeveral()
                 ? vertx.setPeriodic(REPLICA_PING_INTERVAL.toMillis(), fired -> leaveIfSilent(connection, line))
-                : vertx.setPeriodic(PING_INTERVAL.toMillis(), fired -> ping(connection));
-        connection.closeHandler(closed -> vertx.cancelTimer(timer));
-        // A service that is stopping waits for its streams, which would never end by themselves.
-        connection.goAwayHandler(leaving -> vertx.setTimer(PARTING.toMillis(), fired -> connection.close()));
-        // Each call on the connection hears of the failure, and reports it.
-        connection.exceptionHandler(broken -> {});
+                : vertx.setPeriodic(PING_INTERVAL.toMillis(), fired -> warnIfSilent(connection, line));
+        connection.closeHandler(closed -> {
+            vertx.cancelTimer(timer);
+            LOG.infof("The connection to %s has closed", line.address());
+        });
+        connection.goAwayHandler(leaving -> {
+            if (leaving.getErrorCode() != 0) {
+                LOG.warnf(
+                        "%s ends its connection with HTTP/2 error %d: %s",
+                        line.address(), leaving.getErrorCode(), leaving.getDebugData());
+            }
+            // A service that is stopping waits for its streams, which would never end by themselves.
+            vertx.setTimer(PARTING.toMillis(), fired -> connection.close());
+        });
+        connection.exceptionHandler(broken -> LOG.warnf("The connection to %s has failed: %s", line.address(), broken));
     }
 
     /** Closing it fails its calls and ends its streams, whose callers then come to the next replica. */
@@ -165,6 +176,12 @@ public final class Services {
                     line.service().leave(line.address());
                     connection.close();
                 });
+    }
+
+    private static void warnIfSilent(HttpConnection connection, Line line) {
+        ping(connection)
+                .timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
+                .onFailure(silence -> LOG.warnf("%s has not answered a ping: %s", line.address(), silence.getMessage()));
     }
 
     private static Future<Buffer> ping(HttpConnection connection) {

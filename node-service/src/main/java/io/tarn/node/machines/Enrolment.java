@@ -1,5 +1,7 @@
 package io.tarn.node.machines;
 
+import io.tarn.kit.store.Batcher;
+import io.tarn.kit.rules.Decision;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
@@ -33,6 +35,8 @@ public final class Enrolment {
 
     private final Database database;
     private final Idempotency idempotency;
+    private final Batcher<Newcomers.Applicant, EnrolResponse> batcher =
+            new Batcher<>(applicant -> applicant.request().getSerializedSize(), (all, batch) -> commit(batch));
 
     Enrolment(Database database, Idempotency idempotency, Chores chores) {
         this.database = database;
@@ -57,80 +61,17 @@ public final class Enrolment {
     }
 
     public Uni<EnrolResponse> enrol(Call call, EnrolRequest request) {
-        Host host = Identity.checked(request.getHost());
+        Identity.checked(request.getHost());
         optionalFlavor(request.getFlavor());
         if (request.getCredential().length() < SHORTEST_CREDENTIAL) {
             throw Refusal.invalid("credential", "must have at least " + SHORTEST_CREDENTIAL + " characters.");
         }
-        return database.transact(transaction -> Inventory.lock(transaction)
-                        .chain(() -> MachineRow.withCredential(transaction.session(), request.getCredential()))
-                        .onItem()
-                        .ifNotNull()
-                        .invoke(repeat -> Identity.recognise(repeat.name, repeat.host(), host)
-                                .orThrow())
-                        .onItem()
-                        .ifNull()
-                        .switchTo(() -> redeem(transaction, request.getJoinToken())
-                                .chain(token -> token.machineId == null
-                                        ? add(transaction, call.trace(), token, request)
-                                        : takeOver(transaction, token.machineId, request))))
-                .map(machine -> EnrolResponse.newBuilder()
-                        .setMachineId(machine.id)
-                        .setMachineName(machine.name)
-                        .setFlavor(machine.flavor)
-                        .setApproved(machine.state != Machine.State.PENDING)
-                        .build());
+        return batcher.submit("all", new Newcomers.Applicant(request, call.trace()));
     }
 
-    private static Uni<JoinTokenRow> redeem(Transaction transaction, String token) {
-        return transaction
-                .session()
-                .get(JoinTokenRow.class, Secrets.digest(token))
-                .invoke(row -> {
-                    if (row == null || !transaction.now().isBefore(row.expireTime)) {
-                        throw new Refusal(
-                                Reason.INVALID_JOIN_TOKEN,
-                                "The join token is wrong or has expired. A platform-admin gets a new one with 'tarn machine join-token'.");
-                    }
-                });
-    }
-
-    private static Uni<MachineRow> add(Transaction transaction, Trace trace, JoinTokenRow token, EnrolRequest request) {
-        Host host = request.getHost();
-        Machine.State state = token.approves ? Machine.State.SPARE : Machine.State.PENDING;
-        return KnownFlavors.assign(transaction, host, token.flavor.isEmpty() ? request.getFlavor() : token.flavor)
-                .chain(flavor -> unusedName(transaction, MachineNames.from(host.getName()))
-                        .map(name ->
-                                new MachineRow(name, request.getCredential(), state, flavor, host, transaction.now())))
-                .invoke(machine -> machine.announce(transaction, trace))
-                .call(machine -> transaction.session().insert(machine));
-    }
-
-    /** A new system has neither the old one's credential nor its fingerprint. */
-    private static Uni<MachineRow> takeOver(Transaction transaction, String machineId, EnrolRequest request) {
-        return transaction
-                .session()
-                .get(MachineRow.class, machineId)
-                .invoke(machine -> {
-                    machine.credentialDigest = Secrets.digest(request.getCredential());
-                    machine.setHost(request.getHost().toBuilder()
-                            .setSimulated(machine.host().getSimulated())
-                            .build());
-                    machine.session = null;
-                })
-                .call(machine -> transaction.session().update(machine))
-                .call(() -> JoinTokenRow.revokeFor(transaction, List.of(machineId)));
-    }
-
-    private static Uni<String> unusedName(Transaction transaction, String wanted) {
-        return transaction
-                .session()
-                .createSelectionQuery(
-                        "select name from MachineRow where name between :wanted and :numbered", String.class)
-                .setParameter("wanted", wanted)
-                .setParameter("numbered", wanted + "-a")
-                .getResultList()
-                .map(taken -> MachineNames.unused(wanted, Set.copyOf(taken)));
+    private Uni<List<Decision<EnrolResponse>>> commit(List<Newcomers.Applicant> batch) {
+        return database.transact(
+                transaction -> Inventory.lock(transaction).chain(() -> new Newcomers(transaction).enrol(batch)));
     }
 
     static String optionalFlavor(String name) {

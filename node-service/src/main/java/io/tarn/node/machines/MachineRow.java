@@ -1,5 +1,11 @@
 package io.tarn.node.machines;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import java.util.Set;
+import java.util.Collection;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
@@ -69,11 +75,20 @@ public class MachineRow {
         this.lastSeenTime = now;
     }
 
-    /** Gives null for a credential that is nobody's. */
-    public static Uni<MachineRow> withCredential(Mutiny.StatelessSession session, String credential) {
-        return session.createSelectionQuery("from MachineRow where credentialDigest = :digest", MachineRow.class)
-                .setParameter("digest", Secrets.digest(credential))
-                .getSingleResultOrNull();
+    /** By credential, leaving out those that are nobody's. */
+    public static Uni<Map<String, MachineRow>> withCredentials(Mutiny.StatelessSession session, List<String> credentials) {
+        Map<String, String> byDigest = credentials.stream().distinct().collect(toMap(Secrets::digest, each -> each));
+        return session.createSelectionQuery("from MachineRow where credentialDigest in :digests", MachineRow.class)
+                .setParameter("digests", byDigest.keySet())
+                .getResultList()
+                .map(rows -> rows.stream().collect(toMap(row -> requireNonNull(byDigest.get(row.credentialDigest)), row -> row)));
+    }
+
+    public static Set<String> flavorsOfSpares(Collection<MachineRow> machines) {
+        return machines.stream()
+                .filter(machine -> machine.state == Machine.State.SPARE)
+                .map(machine -> machine.flavor)
+                .collect(toSet());
     }
 
     public Host host() {

@@ -1,5 +1,6 @@
 package io.tarn.node.nodes;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.tarn.api.v1.ConditionCounts;
@@ -15,8 +16,8 @@ final class ConditionTally {
     private ConditionTally() {}
 
     /** In the order of {@link #placeOf}. */
-    static List<ConditionCounts> byPool(List<Node> nodes) {
-        return nodes.stream().collect(groupingBy(node -> List.of(node.getProject(), node.getPool()))).values().stream()
+    static List<ConditionCounts> byPool(Stream<Outline> nodes) {
+        return nodes.collect(groupingBy(node -> List.of(node.project(), node.pool()))).values().stream()
                 .map(ConditionTally::ofPool)
                 .sorted(Comparator.comparing(ConditionTally::placeOf))
                 .toList();
@@ -26,10 +27,7 @@ final class ConditionTally {
         return counts.getProject() + " " + counts.getPool();
     }
 
-    private static ConditionCounts ofPool(List<Node> nodes) {
-        return Conditions.count(
-                nodes.get(0).getProject(),
-                nodes.get(0).getPool(),
-                nodes.stream().map(Node::getCondition));
+    private static ConditionCounts ofPool(List<Outline> nodes) {
+        return Conditions.count(nodes.get(0).project(), nodes.get(0).pool(), nodes.stream().map(Outline::condition));
     }
 }

@@ -1,5 +1,8 @@
 package io.tarn.node.nodes;
 
+import java.util.function.Function;
+import java.util.function.Predicate;
+import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -33,12 +36,12 @@ import org.hibernate.reactive.mutiny.Mutiny;
 final class NodeLists {
     private static final int MOST_NAMES = 1_000;
 
-    private final Database database;
+    private final Outlines outlines;
     private final KnownPools pools;
     private final NodeViews views;
 
-    NodeLists(Database database, KnownPools pools, NodeViews views) {
-        this.database = database;
+    NodeLists(Outlines outlines, KnownPools pools, NodeViews views) {
+        this.outlines = outlines;
         this.pools = pools;
         this.views = views;
     }
@@ -59,7 +62,7 @@ final class NodeLists {
         }
         List<String> named = request.getNodeList().stream().distinct().sorted().toList();
         return pools.idOf(call, request.getProject(), request.getPool())
-                .chain(poolId -> page(search, Map.of("n.poolId", List.of(poolId)), named));
+                .chain(poolId -> page(search, node -> node.poolId().equals(poolId), named));
     }
 
     Uni<ListNodesResponse> search(Call call, SearchNodesRequest request) {
@@ -73,10 +76,9 @@ final class NodeLists {
                 "conditions",
                 request.getProjectsList(),
                 request.getPoolsList());
-        Map<String, List<?>> among = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
-        return database.snapshot(session ->
-                        select(session, among, "", "").getResultList().chain(all -> views.outline(session, all)))
-                .map(nodes -> ConditionTally.byPool(nodes).stream()
+        Predicate<Outline> visible = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
+        return outlines.read((session, all) -> Uni.createFrom().item(all))
+                .map(all -> ConditionTally.byPool(all.stream().filter(visible)).stream()
                         .filter(counts -> ConditionTally.placeOf(counts).compareTo(page.afterText()) > 0)
                         .toList())
                 .map(counts -> page.slice(counts, ConditionTally::placeOf))
@@ -86,49 +88,40 @@ final class NodeLists {
                         .build());
     }
 
-    /** The values that fields must be among. */
-    private static Map<String, List<?>> visible(Caller caller, List<String> projects, List<String> poolNames) {
+    private static Predicate<Outline> visible(Caller caller, List<String> projects, List<String> poolNames) {
         if (projects.size() + poolNames.size() > MOST_NAMES) {
             throw Refusal.overLimit("projects and pools in a filter", MOST_NAMES);
         }
-        Map<String, List<?>> among = new TreeMap<>();
-        if (!projects.isEmpty() || !caller.isPlatformAdmin()) {
-            among.put(
-                    "s.project",
-                    (projects.isEmpty() ? caller.projectRoles().keySet() : projects)
-                            .stream()
-                                    .filter(project -> Access.allows(caller, Permission.PROJECT_READ, project))
-                                    .toList());
+        Predicate<Outline> inPools = among(poolNames, Outline::pool);
+        if (projects.isEmpty() && caller.isPlatformAdmin()) {
+            return inPools;
         }
-        if (!poolNames.isEmpty()) {
-            among.put("s.pool", poolNames);
-        }
-        return among;
+        Set<String> allowed = (projects.isEmpty() ? caller.projectRoles().keySet() : projects)
+                .stream()
+                        .filter(project -> Access.allows(caller, Permission.PROJECT_READ, project))
+                        .collect(toSet());
+        return inPools.and(node -> allowed.contains(node.project()));
     }
 
-    /** Conditions and amounts follow from runs, so a list that goes by them looks at every node. One by name does not. */
-    private Uni<ListNodesResponse> page(SearchNodesRequest request, Map<String, List<?>> scope, List<String> named) {
+    /** With no values, any will do. */
+    private static <T> Predicate<Outline> among(List<T> values, Function<Outline, T> field) {
+        Set<T> wanted = Set.copyOf(values);
+        return wanted.isEmpty() ? node -> true : node -> wanted.contains(field.apply(node));
+    }
+
+    private Uni<ListNodesResponse> page(SearchNodesRequest request, Predicate<Outline> scope, List<String> named) {
         NodeOrder order = NodeOrder.parse(request.getOrderBy());
         Page page = Page.of(request.getPageSize(), request.getPageToken(), listing(request, named));
-        Map<String, List<?>> among = new TreeMap<>(scope);
-        if (!named.isEmpty()) {
-            among.put("n.name", named);
-        }
-        if (request.getStateCount() > 0) {
-            among.put("n.state", List.copyOf(EnumSet.copyOf(request.getStateList())));
-        }
-        boolean byName = request.getConditionCount() == 0 && order.equals(new NodeOrder(NodeOrder.Key.NAME, false));
-        return database.snapshot(session -> (byName
-                                ? select(session, among, request.getName(), page.afterText())
-                                        .setMaxResults(page.fetchSize())
-                                        .getResultList()
-                                : select(session, among, request.getName(), "")
-                                        .getResultList()
-                                        .chain(all -> firstOf(session, all, request, order, page)))
-                        .chain(chosen -> views.describe(session, chosen)))
-                .map(nodes -> page.slice(nodes, order::placeOf, Node::getSerializedSize))
+        String partOfName = request.getName().toLowerCase(Locale.ROOT);
+        Predicate<Outline> wanted = scope.and(among(named, Outline::name))
+                .and(among(request.getStateList(), Outline::state))
+                .and(among(request.getConditionList(), Outline::condition))
+                .and(node -> node.name().contains(partOfName));
+        return outlines.read((session, all) ->
+                        describe(session, order.firstAfter(page.afterText(), all.stream().filter(wanted), page.fetchSize())))
+                .map(nodes -> page.slice(nodes, each -> order.placeOf(each.outline()), each -> each.node().getSerializedSize()))
                 .map(slice -> ListNodesResponse.newBuilder()
-                        .addAllNodes(slice.items())
+                        .addAllNodes(slice.map(Listed::node))
                         .setNextPageToken(slice.nextPageToken())
                         .build());
     }
@@ -140,36 +133,14 @@ final class NodeLists {
         return named.isEmpty() ? new Object[] {"nodes", filters} : new Object[] {"nodes", filters, named};
     }
 
-    private Uni<List<SeatedMachine>> firstOf(
-            Mutiny.StatelessSession session,
-            List<SeatedMachine> all,
-            SearchNodesRequest request,
-            NodeOrder order,
-            Page page) {
-        Map<String, SeatedMachine> byName = all.stream().collect(toMap(each -> each.node().name, each -> each));
-        Set<Node.Condition> wanted = Set.copyOf(request.getConditionList());
-        return views.outline(session, all)
-                .map(nodes -> order.sortAfter(page.afterText(), nodes).stream()
-                        .filter(node -> wanted.isEmpty() || wanted.contains(node.getCondition()))
-                        .limit(page.fetchSize())
-                        .map(node -> requireNonNull(byName.get(node.getName())))
+    private Uni<List<Listed>> describe(Mutiny.StatelessSession session, List<Outline> chosen) {
+        return SeatedMachine.ofMachines(session, chosen.stream().map(Outline::machineId).toList())
+                .chain(seated -> views.describe(session, seated))
+                .map(nodes -> nodes.stream().collect(toMap(Node::getName, node -> node)))
+                .map(byName -> chosen.stream()
+                        .map(outline -> new Listed(outline, requireNonNull(byName.get(outline.name()))))
                         .toList());
     }
 
-    private static Mutiny.SelectionQuery<SeatedMachine> select(
-            Mutiny.StatelessSession session, Map<String, List<?>> among, String partOfName, String afterName) {
-        String clauses = among.keySet().stream()
-                .map(field -> field + " in :" + parameter(field) + " and ")
-                .collect(joining());
-        Mutiny.SelectionQuery<SeatedMachine> query = SeatedMachine.where(
-                        session, clauses + "locate(:part, n.name) > 0 and n.name > :after order by n.name")
-                .setParameter("part", partOfName.toLowerCase(Locale.ROOT))
-                .setParameter("after", afterName);
-        among.forEach((field, values) -> query.setParameter(parameter(field), values));
-        return query;
-    }
-
-    private static String parameter(String field) {
-        return field.replace(".", "");
-    }
+    private record Listed(Outline outline, Node node) {}
 }

@@ -1,5 +1,11 @@
 package io.tarn.node.nodes;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
+import java.util.stream.Stream;
+import io.tarn.kit.api.Page;
+import java.util.function.Predicate;
+import com.google.common.primitives.Longs;
 import io.tarn.api.v1.Node;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Rule;
@@ -14,6 +20,7 @@ import java.util.regex.Pattern;
 @Rule
 record NodeOrder(Key key, boolean descending) {
     private static final Pattern FORM = Pattern.compile("(name|cpu|memory|accelerators)(?:\\s+(asc|desc))?");
+    private static final int RANK_DIGITS = 19;
 
     enum Key {
         NAME,
@@ -35,24 +42,43 @@ record NodeOrder(Key key, boolean descending) {
     }
 
     /** A node's place, as a page token holds it. */
-    String placeOf(Node node) {
-        return switch (key) {
-            case NAME -> node.getName();
-            case CPU -> place(node.getCpuMillis().getAvailable(), node);
-            case MEMORY -> place(node.getMemoryBytes().getAvailable(), node);
-            case ACCELERATORS -> place(node.getAcceleratorMillis().getAvailable(), node);
+    String placeOf(Outline node) {
+        return key == Key.NAME ? node.name() : Strings.padStart(Long.toString(rank(node)), RANK_DIGITS, '0') + node.name();
+    }
+
+    /** The first so many in order, from after a place; from the start if that is empty. */
+    List<Outline> firstAfter(String place, Stream<Outline> nodes, int most) {
+        return nodes.filter(place.isEmpty() ? node -> true : isAfter(place))
+                .collect(Comparators.least(most, (one, other) -> compare(one, rank(other), other.name())));
+    }
+
+    private Predicate<Outline> isAfter(String place) {
+        if (key == Key.NAME) {
+            return node -> compare(node, 0, place) > 0;
+        }
+        Long rank = place.length() < RANK_DIGITS ? null : Longs.tryParse(place.substring(0, RANK_DIGITS));
+        if (rank == null) {
+            throw Page.badToken();
+        }
+        String name = place.substring(RANK_DIGITS);
+        return node -> compare(node, rank, name) > 0;
+    }
+
+    private int compare(Outline node, long otherRank, String otherName) {
+        if (key == Key.NAME && descending) {
+            return otherName.compareTo(node.name());
+        }
+        int byRank = Long.compare(rank(node), otherRank);
+        return byRank == 0 ? node.name().compareTo(otherName) : byRank;
+    }
+
+    private long rank(Outline node) {
+        long amount = switch (key) {
+            case NAME -> 0;
+            case CPU -> node.cpuMillis();
+            case MEMORY -> node.memoryBytes();
+            case ACCELERATORS -> node.acceleratorMillis();
         };
-    }
-
-    /** In order, from after a place; from the start if that is empty. */
-    List<Node> sortAfter(String place, List<Node> nodes) {
-        TreeMap<String, Node> sorted = new TreeMap<>(
-                key == Key.NAME && descending ? Comparator.<String>reverseOrder() : Comparator.<String>naturalOrder());
-        nodes.forEach(node -> sorted.put(placeOf(node), node));
-        return List.copyOf((place.isEmpty() ? sorted : sorted.tailMap(place, false)).values());
-    }
-
-    private String place(long amount, Node node) {
-        return String.format(Locale.ROOT, "%019d%s", descending ? Long.MAX_VALUE - amount : amount, node.getName());
+        return descending ? Long.MAX_VALUE - amount : amount;
     }
 }

@@ -1,5 +1,7 @@
 package io.tarn.node.nodes;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Node;
@@ -19,6 +21,8 @@ import org.hibernate.reactive.mutiny.Mutiny;
 /** Nodes as callers see them. */
 @Singleton
 final class NodeViews {
+    private static final Interner<String> POOL_NAMES = Interners.newWeakInterner();
+
     private final Nodes nodes;
     private final Provisioner provisioner;
 
@@ -38,12 +42,25 @@ final class NodeViews {
                                 .toList()));
     }
 
-    /** With only what lists are filtered, sorted and counted by. */
-    Uni<List<Node>> outline(Mutiny.StatelessSession session, List<SeatedMachine> all) {
+    Uni<List<Outline>> outline(Mutiny.StatelessSession session, List<SeatedMachine> all) {
         return holdings(session, all)
                 .map(holdings -> all.stream()
-                        .map(seated -> load(seated, holdings).build())
+                        .map(seated -> outline(seated, load(seated, holdings)))
                         .toList());
+    }
+
+    private static Outline outline(SeatedMachine seated, Node.Builder node) {
+        return new Outline(
+                seated.machine().id,
+                node.getName(),
+                POOL_NAMES.intern(seated.node().poolId),
+                POOL_NAMES.intern(node.getProject()),
+                POOL_NAMES.intern(node.getPool()),
+                node.getState(),
+                node.getCondition(),
+                node.getCpuMillis().getAvailable(),
+                node.getMemoryBytes().getAvailable(),
+                node.getAcceleratorMillis().getAvailable());
     }
 
     private static Uni<Map<String, List<Holding>>> holdings(

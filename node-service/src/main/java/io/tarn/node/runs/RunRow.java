@@ -146,15 +146,6 @@ public class RunRow {
                 .getResultList();
     }
 
-    /** The runs that the machine's agent has yet to start or to stop. */
-    public static Uni<List<RunRow>> pendingOn(Mutiny.StatelessSession session, String machineId) {
-        return session.createSelectionQuery(
-                        "from RunRow where machineId = :machine and endTime is null and (not started or stopCause is not null) order by assignTime",
-                        RunRow.class)
-                .setParameter("machine", machineId)
-                .getResultList();
-    }
-
     public static Uni<Optional<RunRow>> latestOfJob(
             Mutiny.StatelessSession session, String poolId, String jobId, int rank) {
         return session.createSelectionQuery(

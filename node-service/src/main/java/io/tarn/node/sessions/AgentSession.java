@@ -44,7 +44,7 @@ final class AgentSession {
     AgentSession(
             Presence.Arrival arrival,
             MultiEmitter<? super ServerMessage> out,
-            Database database,
+            PendingWork pending,
             MachineReports machine,
             RunReports reports,
             Readings readings,
@@ -56,7 +56,7 @@ final class AgentSession {
         this.reports = reports;
         this.readings = readings;
         this.trace = trace;
-        this.dispatch = new Dispatch(database, machineId, out::emit, out::fail);
+        this.dispatch = new Dispatch(pending, machineId, out::emit, out::fail);
     }
 
     void receive(AgentMessage message) {
@@ -66,10 +66,7 @@ final class AgentSession {
                 out.emit(ServerMessage.newBuilder()
                         .setHeartbeat(Heartbeat.getDefaultInstance())
                         .build());
-            case PREPARED ->
-                inTurn(machine.prepared(machineId, message.getPrepared().getNodeId(), trace));
-            case HEALTH -> inTurn(machine.health(machineId, message.getHealth(), trace));
-            case PROVISIONED -> inTurn(machine.provisioned(machineId, message.getProvisioned(), trace));
+            case PREPARED, HEALTH, PROVISIONED -> inTurn(machine.store(machineId, message, trace));
             case REPORT -> store(message.getReport());
             case READING -> readings.offer(machineId, message.getReading());
             case FILE_PIECE ->
@@ -131,7 +128,11 @@ final class AgentSession {
     }
 
     void supersede() {
-        out.fail(new Refusal(Reason.UNAVAILABLE, "This session is no longer the machine's. Connect again."));
+        out.fail(superseded());
+    }
+
+    static Refusal superseded() {
+        return new Refusal(Reason.UNAVAILABLE, "This session is no longer the machine's. Connect again.");
     }
 
     void ended() {

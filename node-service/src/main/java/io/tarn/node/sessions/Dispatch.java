@@ -1,5 +1,6 @@
 package io.tarn.node.sessions;
 
+import io.smallrye.mutiny.Uni;
 import static java.util.stream.Collectors.toSet;
 
 import io.tarn.agent.v1.Prepare;
@@ -20,66 +21,27 @@ import java.util.function.Consumer;
  */
 final class Dispatch {
     private static final int MESSAGE_BYTES = 1 << 20;
-    private static final String PREPARATIONS = """
-            select n.id, s.project from NodeRow n join SeatRow s on s.id = n.seatId where n.machineId = :machine and not n.prepared
-            union select heldFor, heldProject from MachineRow where id = :machine and heldFor is not null and not heldReady""";
 
-    private final Database database;
-    private final String machineId;
     private final Consumer<ServerMessage> send;
     private final Consumer<Throwable> fail;
-    private final AtomicInteger requests = new AtomicInteger();
+    private final Look preparation;
+    private final Look runs;
     private volatile Set<String> startsSent = Set.of();
     private volatile Set<String> stopsSent = Set.of();
 
-    Dispatch(Database database, String machineId, Consumer<ServerMessage> send, Consumer<Throwable> fail) {
-        this.database = database;
-        this.machineId = machineId;
+    Dispatch(PendingWork pending, String machineId, Consumer<ServerMessage> send, Consumer<Throwable> fail) {
         this.send = send;
         this.fail = fail;
+        this.preparation = new Look(pending.preparationOf(machineId).invoke(messages -> messages.forEach(send)));
+        this.runs = new Look(pending.runsOn(machineId).invoke(this::sendNew));
     }
 
-    /** What the agent has to do to the machine itself. */
     void sendPreparation() {
-        database.read(session -> session.createSelectionQuery(PREPARATIONS, Object[].class)
-                        .setParameter("machine", machineId)
-                        .getResultList()
-                        .invoke(rows -> rows.forEach(row -> send.accept(ServerMessage.newBuilder()
-                                .setPrepare(Prepare.newBuilder()
-                                        .setNodeId((String) row[0])
-                                        .setProject((String) row[1]))
-                                .build())))
-                        .chain(() -> session.get(ProvisioningRow.class, machineId)))
-                .subscribe()
-                .with(
-                        asked -> {
-                            if (asked != null && asked.awaitsAgent()) {
-                                send.accept(ServerMessage.newBuilder()
-                                        .setProvision(asked.order())
-                                        .build());
-                            }
-                        },
-                        fail);
+        preparation.request();
     }
 
     void sendRuns() {
-        if (requests.getAndIncrement() == 0) {
-            look();
-        }
-    }
-
-    private void look() {
-        int served = requests.get();
-        database.read(session -> RunRow.pendingOn(session, machineId))
-                .invoke(this::sendNew)
-                .subscribe()
-                .with(
-                        sent -> {
-                            if (requests.addAndGet(-served) > 0) {
-                                look();
-                            }
-                        },
-                        fail);
+        runs.request();
     }
 
     private void sendNew(List<RunRow> pending) {
@@ -110,6 +72,32 @@ final class Dispatch {
     void sendWork(Work work) {
         if (work.getStartCount() + work.getStopCount() > 0) {
             send.accept(ServerMessage.newBuilder().setWork(work).build());
+        }
+    }
+
+    private final class Look {
+        private final Uni<?> findAndSend;
+        private final AtomicInteger requests = new AtomicInteger();
+
+        Look(Uni<?> findAndSend) {
+            this.findAndSend = findAndSend;
+        }
+
+        void request() {
+            if (requests.getAndIncrement() == 0) {
+                run();
+            }
+        }
+
+        private void run() {
+            int served = requests.get();
+            findAndSend.subscribe().with(
+                    sent -> {
+                        if (requests.addAndGet(-served) > 0) {
+                            run();
+                        }
+                    },
+                    fail);
         }
     }
 }

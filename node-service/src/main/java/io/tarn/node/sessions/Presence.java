@@ -1,5 +1,15 @@
 package io.tarn.node.sessions;
 
+import io.tarn.kit.Secrets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Collection;
+import static java.util.stream.Collectors.groupingBy;
+import io.tarn.kit.store.Batcher;
+import io.tarn.kit.rules.Decision;
+import java.util.Collections;
+import io.tarn.node.AgentText;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -27,13 +37,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** What an agent's coming and going changes in the inventory. */
+/** What an agent's coming and going changes in the inventory. Agents come and go in crowds, so they share commits. */
 @Singleton
 final class Presence {
     private final Database database;
     private final Nodes nodes;
     private final Runs runs;
     private final Signals signals;
+    private final Batcher<Greeting, Arrival> arrivals =
+            new Batcher<>(greeting -> greeting.hello().getSerializedSize(), (all, batch) -> admit(batch));
+    private final Batcher<String, Boolean> departures = new Batcher<>(String::length, (all, batch) -> release(batch));
 
     Presence(Database database, Nodes nodes, Runs runs, Signals signals) {
         this.signals = signals;
@@ -45,68 +58,127 @@ final class Presence {
     /** An agent that has been let in. Its unwanted runs are those that were given away while it was gone. */
     record Arrival(String sessionId, String machineId, String machineName, List<String> unwantedRuns) {}
 
+    private record Greeting(Hello hello, Trace trace) {}
+
+    private record Admitted(MachineRow machine, String sessionId, boolean wasStale, Set<String> journalled) {
+        /** The runs that only the agent knows. */
+        List<String> unwanted(List<RunRow> unfinished) {
+            Set<String> wanted = unfinished.stream().map(run -> run.id).collect(toSet());
+            return journalled.stream().filter(id -> !wanted.contains(id)).toList();
+        }
+    }
+
     Uni<Arrival> arrive(Hello hello, Trace trace) {
-        Host host = Identity.checked(hello.getHost());
-        String sessionId = UUID.randomUUID().toString();
+        Identity.checked(hello.getHost());
+        return arrivals.submit("all", new Greeting(hello, trace));
+    }
+
+    private Uni<List<Decision<Arrival>>> admit(List<Greeting> batch) {
+        List<String> credentials =
+                batch.stream().map(greeting -> greeting.hello().getCredential()).toList();
         return database.transact(transaction -> Inventory.lock(transaction)
-                .chain(() -> MachineRow.withCredential(transaction.session(), hello.getCredential()))
-                .onItem()
-                .ifNull()
-                .failWith(() -> new Refusal(
-                        Reason.UNAUTHENTICATED, "No machine has this agent's credential. Enrol it with a join token."))
-                .chain(machine -> {
-                    boolean wasStale = machine.stale;
-                    Optional<Identity.OpenSession> open = Optional.ofNullable(machine.session)
-                            .map(session ->
-                                    new Identity.OpenSession(requireNonNull(machine.instance), machine.lastSeenTime));
-                    machine.setHost(Identity.recognise(machine.name, machine.host(), host)
-                            .orThrow());
-                    machine.instance = Identity.admit(machine.name, open, hello.getInstance(), transaction.now())
-                            .orThrow();
-                    machine.session = sessionId;
-                    machine.stale = false;
-                    machine.lost = false;
-                    machine.setHealth(hello.getHealth());
-                    signals.sendAfterCommit(transaction, Inventory.CHANGED);
-                    machine.lastSeenTime = transaction.now();
-                    machine.announce(transaction, trace);
-                    return transaction
-                            .session()
-                            .update(machine)
-                            .chain(() -> compareRuns(transaction, machine.id, Set.copyOf(hello.getRunIdsList()), trace))
-                            .call(unwanted -> machine.state == Machine.State.SPARE
-                                    ? nodes.fillSeats(transaction, Set.of(machine.flavor), trace)
-                                    : resumeNode(transaction, machine.id, wasStale && !unwanted.isEmpty(), trace))
-                            .map(unwanted -> new Arrival(sessionId, machine.id, machine.name, unwanted));
+                .chain(() -> MachineRow.withCredentials(transaction.session(), credentials))
+                .map(machines -> batch.stream()
+                        .map(greeting -> admit(transaction, machines, greeting))
+                        .toList())
+                .chain(decisions -> {
+                    List<Admitted> admitted = decisions.stream()
+                            .filter(decision -> decision instanceof Decision.Accepted)
+                            .map(Decision::orThrow)
+                            // Of two sessions that one agent opens at once, the later counts.
+                            .filter(each -> each.sessionId().equals(each.machine().session))
+                            .toList();
+                    return resume(transaction, admitted, batch.get(0).trace())
+                            .map(unfinished -> decisions.stream()
+                                    .map(decision -> decision.then(each -> arrival(each, unfinished)))
+                                    .toList());
                 }));
     }
 
-    /** Runs that were given away still hold the node's resources, so it takes no job until its agent has stopped them. */
-    private Uni<?> resumeNode(Transaction transaction, String machineId, boolean runsGivenAway, Trace trace) {
-        return SeatedMachine.ofMachines(transaction.session(), List.of(machineId))
-                .invoke(seated -> seated.forEach(each -> each.node().prepared &= !runsGivenAway))
+    private Decision<Admitted> admit(Transaction transaction, Map<String, MachineRow> machines, Greeting greeting) {
+        Hello hello = greeting.hello();
+        MachineRow machine = machines.get(hello.getCredential());
+        if (machine == null) {
+            return Decision.refuse(new Refusal(
+                    Reason.UNAUTHENTICATED, "No machine has this agent's credential. Enrol it with a join token."));
+        }
+        Optional<Identity.OpenSession> open = Optional.ofNullable(machine.session)
+                .map(session -> new Identity.OpenSession(requireNonNull(machine.instance), machine.lastSeenTime));
+        return Identity.recognise(machine.name, machine.host(), hello.getHost())
+                .then(host -> Identity.admit(machine.name, open, hello.getInstance(), transaction.now()))
+                .map(instance -> {
+                    Admitted admitted = new Admitted(
+                            machine, UUID.randomUUID().toString(), machine.stale, Set.copyOf(hello.getRunIdsList()));
+                    machine.setHost(hello.getHost());
+                    machine.setHealth(hello.getHealth());
+                    machine.instance = instance;
+                    machine.session = admitted.sessionId();
+                    machine.stale = false;
+                    machine.lost = false;
+                    machine.lastSeenTime = transaction.now();
+                    machine.announce(transaction, greeting.trace());
+                    return admitted;
+                });
+    }
+
+    private static Decision<Arrival> arrival(Admitted admitted, Map<String, List<RunRow>> unfinished) {
+        MachineRow machine = admitted.machine();
+        return admitted.sessionId().equals(machine.session)
+                ? Decision.accept(new Arrival(
+                        admitted.sessionId(),
+                        machine.id,
+                        machine.name,
+                        admitted.unwanted(unfinished.getOrDefault(machine.id, List.of()))))
+                : Decision.refuse(AgentSession.superseded());
+    }
+
+    /** Saves the machines, and ends the started runs that their agents have never heard of. Gives each one's runs. */
+    private Uni<Map<String, List<RunRow>>> resume(Transaction transaction, List<Admitted> admitted, Trace trace) {
+        List<MachineRow> machines = admitted.stream().map(Admitted::machine).toList();
+        List<String> ids = machines.stream().map(machine -> machine.id).toList();
+        signals.sendAfterCommit(transaction, Inventory.CHANGED);
+        return transaction
+                .update(machines)
+                .chain(() -> RunRow.unfinishedOn(transaction.session(), ids))
+                .map(all -> all.stream().collect(groupingBy(run -> run.machineId)))
+                .call(unfinished -> {
+                    List<RunRow> forgotten = new ArrayList<>();
+                    Set<String> withRunsGivenAway = new HashSet<>();
+                    for (Admitted each : admitted) {
+                        List<RunRow> own = unfinished.getOrDefault(each.machine().id, List.of());
+                        own.stream()
+                                .filter(run -> run.started && !each.journalled().contains(run.id))
+                                .forEach(forgotten::add);
+                        if (each.wasStale() && !each.unwanted(own).isEmpty()) {
+                            withRunsGivenAway.add(each.machine().id);
+                        }
+                    }
+                    return runs.lose(transaction, forgotten, "Its machine's agent has no record of it.", trace)
+                            .chain(() -> resumeNodes(transaction, ids, withRunsGivenAway, trace));
+                })
+                .call(() -> nodes.fillSeats(transaction, MachineRow.flavorsOfSpares(machines), trace));
+    }
+
+    /** Runs that were given away still hold a node's resources, so it takes no job until its agent has stopped them. */
+    private Uni<Void> resumeNodes(
+            Transaction transaction, List<String> machineIds, Set<String> withRunsGivenAway, Trace trace) {
+        return SeatedMachine.ofMachines(transaction.session(), machineIds)
+                .invoke(seated -> seated.forEach(
+                        each -> each.node().prepared &= !withRunsGivenAway.contains(each.machine().id)))
                 .chain(seated -> nodes.refresh(transaction, seated, trace));
     }
 
-    /** Ends the started runs that the agent has never heard of, and returns those that only the agent knows. */
-    private Uni<List<String>> compareRuns(
-            Transaction transaction, String machineId, Set<String> journalled, Trace trace) {
-        return RunRow.unfinishedOn(transaction.session(), List.of(machineId)).chain(unfinished -> {
-            Set<String> wanted = unfinished.stream().map(run -> run.id).collect(toSet());
-            List<RunRow> forgotten = unfinished.stream()
-                    .filter(run -> run.started && !journalled.contains(run.id))
-                    .toList();
-            return runs.lose(transaction, forgotten, "Its machine's agent has no record of it.", trace)
-                    .replaceWith(journalled.stream()
-                            .filter(id -> !wanted.contains(id))
-                            .toList());
-        });
+    /** A node keeps its state until its agent has been silent for a while, so a restart of the agent goes unnoticed. */
+    Uni<Boolean> leave(String sessionId) {
+        return departures.submit("all", sessionId);
     }
 
-    /** A node keeps its state until its agent has been silent for a while, so a restart of the agent goes unnoticed. */
-    Uni<Integer> leave(String sessionId) {
+    private Uni<List<Decision<Boolean>>> release(List<String> sessionIds) {
         return database.transact(transaction -> Inventory.lock(transaction)
-                .chain(() -> transaction.execute("update machine set session = null where session = $1", sessionId)));
+                        .chain(() -> transaction.execute(
+                                "update machine set session = null where session = any ($1)",
+                                (Object) sessionIds.toArray(String[]::new))))
+                .replaceWith(Collections.nCopies(sessionIds.size(), Decision.accept(true)));
     }
 
     /** Notes that the sessions' agents have been heard, and returns the sessions that are still their machines' own. */

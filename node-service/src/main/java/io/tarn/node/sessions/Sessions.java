@@ -1,5 +1,7 @@
 package io.tarn.node.sessions;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import com.google.protobuf.util.Durations;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Multi;
@@ -35,7 +37,8 @@ final class Sessions {
     private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(4);
 
     private final Map<String, AgentSession> byMachine = new ConcurrentHashMap<>();
-    private final Database database;
+    private final AtomicBoolean inRound = new AtomicBoolean();
+    private final PendingWork pending;
     private final Presence presence;
     private final RunReports reports;
     private final Readings readings;
@@ -43,7 +46,7 @@ final class Sessions {
     private final Signals signals;
 
     Sessions(
-            Database database,
+            PendingWork pending,
             Presence presence,
             RunReports reports,
             Readings readings,
@@ -51,21 +54,24 @@ final class Sessions {
             Signals signals,
             MeterRegistry metrics,
             Vertx vertx) {
-        this.database = database;
+        this.pending = pending;
         this.presence = presence;
         this.reports = reports;
         this.readings = readings;
         this.machineReports = machineReports;
         this.signals = signals;
         metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
-        vertx.setPeriodic(
-                HEARTBEAT_INTERVAL.toMillis(),
-                timer -> noteHeard()
-                        .chain(this::sendOverdueWork)
-                        .subscribe()
-                        .with(
-                                done -> {},
-                                failure -> LOG.warnf("Heartbeats could not be stored: %s", failure.getMessage())));
+        vertx.setPeriodic(HEARTBEAT_INTERVAL.toMillis(), timer -> makeRound());
+    }
+
+    private void makeRound() {
+        if (inRound.compareAndSet(false, true)) {
+            noteHeard()
+                    .chain(this::sendOverdueWork)
+                    .eventually(() -> inRound.set(false))
+                    .subscribe()
+                    .with(done -> {}, failure -> LOG.warnf("Heartbeats could not be stored: %s", failure.getMessage()));
+        }
     }
 
     Optional<AgentSession> of(String machineId) {
@@ -84,7 +90,7 @@ final class Sessions {
 
     private void serve(
             Presence.Arrival arrival, Multi<AgentMessage> in, MultiEmitter<? super ServerMessage> out, Trace trace) {
-        AgentSession session = new AgentSession(arrival, out, database, machineReports, reports, readings, trace);
+        AgentSession session = new AgentSession(arrival, out, pending, machineReports, reports, readings, trace);
         Optional.ofNullable(byMachine.put(session.machineId, session)).ifPresent(AgentSession::supersede);
         out.emit(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
@@ -128,18 +134,14 @@ final class Sessions {
 
     /** The safety net for work that another replica stored, whose signal does not reach this one. */
     private Uni<Void> sendOverdueWork() {
-        return database.read(session ->
-                        session.createSelectionQuery("""
-                                select machineId from RunRow where endTime is null and (not started or stopCause is not null)
-                                union select machineId from NodeRow where not prepared
-                                union select id from MachineRow where heldFor is not null and not heldReady
-                                union select machineId from ProvisioningRow where not byProgram and answerTime is null""", String.class).getResultList())
-                .invoke(machineIds -> machineIds.stream()
-                        .flatMap(id -> of(id).stream())
-                        .forEach(session -> {
-                            session.dispatch.sendPreparation();
-                            session.dispatch.sendRuns();
-                        }))
+        return pending.machinesToPrepare()
+                .invoke(machineIds -> dispatchesOf(machineIds).forEach(Dispatch::sendPreparation))
+                .chain(pending::machinesWithRuns)
+                .invoke(machineIds -> dispatchesOf(machineIds).forEach(Dispatch::sendRuns))
                 .replaceWithVoid();
+    }
+
+    private Stream<Dispatch> dispatchesOf(List<String> machineIds) {
+        return machineIds.stream().flatMap(id -> of(id).stream()).map(session -> session.dispatch);
     }
 }

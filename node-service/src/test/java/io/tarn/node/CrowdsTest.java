@@ -1,0 +1,83 @@
+package io.tarn.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.AgentServiceGrpc;
+import io.tarn.agent.v1.EnrolRequest;
+import io.tarn.agent.v1.Hello;
+import io.tarn.agent.v1.ServerMessage;
+import io.tarn.api.v1.Reason;
+import io.tarn.kit.Secrets;
+import io.tarn.kit.testing.RealServers;
+import io.tarn.kit.testing.ServiceProbe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Agents that come together share commits, and each still gets its own answer. */
+@QuarkusTest
+@QuarkusTestResource(RealServers.class)
+class CrowdsTest extends PoolFixture {
+    private static final int CROWD = 30;
+
+    private final Map<String, String> namesByCredential = new ConcurrentHashMap<>();
+
+    @Test
+    void namesakesGetNamesOfTheirOwnRepeatsGetTheSameAndOnlyTheWrongAreRefused() {
+        pool.host.setName(pool.flavor);
+        List<String> credentials = Stream.generate(() -> Secrets.random(40)).limit(CROWD).toList();
+        List<Runnable> calls = new ArrayList<>();
+        List<Reason> expected = new ArrayList<>();
+        for (String credential : credentials) {
+            calls.addAll(List.of(
+                    enrolment(credential, pool.joinToken),
+                    enrolment(credential, pool.joinToken),
+                    enrolment(Secrets.random(40), "wrong")));
+            expected.addAll(List.of(Reason.REASON_UNSPECIFIED, Reason.REASON_UNSPECIFIED, Reason.INVALID_JOIN_TOKEN));
+        }
+
+        assertThat(race(calls)).isEqualTo(expected);
+        assertThat(namesByCredential.values())
+                .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, CROWD)
+                        .mapToObj(number -> number == 1 ? pool.flavor : pool.flavor + "-" + number)
+                        .toList());
+
+        List<ScriptedAgent> known = new ArrayList<>();
+        List<ScriptedAgent> strangers = new ArrayList<>();
+        for (String credential : credentials) {
+            known.add(agent(credential));
+            strangers.add(agent(Secrets.random(40)));
+        }
+        assertThat(known)
+                .map(agent -> agent.expect(ServerMessage::hasWelcome).getWelcome().getMachineName())
+                .isEqualTo(credentials.stream().map(namesByCredential::get).toList());
+        assertThat(strangers).map(ScriptedAgent::refusal).containsOnly(Reason.UNAUTHENTICATED);
+        known.forEach(ScriptedAgent::close);
+    }
+
+    private Runnable enrolment(String credential, String joinToken) {
+        var agents = AgentServiceGrpc.newBlockingStub(ServiceProbe.of(url).anonymous());
+        EnrolRequest request = EnrolRequest.newBuilder()
+                .setJoinToken(joinToken)
+                .setCredential(credential)
+                .setHost(pool.host)
+                .setFlavor(pool.flavor)
+                .build();
+        return () -> {
+            String name = agents.enrol(request).getMachineName();
+            assertThat(namesByCredential.computeIfAbsent(credential, first -> name)).isEqualTo(name);
+        };
+    }
+
+    private ScriptedAgent agent(String credential) {
+        return new ScriptedAgent(
+                ServiceProbe.of(url).anonymous(),
+                Hello.newBuilder().setCredential(credential).setInstance("agent").setHost(pool.host));
+    }
+}
