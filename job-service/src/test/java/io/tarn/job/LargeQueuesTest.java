@@ -1,5 +1,6 @@
 package io.tarn.job;
 
+import com.google.common.collect.Lists;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -92,6 +93,22 @@ class LargeQueuesTest {
 
         pool.node("b", Node.State.AVAILABLE);
         eventually(() -> assertThat(queued()).isEmpty());
+    }
+
+    @Test
+    void aListingOfSeveralStatesComesNewestFirstAcrossPages() {
+        List<Job> waiting = Stream.generate(() -> pool.jobs.submitJob(small().build())).limit(7).toList();
+        Stream.of(1, 4, 5).forEach(place -> pool.cancel(waiting.get(place)));
+
+        List<String> listed = new ArrayList<>();
+        var listing = pool.listing().addState(Job.State.CANCELLED).addState(Job.State.QUEUED).setPageSize(2);
+        do {
+            ListJobsResponse page = pool.jobs.listJobs(listing.build());
+            page.getJobsList().forEach(job -> listed.add(job.getId()));
+            listing.setPageToken(page.getNextPageToken());
+        } while (!listing.getPageToken().isEmpty());
+
+        assertThat(listed).isEqualTo(Lists.transform(Lists.reverse(waiting), Job::getId));
     }
 
     private SubmitJobRequest.Builder small() {

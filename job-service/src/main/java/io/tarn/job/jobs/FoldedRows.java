@@ -10,8 +10,10 @@ import org.hibernate.reactive.mutiny.Mutiny;
  * below the first, and does not read the others.
  */
 final class FoldedRows {
-    /** Whatever follows a task in a read is thrown away. */
+    /** Whatever follows a task in a read is thrown away, and arrays tend to follow each other. */
     private static final int ROWS_A_READ = 64;
+
+    private static final int ROWS_AFTER_AN_ARRAY = 2;
 
     private final Mutiny.StatelessSession session;
     private final Source source;
@@ -28,7 +30,11 @@ final class FoldedRows {
     }
 
     Uni<List<JobRow>> read(long before, int most) {
-        int wanted = Math.min(ROWS_A_READ, most - found.size());
+        return read(before, most, ROWS_A_READ);
+    }
+
+    private Uni<List<JobRow>> read(long before, int most, int atOnce) {
+        int wanted = Math.min(atOnce, most - found.size());
         if (wanted == 0) {
             return Uni.createFrom().item(found);
         }
@@ -37,7 +43,7 @@ final class FoldedRows {
                 if (row.arrayId != null) {
                     return TaskRows.first(session, row.poolId, row.arrayId)
                             .invoke(found::add)
-                            .chain(first -> read(first.sequence, most));
+                            .chain(first -> read(first.sequence, most, ROWS_AFTER_AN_ARRAY));
                 }
                 found.add(row);
             }

@@ -105,10 +105,7 @@ final class JobQueries {
 
     private static Uni<List<JobRow>> rows(
             Mutiny.StatelessSession session, String poolId, ListJobsRequest request, Page page, Caller caller) {
-        FoldedRows.Source source = (before, most) -> select(session, poolId, request, caller)
-                .setParameter("before", before)
-                .setMaxResults(most)
-                .getResultList();
+        FoldedRows.Source source = new ListedRows(session, poolId, request, caller);
         long before = page.afterNumber(Long.MAX_VALUE);
         return request.getFoldArrays()
                 ? new FoldedRows(session, source).read(before, page.fetchSize())
@@ -156,34 +153,6 @@ final class JobQueries {
             listing.add("folded");
         }
         return listing.toArray();
-    }
-
-    private static Mutiny.SelectionQuery<JobRow> select(
-            Mutiny.StatelessSession session, String poolId, ListJobsRequest request, Caller caller) {
-        List<Job.State> states = request.getStateList();
-        StringBuilder text = new StringBuilder("from JobRow where poolId = :pool and sequence < :before");
-        Map<String, Object> values = new HashMap<>(Map.of("pool", poolId));
-        if (!states.isEmpty()) {
-            text.append(" and state in :states")
-                    .append(states.stream().noneMatch(Lifecycle::isFinal) ? " and endTime is null" : "");
-            values.put("states", Set.copyOf(states));
-        }
-        if (request.getMine()) {
-            text.append(" and userId = :user");
-            values.put("user", caller.id());
-        }
-        if (!request.getQueue().isEmpty()) {
-            text.append(" and needs.queue = :queue");
-            values.put("queue", request.getQueue());
-        }
-        if (!request.getArray().isEmpty()) {
-            text.append(" and arrayId = :array");
-            values.put("array", request.getArray());
-        }
-        Mutiny.SelectionQuery<JobRow> query =
-                session.createSelectionQuery(text + " order by sequence desc", JobRow.class);
-        values.forEach(query::setParameter);
-        return query;
     }
 
     private static Job describe(Standings.Seen seen, Caller caller) {

@@ -22,6 +22,10 @@ final class Outlook {
 
     private static final int TIMES_AS_LONG = 4;
 
+    // So it is, for as long as anything is kept, in a pool with this many nodes or queued jobs.
+    private static final int MANY_NODES = 250;
+    private static final int MANY_QUEUED = 5_000;
+
     private volatile @Nullable Kept<Map<String, Instant>> estimates;
     private volatile @Nullable Kept<Positions> positions;
 
@@ -29,7 +33,8 @@ final class Outlook {
         boolean serves(PoolState state, Instant now) {
             Duration age = Duration.between(done, now);
             boolean dear = took.compareTo(SLOW) > 0 && age.compareTo(took.multipliedBy(TIMES_AS_LONG)) < 0;
-            return !age.isNegative() && age.compareTo(KEPT) < 0 && (version == state.version || dear);
+            boolean large = state.nodeCount() >= MANY_NODES || state.scheduler.queued() >= MANY_QUEUED;
+            return !age.isNegative() && age.compareTo(KEPT) < 0 && (version == state.version || dear || large);
         }
     }
 

@@ -77,10 +77,15 @@ final class PoolState {
         rules = changed;
         scheduler.setQueues(rules.policies());
         scheduler.setBookings(rules.bookings());
+        admission = null;
     }
 
     Optional<NodeChanged> node(String nodeId) {
         return Optional.ofNullable(nodes.get(nodeId));
+    }
+
+    int nodeCount() {
+        return nodes.size();
     }
 
     void putNode(NodeChanged node) {

@@ -37,13 +37,17 @@ import java.util.function.ToLongFunction;
 /** Refuses a job that could not start even in the pool at its full size, with every node empty and well, and every accelerator in service. */
 @Rule
 public final class Admission {
+    private static final int MOST_REMEMBERED = 256;
+
     private final List<Candidate> candidates = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private final BiPredicate<String, String> mayUse;
+    /** Finding out takes a look at every node, and most jobs ask for the same as others. */
+    private final Set<Asked> knownToFit = new HashSet<>();
     /** Those that are unfilled, or whose node is being replaced. */
     private long seatsExpectingNodes;
 
-    /** {@code mayUse} says whether a queue's jobs may be on a node, both by name. */
+    /** {@code mayUse} says whether a queue's jobs may be on a node, both by name. Its answers must not change. */
     public Admission(PoolChanged pool, Collection<NodeChanged> nodes, BiPredicate<String, String> mayUse) {
         this.mayUse = mayUse;
         Map<String, Flavor> flavors = pool.getFlavorsList().stream().collect(toMap(Flavor::getName, flavor -> flavor));
@@ -91,8 +95,23 @@ public final class Admission {
                         Job.WaitCause.NEVER_FITS, what + ", even when empty; resize the pool or cancel the job"));
     }
 
-    /** Narrows the nodes down, one need at a time, and names the need that leaves too few. */
     private Optional<Refusal> neverFits(String queue, Demand demand) {
+        Asked asked = new Asked(queue, demand);
+        if (knownToFit.contains(asked)) {
+            return Optional.empty();
+        }
+        Optional<Refusal> refusal = narrowDown(queue, demand);
+        if (refusal.isEmpty()) {
+            if (knownToFit.size() == MOST_REMEMBERED) {
+                knownToFit.clear();
+            }
+            knownToFit.add(asked);
+        }
+        return refusal;
+    }
+
+    /** Narrows the nodes down, one need at a time, and names the need that leaves too few. */
+    private Optional<Refusal> narrowDown(String queue, Demand demand) {
         List<Candidate> asked = those(candidates, node -> node.isAskedBy(demand));
         List<Candidate> open = those(asked, node -> mayUse.test(queue, node.name()));
         if (open.isEmpty() && !asked.isEmpty()) {
@@ -187,6 +206,8 @@ public final class Admission {
         return Optional.of(new Refusal(Reason.JOB_NEVER_FITS, "This job can never start in this pool. " + why)
                 .with("resource", resource));
     }
+
+    private record Asked(String queue, Demand demand) {}
 
     private record Candidate(Offer offer, Set<String> models) {
         static Candidate of(Offer offer) {
