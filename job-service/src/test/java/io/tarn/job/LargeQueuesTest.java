@@ -1,10 +1,10 @@
 package io.tarn.job;
 
-import com.google.common.collect.Lists;
 import static io.tarn.kit.testing.Patience.eventually;
 import static io.tarn.kit.testing.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
@@ -97,11 +97,16 @@ class LargeQueuesTest {
 
     @Test
     void aListingOfSeveralStatesComesNewestFirstAcrossPages() {
-        List<Job> waiting = Stream.generate(() -> pool.jobs.submitJob(small().build())).limit(7).toList();
+        List<Job> waiting = Stream.generate(() -> pool.jobs.submitJob(small().build()))
+                .limit(7)
+                .toList();
         Stream.of(1, 4, 5).forEach(place -> pool.cancel(waiting.get(place)));
 
         List<String> listed = new ArrayList<>();
-        var listing = pool.listing().addState(Job.State.CANCELLED).addState(Job.State.QUEUED).setPageSize(2);
+        var listing = pool.listing()
+                .addState(Job.State.CANCELLED)
+                .addState(Job.State.QUEUED)
+                .setPageSize(2);
         do {
             ListJobsResponse page = pool.jobs.listJobs(listing.build());
             page.getJobsList().forEach(job -> listed.add(job.getId()));

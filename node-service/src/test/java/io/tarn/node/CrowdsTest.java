@@ -31,7 +31,8 @@ class CrowdsTest extends PoolFixture {
     @Test
     void namesakesGetNamesOfTheirOwnRepeatsGetTheSameAndOnlyTheWrongAreRefused() {
         pool.host.setName(pool.flavor);
-        List<String> credentials = Stream.generate(() -> Secrets.random(40)).limit(CROWD).toList();
+        List<String> credentials =
+                Stream.generate(() -> Secrets.random(40)).limit(CROWD).toList();
         List<Runnable> calls = new ArrayList<>();
         List<Reason> expected = new ArrayList<>();
         for (String credential : credentials) {
@@ -55,7 +56,8 @@ class CrowdsTest extends PoolFixture {
             strangers.add(agent(Secrets.random(40)));
         }
         assertThat(known)
-                .map(agent -> agent.expect(ServerMessage::hasWelcome).getWelcome().getMachineName())
+                .map(agent ->
+                        agent.expect(ServerMessage::hasWelcome).getWelcome().getMachineName())
                 .isEqualTo(credentials.stream().map(namesByCredential::get).toList());
         assertThat(strangers).map(ScriptedAgent::refusal).containsOnly(Reason.UNAUTHENTICATED);
         known.forEach(ScriptedAgent::close);
@@ -71,13 +73,17 @@ class CrowdsTest extends PoolFixture {
                 .build();
         return () -> {
             String name = agents.enrol(request).getMachineName();
-            assertThat(namesByCredential.computeIfAbsent(credential, first -> name)).isEqualTo(name);
+            assertThat(namesByCredential.computeIfAbsent(credential, first -> name))
+                    .isEqualTo(name);
         };
     }
 
     private ScriptedAgent agent(String credential) {
         return new ScriptedAgent(
                 ServiceProbe.of(url).anonymous(),
-                Hello.newBuilder().setCredential(credential).setInstance("agent").setHost(pool.host));
+                Hello.newBuilder()
+                        .setCredential(credential)
+                        .setInstance("agent")
+                        .setHost(pool.host));
     }
 }

@@ -34,10 +34,16 @@ class DatabaseTest {
         CompletableFuture<Void> holder = database.transact(transaction -> transaction
                         .lock("crowd")
                         .invoke(() -> held.complete(null))
-                        .call(() -> transaction.select("select 1 from pg_sleep(0.05)").repeat().until(rows -> released.isDone()).collect().last()))
+                        .call(() -> transaction
+                                .select("select 1 from pg_sleep(0.05)")
+                                .repeat()
+                                .until(rows -> released.isDone())
+                                .collect()
+                                .last()))
                 .subscribeAsCompletionStage();
         held.join();
-        List<CompletableFuture<Reason>> crowd = Stream.generate(this::takeTheLock).limit(200).toList();
+        List<CompletableFuture<Reason>> crowd =
+                Stream.generate(this::takeTheLock).limit(200).toList();
         try {
             eventually(() -> assertThat(crowd.get(199)).isCompletedWithValue(Reason.UNAVAILABLE));
             assertThat(setting("idle_in_transaction_session_timeout")).isEqualTo("30s");
@@ -46,14 +52,16 @@ class DatabaseTest {
         }
 
         holder.join();
-        assertThat(crowd.stream().map(CompletableFuture::join)).containsOnly(Reason.REASON_UNSPECIFIED, Reason.UNAVAILABLE);
+        assertThat(crowd.stream().map(CompletableFuture::join))
+                .containsOnly(Reason.REASON_UNSPECIFIED, Reason.UNAVAILABLE);
         assertThat(takeTheLock().join()).isEqualTo(Reason.REASON_UNSPECIFIED);
     }
 
     @Test
     void connectionsThatDieInTheirTransactionsAreReplaced() {
         for (int death = 0; death < 20; death++) {
-            assertThat(outcome(database.transact(transaction -> transaction.select("select pg_terminate_backend(pg_backend_pid())")))
+            assertThat(outcome(database.transact(
+                                    transaction -> transaction.select("select pg_terminate_backend(pg_backend_pid())")))
                             .await()
                             .atMost(PATIENCE))
                     .isEqualTo(Reason.UNAVAILABLE);
@@ -63,7 +71,8 @@ class DatabaseTest {
     }
 
     private CompletableFuture<Reason> takeTheLock() {
-        return outcome(database.transact(transaction -> transaction.lock("crowd"))).subscribeAsCompletionStage();
+        return outcome(database.transact(transaction -> transaction.lock("crowd")))
+                .subscribeAsCompletionStage();
     }
 
     private static Uni<Reason> outcome(Uni<?> work) {

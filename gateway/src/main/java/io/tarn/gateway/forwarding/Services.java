@@ -1,6 +1,5 @@
 package io.tarn.gateway.forwarding;
 
-import org.jboss.logging.Logger;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
+import org.jboss.logging.Logger;
 
 /**
  * Calls the four services, from an event loop. Each loop has its own connection to each service, so that a call stays
@@ -181,7 +181,8 @@ public final class Services {
     private static void warnIfSilent(HttpConnection connection, Line line) {
         ping(connection)
                 .timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
-                .onFailure(silence -> LOG.warnf("%s has not answered a ping: %s", line.address(), silence.getMessage()));
+                .onFailure(
+                        silence -> LOG.warnf("%s has not answered a ping: %s", line.address(), silence.getMessage()));
     }
 
     private static Future<Buffer> ping(HttpConnection connection) {

@@ -15,11 +15,8 @@ import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Database;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 @Singleton

@@ -1,16 +1,14 @@
 package io.tarn.job.jobs;
 
 import static java.util.stream.Collectors.joining;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.kit.access.Caller;
-import io.tarn.kit.store.Transaction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 /** The rows that pass a listing's filters, newest first. */
@@ -49,7 +47,8 @@ final class ListedRows implements FoldedRows.Source {
     /** The index is in order only within one state, so a page of several is chosen from a page of each. */
     private String condition(int most) {
         if (states.size() < 2) {
-            return filters + states.stream().map(state -> " and state = " + state).collect(joining());
+            return filters
+                    + states.stream().map(state -> " and state = " + state).collect(joining());
         }
         return states.stream()
                 .map(state -> "(select s.sequence from JobRow s where " + filters + " and state = " + state

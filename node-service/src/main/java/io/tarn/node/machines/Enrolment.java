@@ -1,30 +1,23 @@
 package io.tarn.node.machines;
 
-import io.tarn.kit.store.Batcher;
-import io.tarn.kit.rules.Decision;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
-import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.JoinToken;
-import io.tarn.api.v1.Machine;
-import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
-import io.tarn.kit.Secrets;
 import io.tarn.kit.api.Call;
-import io.tarn.kit.api.Trace;
+import io.tarn.kit.rules.Decision;
 import io.tarn.kit.rules.Names;
 import io.tarn.kit.rules.Times;
+import io.tarn.kit.store.Batcher;
 import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Idempotency;
-import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** How machines get into the inventory. */
 @Singleton

@@ -1,11 +1,9 @@
 package io.tarn.node.machines;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import java.util.Set;
-import java.util.Collection;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
+
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Host;
@@ -26,7 +24,10 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.hibernate.reactive.mutiny.Mutiny;
@@ -76,12 +77,14 @@ public class MachineRow {
     }
 
     /** By credential, leaving out those that are nobody's. */
-    public static Uni<Map<String, MachineRow>> withCredentials(Mutiny.StatelessSession session, List<String> credentials) {
+    public static Uni<Map<String, MachineRow>> withCredentials(
+            Mutiny.StatelessSession session, List<String> credentials) {
         Map<String, String> byDigest = credentials.stream().distinct().collect(toMap(Secrets::digest, each -> each));
         return session.createSelectionQuery("from MachineRow where credentialDigest in :digests", MachineRow.class)
                 .setParameter("digests", byDigest.keySet())
                 .getResultList()
-                .map(rows -> rows.stream().collect(toMap(row -> requireNonNull(byDigest.get(row.credentialDigest)), row -> row)));
+                .map(rows -> rows.stream()
+                        .collect(toMap(row -> requireNonNull(byDigest.get(row.credentialDigest)), row -> row)));
     }
 
     public static Set<String> flavorsOfSpares(Collection<MachineRow> machines) {

@@ -1,12 +1,12 @@
 package io.tarn.node.machines;
 
-import io.tarn.api.v1.Size;
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.Reason;
+import io.tarn.api.v1.Size;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.api.Trace;
@@ -45,26 +45,34 @@ final class Newcomers {
     Uni<List<Decision<EnrolResponse>>> enrol(List<Applicant> batch) {
         List<Decision<EnrolResponse>> answers = new ArrayList<>();
         return load(batch.stream().map(Applicant::request).toList())
-                .chain(() -> Transaction.each(batch, applicant -> Uni.createFrom()
-                        .deferred(() -> enrol(applicant))
-                        .map(machine -> Decision.accept(response(machine)))
-                        .onFailure(Refusal.class)
-                        .recoverWithItem(refusal -> Decision.refuse((Refusal) refusal))
-                        .invoke(answers::add)))
+                .chain(() -> Transaction.each(
+                        batch,
+                        applicant -> Uni.createFrom()
+                                .deferred(() -> enrol(applicant))
+                                .map(machine -> Decision.accept(response(machine)))
+                                .onFailure(Refusal.class)
+                                .recoverWithItem(refusal -> Decision.refuse((Refusal) refusal))
+                                .invoke(answers::add)))
                 .chain(() -> transaction.insert(added))
                 .replaceWith(answers);
     }
 
     private Uni<?> load(List<EnrolRequest> requests) {
         return MachineRow.withCredentials(
-                        transaction.session(), requests.stream().map(EnrolRequest::getCredential).toList())
+                        transaction.session(),
+                        requests.stream().map(EnrolRequest::getCredential).toList())
                 .invoke(byCredential::putAll)
                 .chain(() -> transaction
                         .session()
-                        .createSelectionQuery("from JoinTokenRow where digest in :digests and expireTime > :now", JoinTokenRow.class)
+                        .createSelectionQuery(
+                                "from JoinTokenRow where digest in :digests and expireTime > :now", JoinTokenRow.class)
                         .setParameter(
                                 "digests",
-                                requests.stream().map(EnrolRequest::getJoinToken).distinct().map(Secrets::digest).toList())
+                                requests.stream()
+                                        .map(EnrolRequest::getJoinToken)
+                                        .distinct()
+                                        .map(Secrets::digest)
+                                        .toList())
                         .setParameter("now", transaction.now())
                         .getResultList())
                 .invoke(tokens -> tokens.forEach(token -> tokensByDigest.put(token.digest, token)))
@@ -97,14 +105,16 @@ final class Newcomers {
         EnrolRequest request = applicant.request();
         Host host = request.getHost();
         Machine.State state = token.approves ? Machine.State.SPARE : Machine.State.PENDING;
-        return flavor(host, token.flavor.isEmpty() ? request.getFlavor() : token.flavor).map(flavor -> {
-            String name = MachineNames.unused(MachineNames.from(host.getName()), takenNames);
-            MachineRow machine = new MachineRow(name, request.getCredential(), state, flavor, host, transaction.now());
-            machine.announce(transaction, applicant.trace());
-            takenNames.add(name);
-            added.add(machine);
-            return machine;
-        });
+        return flavor(host, token.flavor.isEmpty() ? request.getFlavor() : token.flavor)
+                .map(flavor -> {
+                    String name = MachineNames.unused(MachineNames.from(host.getName()), takenNames);
+                    MachineRow machine =
+                            new MachineRow(name, request.getCredential(), state, flavor, host, transaction.now());
+                    machine.announce(transaction, applicant.trace());
+                    takenNames.add(name);
+                    added.add(machine);
+                    return machine;
+                });
     }
 
     private Uni<String> flavor(Host host, String asked) {
@@ -123,7 +133,8 @@ final class Newcomers {
                 .get(MachineRow.class, machineId)
                 .onItem()
                 .ifNull()
-                .failWith(() -> new Refusal(Reason.INVALID_JOIN_TOKEN, "The join token is for a machine that has been deleted."))
+                .failWith(() -> new Refusal(
+                        Reason.INVALID_JOIN_TOKEN, "The join token is for a machine that has been deleted."))
                 .invoke(machine -> {
                     machine.credentialDigest = Secrets.digest(request.getCredential());
                     machine.setHost(request.getHost().toBuilder()

@@ -1,14 +1,13 @@
 package io.tarn.node.nodes;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.tarn.api.v1.ConditionCounts;
-import io.tarn.api.v1.Node;
 import io.tarn.kit.rules.Conditions;
 import io.tarn.kit.rules.Rule;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How many of each pool's nodes are in each condition. */
 @Rule
@@ -28,6 +27,7 @@ final class ConditionTally {
     }
 
     private static ConditionCounts ofPool(List<Outline> nodes) {
-        return Conditions.count(nodes.get(0).project(), nodes.get(0).pool(), nodes.stream().map(Outline::condition));
+        return Conditions.count(
+                nodes.get(0).project(), nodes.get(0).pool(), nodes.stream().map(Outline::condition));
     }
 }

@@ -1,11 +1,8 @@
 package io.tarn.node.nodes;
 
-import java.util.function.Function;
-import java.util.function.Predicate;
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ListConditionCountsRequest;
@@ -21,14 +18,12 @@ import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Page;
 import io.tarn.kit.pools.KnownPools;
-import io.tarn.kit.store.Database;
 import jakarta.inject.Singleton;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
 
 /** Lists and counts of nodes, in one pool or in all that a caller can see. */
@@ -117,9 +112,12 @@ final class NodeLists {
                 .and(among(request.getStateList(), Outline::state))
                 .and(among(request.getConditionList(), Outline::condition))
                 .and(node -> node.name().contains(partOfName));
-        return outlines.read((session, all) ->
-                        describe(session, order.firstAfter(page.afterText(), all.stream().filter(wanted), page.fetchSize())))
-                .map(nodes -> page.slice(nodes, each -> order.placeOf(each.outline()), each -> each.node().getSerializedSize()))
+        return outlines.read((session, all) -> describe(
+                        session, order.firstAfter(page.afterText(), all.stream().filter(wanted), page.fetchSize())))
+                .map(nodes -> page.slice(
+                        nodes,
+                        each -> order.placeOf(each.outline()),
+                        each -> each.node().getSerializedSize()))
                 .map(slice -> ListNodesResponse.newBuilder()
                         .addAllNodes(slice.map(Listed::node))
                         .setNextPageToken(slice.nextPageToken())
@@ -134,7 +132,8 @@ final class NodeLists {
     }
 
     private Uni<List<Listed>> describe(Mutiny.StatelessSession session, List<Outline> chosen) {
-        return SeatedMachine.ofMachines(session, chosen.stream().map(Outline::machineId).toList())
+        return SeatedMachine.ofMachines(
+                        session, chosen.stream().map(Outline::machineId).toList())
                 .chain(seated -> views.describe(session, seated))
                 .map(nodes -> nodes.stream().collect(toMap(Node::getName, node -> node)))
                 .map(byName -> chosen.stream()

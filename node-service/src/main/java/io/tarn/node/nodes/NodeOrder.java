@@ -2,19 +2,16 @@ package io.tarn.node.nodes;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
-import java.util.stream.Stream;
-import io.tarn.kit.api.Page;
-import java.util.function.Predicate;
 import com.google.common.primitives.Longs;
-import io.tarn.api.v1.Node;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.api.Page;
 import io.tarn.kit.rules.Rule;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The order of a list of nodes. Those that tie go by name, which no two share. */
 @Rule
@@ -43,7 +40,9 @@ record NodeOrder(Key key, boolean descending) {
 
     /** A node's place, as a page token holds it. */
     String placeOf(Outline node) {
-        return key == Key.NAME ? node.name() : Strings.padStart(Long.toString(rank(node)), RANK_DIGITS, '0') + node.name();
+        return key == Key.NAME
+                ? node.name()
+                : Strings.padStart(Long.toString(rank(node)), RANK_DIGITS, '0') + node.name();
     }
 
     /** The first so many in order, from after a place; from the start if that is empty. */

@@ -49,12 +49,19 @@ final class Outlines {
                 .setParameter(1, before.horizon())
                 .getResultList()
                 .chain(rows -> {
-                    List<String> changed = rows.stream().map(row -> (String) row[1]).filter(Objects::nonNull).toList();
-                    Map<String, Outline> byMachine = changed.isEmpty() ? before.byMachine() : new HashMap<>(before.byMachine());
+                    List<String> changed = rows.stream()
+                            .map(row -> (String) row[1])
+                            .filter(Objects::nonNull)
+                            .toList();
+                    Map<String, Outline> byMachine =
+                            changed.isEmpty() ? before.byMachine() : new HashMap<>(before.byMachine());
                     changed.forEach(byMachine::remove);
-                    return Transaction.each(Lists.partition(changed, MACHINES_A_QUERY), ids -> SeatedMachine.ofMachines(session, ids)
-                                    .chain(seated -> views.outline(session, seated))
-                                    .invoke(fresh -> fresh.forEach(node -> byMachine.put(node.machineId(), node))))
+                    return Transaction.each(
+                                    Lists.partition(changed, MACHINES_A_QUERY),
+                                    ids -> SeatedMachine.ofMachines(session, ids)
+                                            .chain(seated -> views.outline(session, seated))
+                                            .invoke(fresh ->
+                                                    fresh.forEach(node -> byMachine.put(node.machineId(), node))))
                             .replaceWith(new Known((Long) rows.get(0)[0], byMachine));
                 });
     }

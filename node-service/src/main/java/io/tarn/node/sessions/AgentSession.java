@@ -12,7 +12,6 @@ import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
-import io.tarn.kit.store.Database;
 import io.tarn.node.readings.Readings;
 import io.tarn.node.runs.RunReports;
 import java.time.Duration;

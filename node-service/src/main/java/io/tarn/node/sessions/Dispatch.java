@@ -1,14 +1,11 @@
 package io.tarn.node.sessions;
 
-import io.smallrye.mutiny.Uni;
 import static java.util.stream.Collectors.toSet;
 
-import io.tarn.agent.v1.Prepare;
+import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Work;
-import io.tarn.kit.store.Database;
-import io.tarn.node.provisioning.ProvisioningRow;
 import io.tarn.node.runs.RunRow;
 import java.util.List;
 import java.util.Set;
@@ -91,13 +88,15 @@ final class Dispatch {
 
         private void run() {
             int served = requests.get();
-            findAndSend.subscribe().with(
-                    sent -> {
-                        if (requests.addAndGet(-served) > 0) {
-                            run();
-                        }
-                    },
-                    fail);
+            findAndSend
+                    .subscribe()
+                    .with(
+                            sent -> {
+                                if (requests.addAndGet(-served) > 0) {
+                                    run();
+                                }
+                            },
+                            fail);
         }
     }
 }

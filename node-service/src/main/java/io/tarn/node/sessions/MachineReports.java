@@ -1,22 +1,15 @@
 package io.tarn.node.sessions;
 
-import java.util.HashSet;
-import io.tarn.kit.store.Batcher;
-import io.tarn.kit.rules.Decision;
-import io.tarn.agent.v1.AgentMessage;
-import io.tarn.agent.v1.Host;
-import io.tarn.contracts.Refusal;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Collection;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
+
 import io.smallrye.mutiny.Uni;
+import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.Health;
 import io.tarn.agent.v1.Provisioned;
-import io.tarn.api.v1.Machine;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
+import io.tarn.kit.rules.Decision;
+import io.tarn.kit.store.Batcher;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
@@ -28,10 +21,12 @@ import io.tarn.node.nodes.Nodes;
 import io.tarn.node.nodes.SeatedMachine;
 import io.tarn.node.provisioning.ProvisioningRow;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Stores what an agent says of its machine during a session. All agents' reports share commits. */
 @Singleton
@@ -109,7 +104,9 @@ final class MachineReports {
             AgentMessage message = said.message();
             MachineRow machine = machines.get(said.machineId());
             if (message.hasPrepared()) {
-                prepared.add(Map.entry(said.machineId(), AgentText.storable(message.getPrepared().getNodeId())));
+                prepared.add(Map.entry(
+                        said.machineId(),
+                        AgentText.storable(message.getPrepared().getNodeId())));
             } else if (machine == null) {
                 return Decision.refuse(AgentSession.superseded());
             } else if (message.hasHealth()) {
@@ -169,7 +166,8 @@ final class MachineReports {
         private List<SeatedMachine> prepareAndKeepChanged(List<SeatedMachine> seated) {
             List<SeatedMachine> kept = new ArrayList<>();
             for (SeatedMachine each : seated) {
-                boolean ready = !each.node().prepared && prepared.contains(Map.entry(each.machine().id, each.node().id));
+                boolean ready =
+                        !each.node().prepared && prepared.contains(Map.entry(each.machine().id, each.node().id));
                 each.node().prepared |= ready;
                 if (ready || changed.containsKey(each.machine().id)) {
                     kept.add(each);

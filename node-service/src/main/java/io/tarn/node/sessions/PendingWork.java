@@ -20,7 +20,8 @@ import org.hibernate.reactive.mutiny.Mutiny;
 /** What the rows say that agents have yet to do. Sessions that ask at the same time share their queries. */
 @Singleton
 final class PendingWork {
-    private static final String PENDING_RUNS = "from RunRow where endTime is null and (not started or stopCause is not null)";
+    private static final String PENDING_RUNS =
+            "from RunRow where endTime is null and (not started or stopCause is not null)";
     private static final String PREPARATIONS = """
             select n.machineId, n.id, s.project from NodeRow n join SeatRow s on s.id = n.seatId
             where n.machineId in :machines and not n.prepared
@@ -58,19 +59,26 @@ final class PendingWork {
     }
 
     private Uni<List<String>> machineIds(String query) {
-        return database.read(session -> session.createSelectionQuery(query, String.class).getResultList());
+        return database.read(
+                session -> session.createSelectionQuery(query, String.class).getResultList());
     }
 
     private Uni<List<Decision<List<RunRow>>>> findRuns(List<String> machineIds) {
-        return database.read(session ->
-                        among(session, PENDING_RUNS + " and machineId in :machines order by assignTime", RunRow.class, machineIds))
+        return database.read(session -> among(
+                        session,
+                        PENDING_RUNS + " and machineId in :machines order by assignTime",
+                        RunRow.class,
+                        machineIds))
                 .map(rows -> inOrder(machineIds, rows.stream().collect(groupingBy(run -> run.machineId))));
     }
 
     private Uni<List<Decision<List<ServerMessage>>>> findPreparations(List<String> machineIds) {
         return database.read(session -> among(session, PREPARATIONS, Object[].class, machineIds)
                         .chain(toPrepare -> among(
-                                        session, "from ProvisioningRow where machineId in :machines", ProvisioningRow.class, machineIds)
+                                        session,
+                                        "from ProvisioningRow where machineId in :machines",
+                                        ProvisioningRow.class,
+                                        machineIds)
                                 .map(asked -> messages(toPrepare, asked))))
                 .map(byMachine -> inOrder(machineIds, byMachine));
     }
@@ -80,20 +88,29 @@ final class PendingWork {
         toPrepare.forEach(row -> byMachine
                 .computeIfAbsent((String) row[0], id -> new ArrayList<>())
                 .add(ServerMessage.newBuilder()
-                        .setPrepare(Prepare.newBuilder().setNodeId((String) row[1]).setProject((String) row[2]))
+                        .setPrepare(
+                                Prepare.newBuilder().setNodeId((String) row[1]).setProject((String) row[2]))
                         .build()));
-        asked.stream().filter(ProvisioningRow::awaitsAgent).forEach(work -> byMachine
-                .computeIfAbsent(work.machineId, id -> new ArrayList<>())
-                .add(ServerMessage.newBuilder().setProvision(work.order()).build()));
+        asked.stream()
+                .filter(ProvisioningRow::awaitsAgent)
+                .forEach(work -> byMachine
+                        .computeIfAbsent(work.machineId, id -> new ArrayList<>())
+                        .add(ServerMessage.newBuilder()
+                                .setProvision(work.order())
+                                .build()));
         return byMachine;
     }
 
     private static <T> Uni<List<T>> among(
             Mutiny.StatelessSession session, String query, Class<T> type, List<String> machineIds) {
-        return session.createSelectionQuery(query, type).setParameter("machines", machineIds).getResultList();
+        return session.createSelectionQuery(query, type)
+                .setParameter("machines", machineIds)
+                .getResultList();
     }
 
     private static <T> List<Decision<List<T>>> inOrder(List<String> machineIds, Map<String, List<T>> byMachine) {
-        return machineIds.stream().map(id -> Decision.accept(byMachine.getOrDefault(id, List.of()))).toList();
+        return machineIds.stream()
+                .map(id -> Decision.accept(byMachine.getOrDefault(id, List.of())))
+                .toList();
     }
 }

@@ -1,25 +1,16 @@
 package io.tarn.node.sessions;
 
-import io.tarn.kit.Secrets;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Collection;
-import static java.util.stream.Collectors.groupingBy;
-import io.tarn.kit.store.Batcher;
-import io.tarn.kit.rules.Decision;
-import java.util.Collections;
-import io.tarn.node.AgentText;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Hello;
-import io.tarn.agent.v1.Host;
-import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
+import io.tarn.kit.rules.Decision;
+import io.tarn.kit.store.Batcher;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
@@ -32,7 +23,11 @@ import io.tarn.node.runs.RunRow;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -163,8 +158,8 @@ final class Presence {
     private Uni<Void> resumeNodes(
             Transaction transaction, List<String> machineIds, Set<String> withRunsGivenAway, Trace trace) {
         return SeatedMachine.ofMachines(transaction.session(), machineIds)
-                .invoke(seated -> seated.forEach(
-                        each -> each.node().prepared &= !withRunsGivenAway.contains(each.machine().id)))
+                .invoke(seated ->
+                        seated.forEach(each -> each.node().prepared &= !withRunsGivenAway.contains(each.machine().id)))
                 .chain(seated -> nodes.refresh(transaction, seated, trace));
     }
 

@@ -1,7 +1,5 @@
 package io.tarn.node.sessions;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import com.google.protobuf.util.Durations;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Multi;
@@ -15,7 +13,6 @@ import io.tarn.agent.v1.Work;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Trace;
-import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.readings.Readings;
@@ -28,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** The agents' streams that this replica holds. */

@@ -44,8 +44,10 @@ public final class ScaleBenchmark {
             "command": ["sleep", "0.1"], "timeLimit": "60s\"""";
 
     private final String name = "scale-" + Long.toString(System.currentTimeMillis(), 36);
-    private final Path home = Path.of(System.getenv().getOrDefault("TARN_HOME", System.getProperty("user.home") + "/.tarn"));
-    private final String gateway = "http://127.0.0.1:" + find("\"gateway\" ?: ?(\\d+)", Files.readString(home.resolve("ports.json")));
+    private final Path home =
+            Path.of(System.getenv().getOrDefault("TARN_HOME", System.getProperty("user.home") + "/.tarn"));
+    private final String gateway =
+            "http://127.0.0.1:" + find("\"gateway\" ?: ?(\\d+)", Files.readString(home.resolve("ports.json")));
     private final String pool = "/v1/projects/default/pools/" + name;
     private final String quietPool = "/v1/projects/" + name + "/pools/quiet";
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -70,7 +72,8 @@ public final class ScaleBenchmark {
         grow(NODES / 10, NODES);
         Map<String, Double> large = measure(NODES);
         System.out.printf("%-42s %8d %8d  ratio%n", "nodes", NODES / 10, NODES);
-        small.forEach((what, cost) -> System.out.printf("%-42s %8.1f %8.1f  %5.2f%n", what, cost, large.get(what), large.get(what) / cost));
+        small.forEach((what, cost) ->
+                System.out.printf("%-42s %8.1f %8.1f  %5.2f%n", what, cost, large.get(what), large.get(what) / cost));
         measureTheQuietProject();
     }
 
@@ -121,7 +124,9 @@ public final class ScaleBenchmark {
         calls.put("100 nodes by name", page(pool + "/nodes?", "seat"));
         calls.put("100 nodes by condition", page(pool + "/nodes?condition=IN_USE", "seat"));
         calls.put("100 nodes by free CPU", page(pool + "/nodes?orderBy=cpu%20desc", "seat"));
-        calls.put("the condition counts", () -> find("\"inUse\": ?(" + nodes + ")", call("/v1/conditionCounts?pools=" + name, "")));
+        calls.put(
+                "the condition counts",
+                () -> find("\"inUse\": ?(" + nodes + ")", call("/v1/conditionCounts?pools=" + name, "")));
         calls.put("100 jobs", page(fromNowBack(pool + "/jobs?"), "queuePosition"));
         calls.put("100 running jobs", page(fromNowBack(pool + "/jobs?state=RUNNING"), "startTime"));
         calls.put("100 queued or running jobs", page(fromNowBack(pool + "/jobs?state=RUNNING&state=QUEUED"), "id"));
@@ -140,7 +145,8 @@ public final class ScaleBenchmark {
     private Callable<?> page(String listing, String field) {
         Pattern item = Pattern.compile("\"" + field + "\"");
         return () -> {
-            long items = item.matcher(call(listing + "&pageSize=100", "")).results().count();
+            long items =
+                    item.matcher(call(listing + "&pageSize=100", "")).results().count();
             if (items != 100) {
                 throw new IllegalStateException(listing + " gave " + items + " with " + field);
             }
@@ -172,7 +178,8 @@ public final class ScaleBenchmark {
         System.out.printf("(which submitted %d a second)%n", flood.stop() / QUIET_SECONDS);
         String array = submit(pool, BRIEF + array(FLOOD_TASKS));
         startQuietJobs("while " + FLOOD_TASKS + " brief tasks start at once");
-        System.out.println("(of which " + find("\"succeeded\": ?(\\d+)", call(pool + "/jobs/" + array, "")) + " had ended by then)");
+        System.out.println("(of which " + find("\"succeeded\": ?(\\d+)", call(pool + "/jobs/" + array, ""))
+                + " had ended by then)");
     }
 
     private void startQuietJobs(String when) throws Exception {
@@ -221,7 +228,9 @@ public final class ScaleBenchmark {
     private double liveHeap(String process) throws IOException, InterruptedException {
         String pid = find("\"pid\" ?: ?(\\d+)", Files.readString(home.resolve("run/" + process + ".process")));
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        return Long.parseLong(find("(?m)^Total +\\d+ +(\\d+)", execute(List.of(jcmd, pid, "GC.class_histogram")))) / 1024.0 / 1024;
+        return Long.parseLong(find("(?m)^Total +\\d+ +(\\d+)", execute(List.of(jcmd, pid, "GC.class_histogram"))))
+                / 1024.0
+                / 1024;
     }
 
     private static String array(int tasks) {
@@ -233,7 +242,8 @@ public final class ScaleBenchmark {
     }
 
     private String call(String path, String body) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) URI.create(gateway + path).toURL().openConnection();
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create(gateway + path).toURL().openConnection();
         connection.setRequestProperty("Authorization", "Bearer " + token);
         if (!body.isEmpty()) {
             connection.setRequestProperty("Idempotency-Key", UUID.randomUUID().toString());
@@ -274,7 +284,8 @@ public final class ScaleBenchmark {
     }
 
     private static String tarn(String line) throws IOException, InterruptedException {
-        return execute(Stream.concat(Stream.of("./tarn"), Stream.of(line.split(" "))).toList());
+        return execute(
+                Stream.concat(Stream.of("./tarn"), Stream.of(line.split(" "))).toList());
     }
 
     private static String execute(List<String> command) throws IOException, InterruptedException {

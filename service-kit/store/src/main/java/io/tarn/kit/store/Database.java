@@ -1,7 +1,5 @@
 package io.tarn.kit.store;
 
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.quarkus.vertx.core.runtime.context.VertxContextSafetyToggle;
 import io.smallrye.common.vertx.VertxContext;
 import io.smallrye.mutiny.Uni;
@@ -12,6 +10,8 @@ import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.hibernate.reactive.mutiny.Mutiny;
 
@@ -24,7 +24,8 @@ public final class Database {
     private static final int ATTEMPTS_AFTER_DEADLOCK = 3;
     private static final Duration OVERDUE_CHECK = Duration.ofMillis(500);
 
-    // Together they are smaller than the pool, so that nothing waits in that. They are apart so that queries are answered
+    // Together they are smaller than the pool, so that nothing waits in that. They are apart so that queries are
+    // answered
     // while transactions wait for a lock, and so that a transaction can wait for a query.
     private final Gate writers = new Gate(8, System::nanoTime);
     private final Gate readers = new Gate(6, System::nanoTime);
@@ -69,9 +70,11 @@ public final class Database {
 
     /** Runs queries that must agree with each other: all see what was committed when the first began. */
     public <T> Uni<T> snapshot(Function<Mutiny.StatelessSession, Uni<T>> queries) {
-        return transact(readers, transaction -> transaction
-                .execute("set transaction isolation level repeatable read, read only")
-                .chain(() -> queries.apply(transaction.session())));
+        return transact(
+                readers,
+                transaction -> transaction
+                        .execute("set transaction isolation level repeatable read, read only")
+                        .chain(() -> queries.apply(transaction.session())));
     }
 
     private <T> Uni<T> withSession(Gate gate, Function<Mutiny.StatelessSession, Uni<T>> work) {
@@ -81,7 +84,8 @@ public final class Database {
             AtomicBoolean callerGone = new AtomicBoolean();
             emitter.onTermination(() -> callerGone.set(true));
             Uni<T> admitted = Uni.createFrom()
-                    .deferred(() -> callerGone.get() ? Uni.createFrom().<T>nullItem() : sessions.withStatelessSession(work))
+                    .deferred(() ->
+                            callerGone.get() ? Uni.createFrom().<T>nullItem() : sessions.withStatelessSession(work))
                     .eventually(gate::leave);
             gate.enter(
                     () -> context.runOnContext(ignored -> admitted.subscribe().with(emitter::complete, emitter::fail)),
