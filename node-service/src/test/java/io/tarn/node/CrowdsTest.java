@@ -1,5 +1,12 @@
 package io.tarn.node;
 
+import jakarta.inject.Inject;
+import io.tarn.kit.store.Database;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.Heartbeat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quarkus.test.common.QuarkusTestResource;
@@ -25,6 +32,9 @@ import org.junit.jupiter.api.Test;
 @QuarkusTestResource(RealServers.class)
 class CrowdsTest extends PoolFixture {
     private static final int CROWD = 30;
+
+    @Inject
+    Database database;
 
     private final Map<String, String> namesByCredential = new ConcurrentHashMap<>();
 
@@ -63,14 +73,51 @@ class CrowdsTest extends PoolFixture {
         known.forEach(ScriptedAgent::close);
     }
 
-    private Runnable enrolment(String credential, String joinToken) {
-        var agents = AgentServiceGrpc.newBlockingStub(ServiceProbe.of(url).anonymous());
-        EnrolRequest request = EnrolRequest.newBuilder()
+    @Test
+    void aReplyToACallerWhoHasGivenUpLeavesTheConnectionsOtherCallsAlone() {
+        pool.host.setName(pool.flavor);
+        String credential = Secrets.random(40);
+        enrolment(credential, pool.joinToken).run();
+        try (ScriptedAgent agent = agent(credential)) {
+            agent.expect(ServerMessage::hasWelcome);
+            CompletableFuture<Void> held = new CompletableFuture<>();
+            CompletableFuture<Void> released = new CompletableFuture<>();
+            CompletableFuture<Void> holder = DatabaseTest.hold(database, "inventory", held, released);
+            held.join();
+            try {
+                var impatient = AgentServiceGrpc.newBlockingStub(ServiceProbe.of(url).anonymous())
+                        .withDeadlineAfter(500, TimeUnit.MILLISECONDS);
+                assertThatThrownBy(() -> impatient.enrol(request(credential, pool.joinToken)))
+                        .hasMessageContaining("DEADLINE_EXCEEDED");
+                echo(agent);
+            } finally {
+                released.complete(null);
+            }
+            holder.join();
+
+            enrolment(credential, pool.joinToken).run();
+            echo(agent);
+            assertThat(agent.ended).isNotDone();
+        }
+    }
+
+    private static void echo(ScriptedAgent agent) {
+        agent.say(AgentMessage.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()));
+        agent.expect(ServerMessage::hasHeartbeat);
+    }
+
+    private EnrolRequest request(String credential, String joinToken) {
+        return EnrolRequest.newBuilder()
                 .setJoinToken(joinToken)
                 .setCredential(credential)
                 .setHost(pool.host)
                 .setFlavor(pool.flavor)
                 .build();
+    }
+
+    private Runnable enrolment(String credential, String joinToken) {
+        var agents = AgentServiceGrpc.newBlockingStub(ServiceProbe.of(url).anonymous());
+        EnrolRequest request = request(credential, joinToken);
         return () -> {
             String name = agents.enrol(request).getMachineName();
             assertThat(namesByCredential.computeIfAbsent(credential, first -> name))

@@ -30,17 +30,7 @@ class DatabaseTest {
     void aCrowdBehindAHeldLockIsTurnedAwayWhileQueriesGoOn() {
         CompletableFuture<Void> held = new CompletableFuture<>();
         CompletableFuture<Void> released = new CompletableFuture<>();
-        // The holder keeps asking, so that it goes on on its own thread.
-        CompletableFuture<Void> holder = database.transact(transaction -> transaction
-                        .lock("crowd")
-                        .invoke(() -> held.complete(null))
-                        .call(() -> transaction
-                                .select("select 1 from pg_sleep(0.05)")
-                                .repeat()
-                                .until(rows -> released.isDone())
-                                .collect()
-                                .last()))
-                .subscribeAsCompletionStage();
+        CompletableFuture<Void> holder = hold(database, "crowd", held, released);
         held.join();
         List<CompletableFuture<Reason>> crowd =
                 Stream.generate(this::takeTheLock).limit(200).toList();
@@ -68,6 +58,20 @@ class DatabaseTest {
         }
 
         eventually(() -> assertThat(takeTheLock().join()).isEqualTo(Reason.REASON_UNSPECIFIED));
+    }
+
+    static CompletableFuture<Void> hold(Database database, String lock, CompletableFuture<Void> held, CompletableFuture<Void> released) {
+        // The holder keeps asking, so that it goes on on its own thread.
+        return database.transact(transaction -> transaction
+                        .lock(lock)
+                        .invoke(() -> held.complete(null))
+                        .call(() -> transaction
+                                .select("select 1 from pg_sleep(0.05)")
+                                .repeat()
+                                .until(rows -> released.isDone())
+                                .collect()
+                                .last()))
+                .subscribeAsCompletionStage();
     }
 
     private CompletableFuture<Reason> takeTheLock() {

@@ -1,5 +1,7 @@
 package io.tarn.gateway.forwarding;
 
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.TimeoutException;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
@@ -165,7 +167,12 @@ public final class Services {
             // A service that is stopping waits for its streams, which would never end by themselves.
             vertx.setTimer(PARTING.toMillis(), fired -> connection.close());
         });
-        connection.exceptionHandler(broken -> LOG.warnf("The connection to %s has failed: %s", line.address(), broken));
+        connection.exceptionHandler(broken -> {
+            // Each write that was under way fails with this, once it has closed.
+            if (!(broken instanceof ClosedChannelException)) {
+                LOG.warnf("The connection to %s has failed: %s", line.address(), broken);
+            }
+        });
     }
 
     /** Closing it fails its calls and ends its streams, whose callers then come to the next replica. */
@@ -179,10 +186,11 @@ public final class Services {
     }
 
     private static void warnIfSilent(HttpConnection connection, Line line) {
-        ping(connection)
-                .timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
-                .onFailure(
-                        silence -> LOG.warnf("%s has not answered a ping: %s", line.address(), silence.getMessage()));
+        ping(connection).timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS).onFailure(silence -> {
+            if (silence instanceof TimeoutException) {
+                LOG.warnf("%s has not answered a ping", line.address());
+            }
+        });
     }
 
     private static Future<Buffer> ping(HttpConnection connection) {

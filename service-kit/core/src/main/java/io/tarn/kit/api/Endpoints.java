@@ -1,5 +1,6 @@
 package io.tarn.kit.api;
 
+import java.util.concurrent.Executor;
 import com.google.protobuf.Message;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -88,18 +89,19 @@ public final class Endpoints {
                     method,
                     (headers, trace) -> ServerCalls.asyncUnaryCall((request, out) -> {
                         ((ServerCallStreamObserver<R>) out).setOnCancelHandler(() -> {});
+                        Executor writer = Streams.writer();
                         admit(method, headers, trace, request)
                                 .chain(call -> useCase.apply(call, request))
-                                .emitOn(Streams.callThread())
                                 .subscribe()
                                 .with(
-                                        reply -> {
+                                        reply -> writer.execute(() -> {
                                             out.onNext(reply);
                                             out.onCompleted();
-                                        },
-                                        failure -> out.onError(explain(method, trace)
-                                                .apply(failure)
-                                                .toGrpc()));
+                                        }),
+                                        failure -> {
+                                            Refusal refusal = explain(method, trace).apply(failure);
+                                            writer.execute(() -> out.onError(refusal.toGrpc()));
+                                        });
                     }));
         }
 

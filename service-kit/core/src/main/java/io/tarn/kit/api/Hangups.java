@@ -1,5 +1,6 @@
 package io.tarn.kit.api;
 
+import java.util.function.BooleanSupplier;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
@@ -21,6 +22,16 @@ final class Hangups {
                     exchange.next();
                 },
                 100);
+    }
+
+    /**
+     * Says, on the call's event loop, whether its stream has closed. Nothing may be written then: Netty takes headers on a
+     * closed stream for an error of the connection, and ends every other call on it. Must be called while the call is
+     * being started.
+     */
+    static BooleanSupplier closure() {
+        RoutingContext exchange = Vertx.currentContext().getLocal(EXCHANGE);
+        return () -> exchange != null && exchange.response().closed();
     }
 
     /** Must be called while the call is being started. */

@@ -1,5 +1,6 @@
 package io.tarn.kit.api;
 
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import io.grpc.Status;
@@ -26,10 +27,18 @@ final class Streams {
         replies.subscribe(new Sender<>(out, explain));
     }
 
-    /** The event loop of the call being started. Replies can come from any thread, and must be written on this one. */
-    static Executor callThread() {
+    /**
+     * Writes to the call being started. Replies can come from any thread, and must be written on its event loop. What comes
+     * after the caller has gone is dropped.
+     */
+    static Executor writer() {
         Context context = Vertx.currentContext();
-        return task -> context.runOnContext(ignored -> task.run());
+        BooleanSupplier closed = Hangups.closure();
+        return write -> context.runOnContext(ignored -> {
+            if (!closed.getAsBoolean()) {
+                write.run();
+            }
+        });
     }
 
     /** The client's messages, each asked of the transport when the one before it has been taken. */
@@ -68,7 +77,7 @@ final class Streams {
     private static final class Sender<T> implements Flow.Subscriber<T> {
         private final ServerCallStreamObserver<T> out;
         private final Function<Throwable, Refusal> explain;
-        private final Executor callThread = callThread();
+        private final Executor writer = writer();
         private final AtomicBoolean waitingForRoom = new AtomicBoolean();
         private volatile Flow.@Nullable Subscription subscription;
 
@@ -88,7 +97,7 @@ final class Streams {
 
         @Override
         public void onNext(T reply) {
-            callThread.execute(() -> {
+            writer.execute(() -> {
                 out.onNext(reply);
                 waitingForRoom.set(true);
                 askIfRoom();
@@ -103,12 +112,13 @@ final class Streams {
 
         @Override
         public void onError(Throwable failure) {
-            callThread.execute(() -> out.onError(explain.apply(failure).toGrpc()));
+            Refusal refusal = explain.apply(failure);
+            writer.execute(() -> out.onError(refusal.toGrpc()));
         }
 
         @Override
         public void onComplete() {
-            callThread.execute(out::onCompleted);
+            writer.execute(out::onCompleted);
         }
     }
 }
