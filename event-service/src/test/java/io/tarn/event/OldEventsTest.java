@@ -122,7 +122,12 @@ class OldEventsTest {
 
     private void jobs(int... daysAgo) {
         for (int job = 0; job < daysAgo.length; job++) {
-            tell(JobChanged.newBuilder().setJobId("job-" + job).setState(Job.State.QUEUED).build(), daysAgo[job]);
+            tell(
+                    JobChanged.newBuilder()
+                            .setJobId("job-" + job)
+                            .setState(Job.State.QUEUED)
+                            .build(),
+                    daysAgo[job]);
         }
         eventually(() -> assertThat(subjects(listing().setSubject("job-" + (daysAgo.length - 1))))
                 .isNotEmpty());

@@ -13,15 +13,19 @@ class QuantitiesFuzzTest extends Fuzzing {
     @Property
     void thousandthsReadBackAsTheyAreShown(@ForAll("amounts") String text) {
         unlessRefused(Refusal.class, () -> Quantities.parseMillis("cpu", text))
-                .ifPresent(millis -> assertThat(Quantities.parseMillis("cpu", Quantities.formatMillis(millis))).isEqualTo(millis));
+                .ifPresent(millis -> assertThat(Quantities.parseMillis("cpu", Quantities.formatMillis(millis)))
+                        .isEqualTo(millis));
     }
 
     @Property
     void bytesReadBackAsTheyAreShown(@ForAll("amounts") String text) {
-        unlessRefused(Refusal.class, () -> Quantities.parseBytes("memory", text)).ifPresent(bytes -> {
-            assertThat(Quantities.parseBytes("memory", Quantities.formatBytes(bytes))).isEqualTo(bytes);
-            assertThat(Quantities.parseBytes("memory", Quantities.describeBytes(bytes))).isBetween(0L, bytes);
-        });
+        unlessRefused(Refusal.class, () -> Quantities.parseBytes("memory", text))
+                .ifPresent(bytes -> {
+                    assertThat(Quantities.parseBytes("memory", Quantities.formatBytes(bytes)))
+                            .isEqualTo(bytes);
+                    assertThat(Quantities.parseBytes("memory", Quantities.describeBytes(bytes)))
+                            .isBetween(0L, bytes);
+                });
     }
 
     @Provide

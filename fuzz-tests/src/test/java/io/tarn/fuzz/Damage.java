@@ -18,16 +18,29 @@ public final class Damage {
 
     private static final Arbitrary<String> PIECES = Arbitraries.oneOf(
             Arbitraries.of(" \t\n\r\"'\\#=:,;+-%[]{}()<>@$?!&*|/._~".split("")),
-            Arbitraries.of("\0", "\u0085", "\u00a0", "\u2028", "\ufeff", "\u0663", "\u0130", "😀", "%00", "%ff", "\\ud800"),
             Arbitraries.of(
-                    "0", "-1", "1", "255", "999999999", "2147483647", "2147483648", "9223372036854775807",
-                    "9".repeat(20), "1e999", "0.0000000001", "NaN", "null"),
+                    "\0", "\u0085", "\u00a0", "\u2028", "\ufeff", "\u0663", "\u0130", "😀", "%00", "%ff", "\\ud800"),
+            Arbitraries.of(
+                    "0",
+                    "-1",
+                    "1",
+                    "255",
+                    "999999999",
+                    "2147483647",
+                    "2147483648",
+                    "9223372036854775807",
+                    "9".repeat(20),
+                    "1e999",
+                    "0.0000000001",
+                    "NaN",
+                    "null"),
             Arbitraries.strings().ofMaxLength(4));
 
     private Damage() {}
 
     public static Arbitrary<String> to(String... samples) {
-        Arbitrary<Integer> place = Arbitraries.integers().between(0, 99_999).withDistribution(RandomDistribution.uniform());
+        Arbitrary<Integer> place =
+                Arbitraries.integers().between(0, 99_999).withDistribution(RandomDistribution.uniform());
         Arbitrary<Kind> kind = Arbitraries.frequency(
                 Tuple.of(10, Kind.DELETE),
                 Tuple.of(20, Kind.REPLACE),
@@ -35,9 +48,11 @@ public final class Damage {
                 Tuple.of(15, Kind.COPY),
                 Tuple.of(2, Kind.CUT),
                 Tuple.of(1, Kind.REPEAT));
-        Arbitrary<Change> change = Combinators.combine(kind, place, place, Arbitraries.integers().between(1, 4), PIECES)
+        Arbitrary<Change> change = Combinators.combine(
+                        kind, place, place, Arbitraries.integers().between(1, 4), PIECES)
                 .as(Change::new);
-        return Combinators.combine(Arbitraries.of(samples), change.list().ofMinSize(1).ofMaxSize(4))
+        return Combinators.combine(
+                        Arbitraries.of(samples), change.list().ofMinSize(1).ofMaxSize(4))
                 .as(Damage::apply)
                 .withoutEdgeCases();
     }
@@ -63,7 +78,8 @@ public final class Damage {
     /** Places and lengths count tokens: numbers, words and single signs. */
     private record Change(Kind kind, int place, int source, int length, String piece) {
         String apply(String text) {
-            int[] starts = TOKEN.matcher(text).results().mapToInt(MatchResult::start).toArray();
+            int[] starts =
+                    TOKEN.matcher(text).results().mapToInt(MatchResult::start).toArray();
             int at = place % (starts.length + 1);
             int from = source % (starts.length + 1);
             String before = tokens(text, starts, 0, at);

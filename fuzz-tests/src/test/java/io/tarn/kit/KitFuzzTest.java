@@ -17,10 +17,12 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class KitFuzzTest extends Fuzzing {
-    private static final String TOKEN = Page.of(1, "", "jobs").slice(List.of(41, 40), key -> key).nextPageToken();
+    private static final String TOKEN =
+            Page.of(1, "", "jobs").slice(List.of(41, 40), key -> key).nextPageToken();
 
     @Property
-    void aCidrReadsBackAndHoldsTheAddressThatItWasWrittenWith(@ForAll("ranges") String text, @ForAll("addresses") String address) {
+    void aCidrReadsBackAndHoldsTheAddressThatItWasWrittenWith(
+            @ForAll("ranges") String text, @ForAll("addresses") String address) {
         unlessRefused(IllegalArgumentException.class, () -> new Cidr(text)).ifPresent(range -> {
             Cidr again = new Cidr(range.toString());
             assertThat(again).hasToString(range.toString());

@@ -113,7 +113,8 @@ class RetentionTest {
         Job slow = pool.submit("0.1");
         SubmitJobRequest.Builder request = pool.job();
         List.of(single, task, slow)
-                .forEach(job -> request.addDependencies(JobDependency.newBuilder().setJob(job.getId())));
+                .forEach(job ->
+                        request.addDependencies(JobDependency.newBuilder().setJob(job.getId())));
         Job waiting = pool.submit(request);
         succeed(single, 400);
         succeed(task, 400);
@@ -137,7 +138,9 @@ class RetentionTest {
         assertThat(listed()).isEmpty();
 
         pool.restart(database);
-        assertThat(count("job where id = $1 and sequence = 2502", pool.submit("1").getId()))
+        assertThat(count(
+                        "job where id = $1 and sequence = 2502",
+                        pool.submit("1").getId()))
                 .isOne();
     }
 
@@ -182,7 +185,8 @@ class RetentionTest {
 
     private Job logging(Job job) {
         pool.probe.tell(
-                pool.id, LogWritten.newBuilder().setJobId(job.getId()).setRun(1).setData(ByteString.copyFromUtf8("hello")));
+                pool.id,
+                LogWritten.newBuilder().setJobId(job.getId()).setRun(1).setData(ByteString.copyFromUtf8("hello")));
         eventually(() -> assertThat(log(job)).isEqualTo("hello"));
         return job;
     }
@@ -204,7 +208,9 @@ class RetentionTest {
     }
 
     private void execute(String statement, String id) {
-        database.transact(transaction -> transaction.execute(statement, id)).await().indefinitely();
+        database.transact(transaction -> transaction.execute(statement, id))
+                .await()
+                .indefinitely();
     }
 
     private long count(String rows, String id) {

@@ -1,28 +1,28 @@
 package io.tarn.node;
 
-import jakarta.inject.Inject;
-import io.tarn.kit.store.Database;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import io.tarn.agent.v1.AgentMessage;
-import io.tarn.agent.v1.Heartbeat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
+import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.EnrolRequest;
+import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Reason;
 import io.tarn.kit.Secrets;
+import io.tarn.kit.store.Database;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
+import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -85,7 +85,8 @@ class CrowdsTest extends PoolFixture {
             CompletableFuture<Void> holder = DatabaseTest.hold(database, "inventory", held, released);
             held.join();
             try {
-                var impatient = AgentServiceGrpc.newBlockingStub(ServiceProbe.of(url).anonymous())
+                var impatient = AgentServiceGrpc.newBlockingStub(
+                                ServiceProbe.of(url).anonymous())
                         .withDeadlineAfter(500, TimeUnit.MILLISECONDS);
                 assertThatThrownBy(() -> impatient.enrol(request(credential, pool.joinToken)))
                         .hasMessageContaining("DEADLINE_EXCEEDED");

@@ -60,7 +60,8 @@ class DatabaseTest {
         eventually(() -> assertThat(takeTheLock().join()).isEqualTo(Reason.REASON_UNSPECIFIED));
     }
 
-    static CompletableFuture<Void> hold(Database database, String lock, CompletableFuture<Void> held, CompletableFuture<Void> released) {
+    static CompletableFuture<Void> hold(
+            Database database, String lock, CompletableFuture<Void> held, CompletableFuture<Void> released) {
         // The holder keeps asking, so that it goes on on its own thread.
         return database.transact(transaction -> transaction
                         .lock(lock)

@@ -30,7 +30,8 @@ final class Cursors {
         if (!own.matches() || Long.parseLong(own.group(1)) > last) {
             throw Refusal.invalid(
                     "cursor",
-                    "is not one that this pool's events gave: " + Refusal.quote(cursor) + ". Use 0 for the oldest that is kept.");
+                    "is not one that this pool's events gave: " + Refusal.quote(cursor)
+                            + ". Use 0 for the oldest that is kept.");
         }
         return Long.parseLong(own.group(1));
     }

@@ -1,6 +1,5 @@
 package io.tarn.event.history;
 
-import java.util.List;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.ListEventsRequest;
@@ -13,6 +12,7 @@ import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -58,7 +58,8 @@ final class EventQueries {
                 .chain(poolId -> database.read(session -> session.get(HistoryRow.class, poolId)))
                 .onItem()
                 .transformToMulti(history -> {
-                    long start = Cursors.start(history.poolId, request.getCursor(), history.expiredCursor, history.lastCursor);
+                    long start = Cursors.start(
+                            history.poolId, request.getCursor(), history.expiredCursor, history.lastCursor);
                     history.requireKeptAfter(start);
                     return Multi.createBy()
                             .concatenating()

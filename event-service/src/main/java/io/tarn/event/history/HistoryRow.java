@@ -1,12 +1,12 @@
 package io.tarn.event.history;
 
-import org.hibernate.reactive.mutiny.Mutiny;
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.Reason;
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.Refusal;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import org.hibernate.reactive.mutiny.Mutiny;
 
 /** How far a pool's history has got. Every event up to its cursor is committed. */
 @Entity
@@ -30,12 +30,12 @@ class HistoryRow {
     }
 
     void requireKeptAfter(long cursor) {
-            if (cursor < expiredCursor) {
-                throw new Refusal(
-                        Reason.EVENTS_EXPIRED,
-                        "Events that come next have expired. Start again from those that are kept: a watch with"
-                                + " the cursor 0, or a listing without its pageToken.");
-            }
+        if (cursor < expiredCursor) {
+            throw new Refusal(
+                    Reason.EVENTS_EXPIRED,
+                    "Events that come next have expired. Start again from those that are kept: a watch with"
+                            + " the cursor 0, or a listing without its pageToken.");
+        }
     }
 
     /** Signalled when the pool's history has grown. */

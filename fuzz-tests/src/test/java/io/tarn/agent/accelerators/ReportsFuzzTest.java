@@ -48,7 +48,8 @@ class ReportsFuzzTest extends Fuzzing {
 
     @Example
     void aReportThatNestsWithoutEndIsNone() {
-        assertThat(NvidiaReport.parse(NVIDIA.replace("GPU-1", "<a>".repeat(100_000) + "</a>".repeat(100_000)))).isEmpty();
+        assertThat(NvidiaReport.parse(NVIDIA.replace("GPU-1", "<a>".repeat(100_000) + "</a>".repeat(100_000))))
+                .isEmpty();
     }
 
     @Property

@@ -18,7 +18,13 @@ import net.jqwik.api.Provide;
 
 class JobFilesFuzzTest extends Fuzzing {
     private static final Submitter SUBMITTER = new Submitter(
-            Map.of("HERE", "there"), Path.of("/home/ada"), "login1", OptionalInt.empty(), OptionalInt.empty(), OptionalInt.empty(), Optional.empty());
+            Map.of("HERE", "there"),
+            Path.of("/home/ada"),
+            "login1",
+            OptionalInt.empty(),
+            OptionalInt.empty(),
+            OptionalInt.empty(),
+            Optional.empty());
 
     @Property
     void aSlurmScriptGivesAJob(@ForAll("slurm") String text) {
@@ -41,13 +47,18 @@ class JobFilesFuzzTest extends Fuzzing {
     }
 
     private static void read(String name, String text) {
-        unlessRefused(InvalidJobFile.class, () -> JobFiles.parse(name, text, SUBMITTER)).ifPresent(file -> {
-            SubmitJobRequest job = file.request();
-            assertThat(job.getNodeCount()).isNotNegative();
-            assertThat(Quantities.parseMillis("cpu", "0" + job.getResources().getCpu())).isNotNegative();
-            assertThat(Quantities.parseBytes("memory", "0" + job.getResources().getMemory())).isNotNegative();
-            assertThat(Durations.isValid(job.getTimeLimit())).isTrue();
-        });
+        unlessRefused(InvalidJobFile.class, () -> JobFiles.parse(name, text, SUBMITTER))
+                .ifPresent(file -> {
+                    SubmitJobRequest job = file.request();
+                    assertThat(job.getNodeCount()).isNotNegative();
+                    assertThat(Quantities.parseMillis(
+                                    "cpu", "0" + job.getResources().getCpu()))
+                            .isNotNegative();
+                    assertThat(Quantities.parseBytes(
+                                    "memory", "0" + job.getResources().getMemory()))
+                            .isNotNegative();
+                    assertThat(Durations.isValid(job.getTimeLimit())).isTrue();
+                });
     }
 
     @Provide

@@ -26,10 +26,11 @@ class OptionsFuzzTest extends Fuzzing {
 
     @Property
     void anArrayHasTasks(@ForAll("arrays") String text) {
-        unlessRefused(TypeConversionException.class, () -> new ArrayIndexes().convert(text)).ifPresent(array -> {
-            assertThat(ArrayIndexes.expand(array.getIndexes()).size()).isBetween(1, 100_000);
-            assertThat(array.getMaxRunning()).isNotNegative();
-        });
+        unlessRefused(TypeConversionException.class, () -> new ArrayIndexes().convert(text))
+                .ifPresent(array -> {
+                    assertThat(ArrayIndexes.expand(array.getIndexes()).size()).isBetween(1, 100_000);
+                    assertThat(array.getMaxRunning()).isNotNegative();
+                });
     }
 
     @Provide

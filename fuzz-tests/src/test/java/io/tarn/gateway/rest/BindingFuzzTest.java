@@ -1,13 +1,11 @@
 package io.tarn.gateway.rest;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import net.jqwik.api.Example;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.groupingBy;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -17,8 +15,10 @@ import io.tarn.fuzz.Fuzzing;
 import io.tarn.gateway.api.ApiMethod;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -29,14 +29,16 @@ class BindingFuzzTest extends Fuzzing {
 
     @Property
     void aQueryGivesARequestThatCanBeWrittenAgain(@ForAll("queries") Query query) {
-        Map<String, String> variables = query.route().pathFields().stream().collect(toMap(FieldDescriptor::getName, field -> "a"));
+        Map<String, String> variables =
+                query.route().pathFields().stream().collect(toMap(FieldDescriptor::getName, field -> "a"));
         bind(new Routes.Found(query.route(), variables), query.text(), "");
     }
 
     @Example
     void aTimePastTheYear9999IsRefused() {
         Routes.Found timed = ALL.stream()
-                .filter(route -> route.queryFields().stream().anyMatch(field -> field.getName().equals("start_time")))
+                .filter(route -> route.queryFields().stream()
+                        .anyMatch(field -> field.getName().equals("start_time")))
                 .map(route -> new Routes.Found(route, Map.of()))
                 .findFirst()
                 .orElseThrow();
@@ -59,11 +61,12 @@ class BindingFuzzTest extends Fuzzing {
     }
 
     private static void bind(Routes.Found found, String query, String body) {
-        unlessRefused(Refusal.class, () -> Binding.bind(found, query, body.getBytes(UTF_8))).ifPresent(request -> {
-            Message.Builder again = request.newBuilderForType();
-            Json.read(Json.print(request).getBytes(UTF_8), again);
-            assertThat(again.build().toByteString()).isEqualTo(request.toByteString());
-        });
+        unlessRefused(Refusal.class, () -> Binding.bind(found, query, body.getBytes(UTF_8)))
+                .ifPresent(request -> {
+                    Message.Builder again = request.newBuilderForType();
+                    Json.read(Json.print(request).getBytes(UTF_8), again);
+                    assertThat(again.build().toByteString()).isEqualTo(request.toByteString());
+                });
     }
 
     /** Every parameter of every route, with each type of value as likely as any other. */
@@ -85,7 +88,8 @@ class BindingFuzzTest extends Fuzzing {
             case STRING -> "a%20b+c";
             case BOOLEAN -> "true";
             case ENUM -> field.getEnumType().getValues().get(1).getName();
-            case MESSAGE -> field.getMessageType().getName().equals("Duration") ? "300.5s" : "9999-12-31T12:00:00.5-08:00";
+            case MESSAGE ->
+                field.getMessageType().getName().equals("Duration") ? "300.5s" : "9999-12-31T12:00:00.5-08:00";
             default -> "10";
         };
     }

@@ -14,7 +14,8 @@ class ArrayIndexesFuzzTest extends Fuzzing {
     @Property
     void indexesRiseAndKeepToTheLimit(@ForAll("indexes") String text) {
         unlessRefused(Refusal.class, () -> ArrayIndexes.parse(text, 1_000))
-                .ifPresent(indexes -> assertThat(indexes).hasSizeBetween(1, 1_000).isSorted().allMatch(index -> index >= 0));
+                .ifPresent(indexes ->
+                        assertThat(indexes).hasSizeBetween(1, 1_000).isSorted().allMatch(index -> index >= 0));
     }
 
     @Provide

@@ -14,7 +14,8 @@ class LogCursorFuzzTest extends Fuzzing {
     @Property
     void aCursorReadsBack(@ForAll("cursors") String cursor) {
         unlessRefused(Refusal.class, () -> LogPosition.parse(cursor))
-                .ifPresent(position -> assertThat(LogPosition.parse(position.cursor())).isEqualTo(position));
+                .ifPresent(position ->
+                        assertThat(LogPosition.parse(position.cursor())).isEqualTo(position));
     }
 
     @Provide

@@ -1,14 +1,14 @@
 package io.tarn.local.home;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import net.jqwik.api.Example;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tarn.fuzz.Damage;
 import io.tarn.fuzz.Fuzzing;
 import java.util.Map;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -16,10 +16,12 @@ import net.jqwik.api.Provide;
 class SettingsFuzzTest extends Fuzzing {
     @Property
     void aSettingsFileGivesVariablesThatAProcessCanHave(@ForAll("files") String text) {
-        unlessRefused(LocalFailure.class, () -> Settings.parse(text, "settings.env", Map.of())).ifPresent(settings -> {
-            assertThat(settings.values().keySet()).allMatch(name -> name.startsWith("TARN_"));
-            assertThatCode(() -> new ProcessBuilder().environment().putAll(settings.values())).doesNotThrowAnyException();
-        });
+        unlessRefused(LocalFailure.class, () -> Settings.parse(text, "settings.env", Map.of()))
+                .ifPresent(settings -> {
+                    assertThat(settings.values().keySet()).allMatch(name -> name.startsWith("TARN_"));
+                    assertThatCode(() -> new ProcessBuilder().environment().putAll(settings.values()))
+                            .doesNotThrowAnyException();
+                });
     }
 
     @Example

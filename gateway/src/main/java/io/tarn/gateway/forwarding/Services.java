@@ -1,7 +1,5 @@
 package io.tarn.gateway.forwarding;
 
-import java.nio.channels.ClosedChannelException;
-import java.util.concurrent.TimeoutException;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
@@ -23,6 +21,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
 import jakarta.inject.Singleton;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -30,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
@@ -186,11 +186,13 @@ public final class Services {
     }
 
     private static void warnIfSilent(HttpConnection connection, Line line) {
-        ping(connection).timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS).onFailure(silence -> {
-            if (silence instanceof TimeoutException) {
-                LOG.warnf("%s has not answered a ping", line.address());
-            }
-        });
+        ping(connection)
+                .timeout(PING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
+                .onFailure(silence -> {
+                    if (silence instanceof TimeoutException) {
+                        LOG.warnf("%s has not answered a ping", line.address());
+                    }
+                });
     }
 
     private static Future<Buffer> ping(HttpConnection connection) {

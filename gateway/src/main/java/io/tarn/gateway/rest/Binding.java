@@ -1,6 +1,5 @@
 package io.tarn.gateway.rest;
 
-import com.google.protobuf.util.Timestamps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import com.google.protobuf.Duration;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Times;
@@ -145,7 +145,8 @@ final class Binding {
             throw new IllegalStateException(field.getFullName() + " cannot be a query parameter");
         }
         try {
-            return Timestamps.checkValid(Times.toProto(OffsetDateTime.parse(text).toInstant()));
+            return Timestamps.checkValid(
+                    Times.toProto(OffsetDateTime.parse(text).toInstant()));
         } catch (DateTimeParseException | IllegalArgumentException e) {
             throw mustBe(field, "a time such as 2027-01-31T12:00:00Z", text);
         }

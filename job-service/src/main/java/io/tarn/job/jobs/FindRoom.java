@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.FindRoomRequest;
 import io.tarn.api.v1.Job;
@@ -12,6 +11,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.store.Database;
 import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.QueuePolicy;

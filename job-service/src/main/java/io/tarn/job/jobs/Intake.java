@@ -37,7 +37,9 @@ final class Intake {
                 .flatMap(submission -> submission.request().getDependenciesList().stream())
                 .map(JobDependency::getJob)
                 .collect(toSet());
-        return new Targets(pool.transaction.session(), pool.id).read(named).map(found -> new Intake(pool, found, mostQueued));
+        return new Targets(pool.transaction.session(), pool.id)
+                .read(named)
+                .map(found -> new Intake(pool, found, mostQueued));
     }
 
     /** Of an array, gives the first task. */

@@ -1,10 +1,10 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.Limits;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.rules.Rule;
 import io.tarn.kit.rules.Times;
 import io.tarn.scheduler.model.Demand;

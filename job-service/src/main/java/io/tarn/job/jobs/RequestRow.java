@@ -1,12 +1,12 @@
 package io.tarn.job.jobs;
 
-import io.tarn.contracts.Refusal;
-import io.tarn.api.v1.Reason;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.smallrye.mutiny.Uni;
+import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.contracts.Refusal;
 import io.tarn.kit.store.Blobs;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;

@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.SubmitJobRequest;
@@ -9,6 +8,7 @@ import io.tarn.kit.api.Call;
 import io.tarn.kit.pools.KnownPools;
 import io.tarn.kit.pools.NodeLag;
 import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.store.Batcher;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Idempotency;

@@ -1,6 +1,5 @@
 package io.tarn.job.logs;
 
-import io.tarn.job.retention.Expiry;
 import static java.util.Objects.requireNonNull;
 
 import io.smallrye.mutiny.Multi;
@@ -10,6 +9,7 @@ import io.tarn.api.v1.ReadJobLogRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.job.jobs.JobRow;
+import io.tarn.job.retention.Expiry;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.pools.KnownPools;

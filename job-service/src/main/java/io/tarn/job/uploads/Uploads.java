@@ -1,6 +1,5 @@
 package io.tarn.job.uploads;
 
-import io.tarn.kit.rules.Limits;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.smallrye.mutiny.Multi;
@@ -13,6 +12,7 @@ import io.tarn.api.v1.UploadFolderRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Database;

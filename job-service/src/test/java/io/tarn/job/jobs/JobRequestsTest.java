@@ -1,6 +1,5 @@
 package io.tarn.job.jobs;
 
-import io.tarn.kit.rules.Limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import io.tarn.api.v1.JobDependency;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Limits;
 import io.tarn.scheduler.model.Demand;
 import java.util.Collections;
 import java.util.Map;
@@ -41,7 +41,8 @@ class JobRequestsTest {
                                         .setScript("x".repeat(1 << 20))
                                         .setNodeCount(2)
                                         .build(),
-                                false, Limits.DEFAULT)
+                                false,
+                                Limits.DEFAULT)
                         .nodeCount())
                 .isEqualTo(2);
     }

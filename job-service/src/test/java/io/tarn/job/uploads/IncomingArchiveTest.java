@@ -1,10 +1,10 @@
 package io.tarn.job.uploads;
 
-import io.tarn.kit.rules.Limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import io.tarn.kit.rules.Limits;
 import org.junit.jupiter.api.Test;
 
 class IncomingArchiveTest {

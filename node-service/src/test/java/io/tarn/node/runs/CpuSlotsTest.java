@@ -22,13 +22,7 @@ class CpuSlotsTest {
         CpuSlots slots = new CpuSlots(4000);
         for (int millis : Stream.of(cpuMillis.split(" ")).map(Integer::valueOf).toList()) {
             held.add(new Holding(
-                    Character.toString('a' + held.size()),
-                    millis,
-                    1,
-                    0,
-                    false,
-                    slots.take(millis),
-                    List.of()));
+                    Character.toString('a' + held.size()), millis, 1, 0, false, slots.take(millis), List.of()));
         }
         assertThat(String.join(" ", CpuSlots.list(held))).isEqualTo(listed);
     }

@@ -1,6 +1,5 @@
 package io.tarn.pool.pools;
 
-import io.tarn.kit.rules.Limits;
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Billing;
 import io.tarn.api.v1.BillingEvent;
@@ -20,6 +19,7 @@ import io.tarn.kit.access.Access;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.rules.JobTypes;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.rules.Names;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.limits.Budgets;

@@ -86,7 +86,11 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
      *
      */
     public static Decision<Resize> plan(
-            List<SeatFacts> seats, List<PoolResource> asked, Map<String, Flavor> flavors, RunningJobs running, int mostSeats) {
+            List<SeatFacts> seats,
+            List<PoolResource> asked,
+            Map<String, Flavor> flavors,
+            RunningJobs running,
+            int mostSeats) {
 
         Map<String, List<SeatFacts>> open =
                 seats.stream().filter(SeatFacts::isOpen).collect(groupingBy(SeatFacts::flavor));
@@ -141,7 +145,8 @@ public record Resize(Map<String, Integer> opening, Removal removal) {
                 .thenComparing(seat -> running.on(seat).size());
     }
 
-    private static Optional<Refusal> checkShape(Map<String, Integer> counts, Map<String, Flavor> flavors, int mostSeats) {
+    private static Optional<Refusal> checkShape(
+            Map<String, Integer> counts, Map<String, Flavor> flavors, int mostSeats) {
         if (counts.isEmpty()) {
             return Optional.of(Refusal.invalid(
                     "resources", "must leave the pool at least one node. To give up every node, remove the pool."));

@@ -1,6 +1,5 @@
 package io.tarn.pool.seats;
 
-import io.tarn.kit.rules.Limits;
 import static io.tarn.pool.seats.Seats.IDLE;
 import static io.tarn.pool.seats.Seats.closing;
 import static io.tarn.pool.seats.Seats.filled;
@@ -17,6 +16,7 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.RemovalVerb;
 import io.tarn.api.v1.Size;
 import io.tarn.kit.rules.Decision;
+import io.tarn.kit.rules.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +61,8 @@ class ResizeTest {
                         List.of(filled("busy"), filled("idle"), paused, broken, waiting("w")),
                         List.of(resource("small", 1)),
                         FLAVORS,
-                        running, MOST_SEATS)
+                        running,
+                        MOST_SEATS)
                 .orThrow();
 
         assertThat(plan.removal().seats()).map(SeatFacts::label).containsExactly("w", "x", "p", "idle");
@@ -88,14 +89,23 @@ class ResizeTest {
     void aPoolThatIsPastALoweredLimitCanShrinkButNotGrow() {
         List<SeatFacts> seats = List.of(filled("a"), filled("b"), filled("c"));
 
-        assertThat(Resize.plan(seats, List.of(resource("small", 2)), FLAVORS, IDLE, 1).orThrow().removal().seats()).hasSize(1);
-        assertThat(refusal(Resize.plan(seats, List.of(resource("small", 4)), FLAVORS, IDLE, 1))).hasMessage("The limit is 1 nodes a pool.");
+        assertThat(Resize.plan(seats, List.of(resource("small", 2)), FLAVORS, IDLE, 1)
+                        .orThrow()
+                        .removal()
+                        .seats())
+                .hasSize(1);
+        assertThat(refusal(Resize.plan(seats, List.of(resource("small", 4)), FLAVORS, IDLE, 1)))
+                .hasMessage("The limit is 1 nodes a pool.");
     }
 
     @Test
     void changingFlavorCannotGiveUpTheLastNodeForAnUnfilledSeat() {
         Decision<Resize> swap = Resize.plan(
-                List.of(filled("a")), List.of(resource("small", 0), resource("unpriced", 1)), FLAVORS, IDLE, MOST_SEATS);
+                List.of(filled("a")),
+                List.of(resource("small", 0), resource("unpriced", 1)),
+                FLAVORS,
+                IDLE,
+                MOST_SEATS);
         assertThat(refusal(swap).reason()).isEqualTo(Reason.LAST_NODE);
     }
 
@@ -139,10 +149,16 @@ class ResizeTest {
         List<PoolResource> swap = new ArrayList<>(ten);
         swap.add(resource("small", 0));
 
-        assertThat(Resize.plan(List.of(), ten, flavors, IDLE, MOST_SEATS).orThrow().opening())
+        assertThat(Resize.plan(List.of(), ten, flavors, IDLE, MOST_SEATS)
+                        .orThrow()
+                        .opening())
                 .hasSize(10);
-        assertThat(refusal(Resize.plan(two, ten, flavors, IDLE, MOST_SEATS)).reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
-        assertThat(Resize.plan(two, swap, flavors, IDLE, MOST_SEATS).orThrow().removal().seats())
+        assertThat(refusal(Resize.plan(two, ten, flavors, IDLE, MOST_SEATS)).reason())
+                .isEqualTo(Reason.LIMIT_EXCEEDED);
+        assertThat(Resize.plan(two, swap, flavors, IDLE, MOST_SEATS)
+                        .orThrow()
+                        .removal()
+                        .seats())
                 .isEqualTo(two);
     }
 

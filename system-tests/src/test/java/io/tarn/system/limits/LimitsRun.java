@@ -1,8 +1,5 @@
 package io.tarn.system.limits;
 
-import io.tarn.system.harness.SharedInstallation;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.parallel.Isolated;
 import static io.tarn.kit.testing.Patience.eventually;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +12,7 @@ import io.tarn.system.harness.Account;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
 import io.tarn.system.harness.Rest;
+import io.tarn.system.harness.SharedInstallation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -41,6 +39,8 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Tries each limit at its default, and just past it, with the heaps as shipped. It takes minutes, so
@@ -80,7 +80,11 @@ class LimitsRun {
         String path = tarn.local().path() + "/jobs";
 
         taken("a request of 4 MiB", caller -> RawHttp.post(caller, path, BodyPublishers.ofString(full)));
-        refused(OVER, 4 * MIB, "a request", () -> RawHttp.post(tarn.admin(), path, BodyPublishers.ofString(full + " ")));
+        refused(
+                OVER,
+                4 * MIB,
+                "a request",
+                () -> RawHttp.post(tarn.admin(), path, BodyPublishers.ofString(full + " ")));
     }
 
     @Test
@@ -120,8 +124,12 @@ class LimitsRun {
 
         String cut = logOfAJobThatWrites(17 * MIB);
         String end = "y\n".repeat(4 * MIB);
-        assertThat(cut.startsWith(end) && cut.endsWith(end)).as("its first and last 8 MiB are kept").isTrue();
-        String middle = cut.substring(8 * MIB, cut.length() - 8 * MIB).replace("y\n", "").strip();
+        assertThat(cut.startsWith(end) && cut.endsWith(end))
+                .as("its first and last 8 MiB are kept")
+                .isTrue();
+        String middle = cut.substring(8 * MIB, cut.length() - 8 * MIB)
+                .replace("y\n", "")
+                .strip();
         assertThat(middle).matches("\\[\\d+ bytes left out]");
         System.out.println("a log of 17 MiB: " + middle);
     }
@@ -153,14 +161,17 @@ class LimitsRun {
     @Test
     @Order(1)
     void theRequestRate() throws IOException {
-        Rest caller = tarn.admin().as(Account.in(tarn.admin(), "default", "viewer").token());
+        Rest caller =
+                tarn.admin().as(Account.in(tarn.admin(), "default", "viewer").token());
         assertThat(RawHttp.flood(caller, "/v1/identity", 5_000)).isEqualTo(Map.of(200, 5_000));
 
         long began = System.nanoTime();
         Map<Integer, Integer> statuses = RawHttp.flood(caller, "/v1/identity", 60_000);
         long millis = Duration.ofNanos(System.nanoTime() - began).toMillis();
         System.out.println("60,000 requests in " + millis + " ms: " + statuses);
-        assertThat(statuses).as("A host that cannot pass the rate does not get 429").containsOnlyKeys(200, 429);
+        assertThat(statuses)
+                .as("A host that cannot pass the rate does not get 429")
+                .containsOnlyKeys(200, 429);
         assertThat(statuses.get(200)).isLessThanOrEqualTo(5_000 * ((int) millis / 1_000 + 2));
         eventually(() -> assertThat(caller.get("/v1/identity").status()).isEqualTo(200));
     }
@@ -216,7 +227,9 @@ class LimitsRun {
     }
 
     private static String submitted(String what, PoolClient pool, Map<String, ?> job) {
-        return taken(what, caller -> caller.post(pool.path() + "/jobs", job)).path("id").asText();
+        return taken(what, caller -> caller.post(pool.path() + "/jobs", job))
+                .path("id")
+                .asText();
     }
 
     /** As a client should, it repeats a call that gets 503, with the same key. */
@@ -241,7 +254,8 @@ class LimitsRun {
     private static Rest.Reply timed(String what, Supplier<Rest.Reply> call) {
         long began = System.nanoTime();
         Rest.Reply reply = call.get();
-        System.out.println(what + ": " + Duration.ofNanos(System.nanoTime() - began).toMillis() + " ms");
+        System.out.println(
+                what + ": " + Duration.ofNanos(System.nanoTime() - began).toMillis() + " ms");
         return reply;
     }
 
@@ -279,6 +293,8 @@ class LimitsRun {
     private static Map<String, Long> pids() {
         return tarn.processes().entrySet().stream()
                 .filter(process -> !process.getKey().equals("simulator"))
-                .collect(toMap(Map.Entry::getKey, process -> process.getValue().path("pid").asLong()));
+                .collect(toMap(
+                        Map.Entry::getKey,
+                        process -> process.getValue().path("pid").asLong()));
     }
 }

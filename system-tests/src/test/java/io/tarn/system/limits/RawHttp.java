@@ -25,7 +25,8 @@ final class RawHttp {
     private RawHttp() {}
 
     static Rest.Reply post(Rest caller, String path, HttpRequest.BodyPublisher body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(caller.base() + path)).POST(body);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(caller.base() + path)).POST(body);
         caller.headers().forEach(request::header);
         try {
             HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
@@ -39,7 +40,10 @@ final class RawHttp {
     static Map<Integer, Integer> flood(Rest caller, String path, int requests) throws IOException {
         byte[] some = caller.headers().entrySet().stream()
                 .map(header -> header.getKey() + ": " + header.getValue() + "\r\n")
-                .collect(joining("", "GET " + path + " HTTP/1.1\r\nHost: " + caller.base().getAuthority() + "\r\n", "\r\n"))
+                .collect(joining(
+                        "",
+                        "GET " + path + " HTTP/1.1\r\nHost: " + caller.base().getAuthority() + "\r\n",
+                        "\r\n"))
                 .repeat(AT_ONCE)
                 .getBytes(US_ASCII);
         Map<Integer, Integer> statuses = new TreeMap<>();

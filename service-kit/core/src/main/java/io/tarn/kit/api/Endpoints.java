@@ -1,6 +1,5 @@
 package io.tarn.kit.api;
 
-import java.util.concurrent.Executor;
 import com.google.protobuf.Message;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -25,6 +24,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -99,7 +99,8 @@ public final class Endpoints {
                                             out.onCompleted();
                                         }),
                                         failure -> {
-                                            Refusal refusal = explain(method, trace).apply(failure);
+                                            Refusal refusal =
+                                                    explain(method, trace).apply(failure);
                                             writer.execute(() -> out.onError(refusal.toGrpc()));
                                         });
                     }));

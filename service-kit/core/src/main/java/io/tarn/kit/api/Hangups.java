@@ -1,11 +1,11 @@
 package io.tarn.kit.api;
 
-import java.util.function.BooleanSupplier;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.function.BooleanSupplier;
 
 /**
  * Says when a call's connection is lost. Vert.x's gRPC server reports only a client's own cancellation, so without this

@@ -1,6 +1,5 @@
 package io.tarn.kit.api;
 
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import io.grpc.Status;
@@ -15,6 +14,7 @@ import io.vertx.core.Vertx;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

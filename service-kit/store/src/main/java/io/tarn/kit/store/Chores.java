@@ -47,8 +47,7 @@ public final class Chores {
     public void forget(String table, String timeColumn, Duration kept) {
         String oldest = """
                 delete from %1$s where ctid = any (array(
-                    select ctid from %1$s where %2$s < $1 order by %2$s limit %3$d for update skip locked))"""
-                .formatted(table, timeColumn, ROWS_A_BATCH);
+                    select ctid from %1$s where %2$s < $1 order by %2$s limit %3$d for update skip locked))""".formatted(table, timeColumn, ROWS_A_BATCH);
         prune(
                 table,
                 kept,
@@ -68,16 +67,18 @@ public final class Chores {
 
     /** Prunes all that is due, a batch at a time, so that a backlog takes only one connection. */
     public Uni<Void> pruneAll() {
-        return Transaction.each(prunings, pruning -> Multi.createBy()
-                .repeating()
-                .uni(() -> database.transact(pruning.batch()))
-                .whilst(more -> more)
-                .onItem()
-                .ignoreAsUni()
-                .onFailure()
-                .invoke(failure -> LOG.warnf(failure, "Could not prune %s", pruning.what()))
-                .onFailure()
-                .recoverWithNull());
+        return Transaction.each(
+                prunings,
+                pruning -> Multi.createBy()
+                        .repeating()
+                        .uni(() -> database.transact(pruning.batch()))
+                        .whilst(more -> more)
+                        .onItem()
+                        .ignoreAsUni()
+                        .onFailure()
+                        .invoke(failure -> LOG.warnf(failure, "Could not prune %s", pruning.what()))
+                        .onFailure()
+                        .recoverWithNull());
     }
 
     private void pruneLater() {
