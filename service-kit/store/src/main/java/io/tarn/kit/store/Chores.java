@@ -55,6 +55,8 @@ public final class Chores {
     }
 
     /**
+     * Has old rows deleted regularly, a batch at a time.
+     *
      * @param batch deletes a bounded amount of what is from before the given time, and says whether there may be more. Each
      *     has a transaction of its own
      */
