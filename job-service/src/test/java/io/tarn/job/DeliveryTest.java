@@ -32,6 +32,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +40,8 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 @QuarkusTestResource(RealServers.class)
 class DeliveryTest {
+    private static final String IDLE_LIMIT = "select current_setting('idle_in_transaction_session_timeout')";
+
     @TestHTTPResource
     URL url;
 
@@ -47,6 +50,9 @@ class DeliveryTest {
 
     @Inject
     DataSource relayDatabase;
+
+    @Inject
+    Flyway migrations;
 
     private FakePool pool;
 
@@ -57,16 +63,23 @@ class DeliveryTest {
 
     @Test
     void aReplicaThatHangsInATransactionLosesItsLocks() throws SQLException {
-        String limit = "select current_setting('idle_in_transaction_session_timeout')";
-
-        assertThat(database.transact(transaction -> transaction.select(limit))
+        assertThat(database.transact(transaction -> transaction.select(IDLE_LIMIT))
                         .await()
                         .indefinitely())
                 .containsExactly(new Object[] {"30s"});
-        try (Connection connection = relayDatabase.getConnection();
+        assertThat(idleLimitOf(relayDatabase)).isEqualTo("30s");
+    }
+
+    @Test
+    void aLongMigrationKeepsItsLock() throws SQLException {
+        assertThat(idleLimitOf(migrations.getConfiguration().getDataSource())).isEqualTo("0");
+    }
+
+    private static String idleLimitOf(DataSource source) throws SQLException {
+        try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery(limit)) {
-            assertThat(row.next() ? row.getString(1) : "").isEqualTo("30s");
+                ResultSet row = statement.executeQuery(IDLE_LIMIT)) {
+            return row.next() ? row.getString(1) : "";
         }
     }
 

@@ -15,8 +15,8 @@ import javax.sql.DataSource;
  */
 final class Sql {
     private static final int ROWS_A_FETCH = 1_000;
-    /** The classes of SQLSTATE for a lost connection, a deadlock, a full disk and a shutdown. */
-    private static final List<String> PASSING = List.of("08", "40", "53", "57");
+    /** The classes of SQLSTATE for a lost connection, an idle transaction, a deadlock, a full disk and a shutdown. */
+    private static final List<String> PASSING = List.of("08", "25P03", "40", "53", "57");
 
     private final Connection connection;
 
