@@ -17,3 +17,6 @@ alter table pool add deleted_sequence bigint not null default 0;
 create function submissions_of(ids text[]) returns text[] language sql immutable
 as $$ select array(select split_part(id, '_', 1) from unnest(ids) as id) $$;
 create index on job_wait using gin (submissions_of(targets));
+
+-- What is here already was stored to be kept for ever, so its retention counts from now. A new database gets no row.
+create table retention_start as select now() as time where exists (select from job);

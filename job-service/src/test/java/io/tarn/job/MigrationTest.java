@@ -2,6 +2,7 @@ package io.tarn.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.util.Durations;
 import io.quarkus.test.common.QuarkusTestResource;
@@ -13,6 +14,7 @@ import io.tarn.api.v1.ReadJobLogRequest;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Database;
+import io.tarn.kit.store.Retentions;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
@@ -24,6 +26,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
@@ -40,7 +43,7 @@ class MigrationTest {
                 true, '', state, runs, requeues, message, '', pool || node, node, devices::integer[], code, bytes,
                 started::timestamptz, ended::timestamptz
             from (select ?::text as pool) as given, (values
-                ('failed', 1, 1000, 1000, 'FAILED', 1, 0, '', 'a', '{0}', 3, 12, '2026-01-02Z', '2026-01-03Z'),
+                ('failed', 1, 1000, 1000, 'FAILED', 1, 0, '', 'a', '{0}', 3, 12, '2026-01-02Z', 'now'),
                 ('running', 2, 1000, 1000, 'RUNNING', 1, 0, '', 'a', '{0}', null, 0, '2026-01-04Z', null),
                 ('stopping', 3, 500, 0, 'STOPPING', 1, 0, 'It was cancelled.', 'a', '{}', null, 0, null, null),
                 ('requeued', 4, 2000, 2000, 'QUEUED', 1, 1, 'It was requeued.', null, '{0,1}', null, 5, null, null),
@@ -117,6 +120,7 @@ class MigrationTest {
 
             flyway.target("latest").load().migrate();
 
+            assertThat(Retentions.start(flyway.getDataSource())).isCloseTo(Instant.now(), within(1, ChronoUnit.HOURS));
             for (String table : List.of("job", "job_request")) {
                 ResultSet rows = sql.executeQuery("select json_agg(" + table + ") from " + table);
                 assertThat(rows.next()).isTrue();

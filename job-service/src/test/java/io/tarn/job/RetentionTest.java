@@ -9,6 +9,7 @@ import com.google.protobuf.ByteString;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
+import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobArray;
 import io.tarn.api.v1.JobDependency;
@@ -27,6 +28,7 @@ import jakarta.inject.Inject;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +52,20 @@ class RetentionTest {
     @BeforeEach
     void makeAPool() {
         pool = new FakePool(url);
+    }
+
+    @Test
+    void whatWasStoredBeforeThereWasARetentionIsKeptForAllOfItFromThen() {
+        AtomicInteger batches = new AtomicInteger();
+        chores.prune("nothing", Duration.ofDays(90), clock.instant(), (transaction, before) -> {
+            batches.incrementAndGet();
+            return Uni.createFrom().item(false);
+        });
+
+        pruneAfterDays(89);
+        assertThat(batches).hasValue(0);
+        pruneAfterDays(91);
+        assertThat(batches).hasPositiveValue();
     }
 
     @Test

@@ -77,7 +77,8 @@ class CrowdsTest extends PoolFixture {
     void aGreetingThatPostgresCouldNotStoreFailsNoBatch() {
         String credential = Secrets.random(40);
         enrolment(credential, pool.joinToken).run();
-        Hello.Builder hello = Hello.newBuilder().setCredential(credential).setInstance("a\0b").setHost(pool.host);
+        Hello.Builder hello =
+                Hello.newBuilder().setCredential(credential).setInstance("a\0b").setHost(pool.host);
 
         try (ScriptedAgent agent = new ScriptedAgent(ServiceProbe.of(url).anonymous(), hello)) {
             assertThat(agent.expect(ServerMessage::hasWelcome).getWelcome().getMachineName())

@@ -7,6 +7,7 @@ import io.tarn.kit.store.Retentions;
 import io.tarn.kit.store.Transaction;
 import jakarta.inject.Singleton;
 import java.time.OffsetDateTime;
+import javax.sql.DataSource;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Deletes each history from its beginning, up to its first event that is still to be kept, so that what stays has no gap. */
@@ -24,9 +25,13 @@ final class OldEvents {
                 deleted as (delete from pool_event where pool_id = $1 and cursor > $2 and cursor <= (select last from due))
             update history set expired_cursor = greatest(expired_cursor, (select last from due)) where pool_id = $1""";
 
-    OldEvents(Chores chores, @ConfigProperty(name = "tarn.events.retention", defaultValue = "365d") String retention) {
+    OldEvents(
+            Chores chores,
+            DataSource database,
+            @ConfigProperty(name = "tarn.events.retention", defaultValue = "365d") String retention) {
         Retentions.parse("TARN_EVENTS_RETENTION", retention)
-                .ifPresent(kept -> chores.prune("pool events", kept, OldEvents::deleteSome));
+                .ifPresent(
+                        kept -> chores.prune("pool events", kept, Retentions.start(database), OldEvents::deleteSome));
     }
 
     private static Uni<Boolean> deleteSome(Transaction transaction, OffsetDateTime before) {

@@ -105,7 +105,7 @@ final class NodeLists {
     }
 
     private Uni<ListNodesResponse> page(SearchNodesRequest request, Predicate<Outline> scope, List<String> named) {
-        NodeOrder order = NodeOrder.parse(request.getOrderBy());
+        NodePages pages = new NodePages(NodeOrder.parse(request.getOrderBy()));
         Page page = Page.of(request.getPageSize(), request.getPageToken(), listing(request, named));
         String partOfName = request.getName().toLowerCase(Locale.ROOT);
         Predicate<Outline> wanted = scope.and(among(named, Outline::name))
@@ -113,10 +113,10 @@ final class NodeLists {
                 .and(among(request.getConditionList(), Outline::condition))
                 .and(node -> node.name().contains(partOfName));
         return outlines.read((session, all) -> describe(
-                        session, order.firstAfter(page.afterText(), all.stream().filter(wanted), page.fetchSize())))
+                        session, pages.firstAfter(page.afterText(), all.stream().filter(wanted), page.fetchSize())))
                 .map(nodes -> page.slice(
                         nodes,
-                        each -> order.placeOf(each.outline()),
+                        each -> pages.placeOf(each.outline()),
                         each -> each.node().getSerializedSize()))
                 .map(slice -> ListNodesResponse.newBuilder()
                         .addAllNodes(slice.map(Listed::node))

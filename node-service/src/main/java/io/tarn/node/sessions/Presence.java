@@ -67,7 +67,9 @@ final class Presence {
     Uni<Arrival> arrive(Hello hello, Trace trace) {
         Identity.checked(hello.getHost());
         // What PostgreSQL refused would fail every arrival in the batch.
-        Hello storable = hello.toBuilder().setInstance(AgentText.storable(hello.getInstance())).build();
+        Hello storable = hello.toBuilder()
+                .setInstance(AgentText.storable(hello.getInstance()))
+                .build();
         return arrivals.submit("all", new Greeting(storable, trace));
     }
 

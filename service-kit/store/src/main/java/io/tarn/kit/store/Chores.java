@@ -5,6 +5,7 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -51,20 +52,25 @@ public final class Chores {
         prune(
                 table,
                 kept,
+                Instant.MIN,
                 (transaction, before) -> transaction.execute(oldest, before).map(rows -> rows == ROWS_A_BATCH));
     }
 
     /**
      * Has old rows deleted regularly, a batch at a time.
      *
+     * @param start older rows count as being from this time
      * @param batch deletes a bounded amount of what is from before the given time, and says whether there may be more. Each
      *     has a transaction of its own
      */
-    public void prune(String what, Duration kept, BiFunction<Transaction, OffsetDateTime, Uni<Boolean>> batch) {
-        prunings.add(new Pruning(
-                what,
-                transaction ->
-                        batch.apply(transaction, transaction.now().minus(kept).atOffset(ZoneOffset.UTC))));
+    public void prune(
+            String what, Duration kept, Instant start, BiFunction<Transaction, OffsetDateTime, Uni<Boolean>> batch) {
+        prunings.add(new Pruning(what, transaction -> {
+            Instant before = transaction.now().minus(kept);
+            return before.isAfter(start)
+                    ? batch.apply(transaction, before.atOffset(ZoneOffset.UTC))
+                    : Uni.createFrom().item(false);
+        }));
     }
 
     /** Prunes all that is due, a batch at a time, so that a backlog takes only one connection. */
