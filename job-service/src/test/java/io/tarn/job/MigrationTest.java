@@ -43,7 +43,7 @@ class MigrationTest {
                 true, '', state, runs, requeues, message, '', pool || node, node, devices::integer[], code, bytes,
                 started::timestamptz, ended::timestamptz
             from (select ?::text as pool) as given, (values
-                ('failed', 1, 1000, 1000, 'FAILED', 1, 0, '', 'a', '{0}', 3, 12, '2026-01-02Z', 'now'),
+                ('failed', 1, 1000, 1000, 'FAILED', 1, 0, '', 'a', '{0}', 3, 12, '2026-01-02Z', (now() - interval '30 days')::text),
                 ('running', 2, 1000, 1000, 'RUNNING', 1, 0, '', 'a', '{0}', null, 0, '2026-01-04Z', null),
                 ('stopping', 3, 500, 0, 'STOPPING', 1, 0, 'It was cancelled.', 'a', '{}', null, 0, null, null),
                 ('requeued', 4, 2000, 2000, 'QUEUED', 1, 1, 'It was requeued.', null, '{0,1}', null, 5, null, null),

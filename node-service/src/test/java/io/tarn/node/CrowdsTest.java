@@ -74,19 +74,6 @@ class CrowdsTest extends PoolFixture {
     }
 
     @Test
-    void aGreetingThatPostgresCouldNotStoreFailsNoBatch() {
-        String credential = Secrets.random(40);
-        enrolment(credential, pool.joinToken).run();
-        Hello.Builder hello =
-                Hello.newBuilder().setCredential(credential).setInstance("a\0b").setHost(pool.host);
-
-        try (ScriptedAgent agent = new ScriptedAgent(ServiceProbe.of(url).anonymous(), hello)) {
-            assertThat(agent.expect(ServerMessage::hasWelcome).getWelcome().getMachineName())
-                    .isEqualTo(namesByCredential.get(credential));
-        }
-    }
-
-    @Test
     void aReplyToACallerWhoHasGivenUpLeavesTheConnectionsOtherCallsAlone() {
         pool.host.setName(pool.flavor);
         String credential = Secrets.random(40);

@@ -14,7 +14,6 @@ import io.tarn.kit.store.Batcher;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
-import io.tarn.node.AgentText;
 import io.tarn.node.Inventory;
 import io.tarn.node.machines.Identity;
 import io.tarn.node.machines.MachineRow;
@@ -66,11 +65,7 @@ final class Presence {
 
     Uni<Arrival> arrive(Hello hello, Trace trace) {
         Identity.checked(hello.getHost());
-        // What PostgreSQL refused would fail every arrival in the batch.
-        Hello storable = hello.toBuilder()
-                .setInstance(AgentText.storable(hello.getInstance()))
-                .build();
-        return arrivals.submit("all", new Greeting(storable, trace));
+        return arrivals.submit("all", new Greeting(hello, trace));
     }
 
     private Uni<List<Decision<Arrival>>> admit(List<Greeting> batch) {
