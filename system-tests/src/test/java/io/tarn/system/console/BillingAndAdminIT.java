@@ -13,6 +13,7 @@ import static com.microsoft.playwright.options.AriaRole.SEARCHBOX;
 import static com.microsoft.playwright.options.AriaRole.TABLE;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static io.tarn.kit.testing.Patience.until;
+import static io.tarn.system.console.Locators.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -255,14 +256,5 @@ class BillingAndAdminIT {
 
     private static Locator row(Page page, String table, String text) {
         return named(page, TABLE, table).getByRole(ROW).filter(new Locator.FilterOptions().setHasText(text));
-    }
-
-    private static Locator named(Page page, AriaRole role, String name) {
-        return named(page.locator("body"), role, name);
-    }
-
-    private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(
-                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }

@@ -13,6 +13,7 @@ import static com.microsoft.playwright.options.AriaRole.ROW;
 import static com.microsoft.playwright.options.AriaRole.SEARCHBOX;
 import static com.microsoft.playwright.options.AriaRole.TABLE;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
+import static io.tarn.system.console.Locators.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Download;
@@ -78,10 +79,10 @@ class JobsPageIT {
         assertThat(dialog).containsText("Runs through a shell");
         console.assertAccessible();
         named(dialog, BUTTON, "Submit").click();
-        named(named(page, TABLE, "Jobs"), LINK, MARKUP).click();
+        named(inMain(page, TABLE, "Jobs"), LINK, MARKUP).click();
 
-        Locator log = named(page, LOG, "Log");
-        assertThat(named(page, HEADING, MARKUP)).isVisible();
+        Locator log = inMain(page, LOG, "Log");
+        assertThat(inMain(page, HEADING, MARKUP)).isVisible();
         assertThat(log).hasText(MARKUP);
         assertThat(page.getByRole(MAIN).locator("img")).hasCount(0);
 
@@ -90,10 +91,10 @@ class JobsPageIT {
         assertThat(log.getByText("100% grün")).isInViewport();
         assertThat(log).not().containsText(MARKUP);
         assertThat(page.getByText("Only the end is shown")).isVisible();
-        assertThat(named(page, LIST, "Timeline")).containsText("Succeeded");
+        assertThat(inMain(page, LIST, "Timeline")).containsText("Succeeded");
         console.assertAccessible();
         Download download =
-                page.waitForDownload(() -> named(page, BUTTON, "Download").click());
+                page.waitForDownload(() -> inMain(page, BUTTON, "Download").click());
         assertThat(Files.readString(download.path()))
                 .startsWith(MARKUP + "\n1\n2\n")
                 .contains("\n6000\n");
@@ -119,22 +120,22 @@ class JobsPageIT {
         assertThat(row).containsText("Needs 2 nodes; 1 has room for it.");
         assertThat(row).containsText("Estimated start in 2 h");
         assertThat(row).containsText("2 GPUs, 1 CPU, 2 GB");
-        named(page, BUTTON, "Actions for long").click();
-        assertBarred(named(page, BUTTON, "Cancel job"), "operator or owner");
+        inMain(page, BUTTON, "Actions for long").click();
+        assertBarred(inMain(page, BUTTON, "Cancel job"), "operator or owner");
         page.keyboard().press("Escape");
         console.assertAccessible();
 
         named(row, LINK, "wide").click();
         assertThat(row(page, "The pool's nodes, for this job", busyNode)).containsText("Too few free GPUs");
         console.assertAccessible();
-        named(page, BUTTON, "Hold").click();
-        named(page, BUTTON, "Release").click();
-        assertThat(named(page, BUTTON, "Hold")).isEnabled();
-        named(page, BUTTON, "Cancel job").click();
+        inMain(page, BUTTON, "Hold").click();
+        inMain(page, BUTTON, "Release").click();
+        assertThat(inMain(page, BUTTON, "Hold")).isEnabled();
+        inMain(page, BUTTON, "Cancel job").click();
         console.assertAccessible();
         named(page.getByRole(DIALOG), BUTTON, "Cancel job").click();
-        assertThat(named(page, LIST, "Timeline")).containsText("Cancelled");
-        assertBarred(named(page, BUTTON, "Cancel job"), "It has ended");
+        assertThat(inMain(page, LIST, "Timeline")).containsText("Cancelled");
+        assertBarred(inMain(page, BUTTON, "Cancel job"), "It has ended");
     }
 
     /** Last, as by then the long job has a history to chart. */
@@ -149,10 +150,10 @@ class JobsPageIT {
                 Map.of("command", List.of("sleep", "1"), "array", Map.of("indexes", "1-200"), "hold", true));
         Page page = console.as(pool.project(), "viewer").open(jobs(""));
 
-        assertBarred(named(page, BUTTON, "Submit job"), "needs the role member");
+        assertBarred(inMain(page, BUTTON, "Submit job"), "needs the role member");
         assertThat(row(page, "Jobs", array)).containsText("200 queued");
-        named(page, LINK, "long").click();
-        assertBarred(named(page, BUTTON, "Cancel job"), "needs the role member");
+        inMain(page, LINK, "long").click();
+        assertBarred(inMain(page, BUTTON, "Cancel job"), "needs the role member");
         assertThat(page.getByText("You cannot read this job's log or command.")).isVisible();
         assertThat(page.getByRole(MAIN)).not().containsText("sleep");
         assertThat(chart(page, "CPUs")).containsText(Pattern.compile("Used\\s+[\\d.]+\\s+Asked\\s+3\\s"));
@@ -165,7 +166,7 @@ class JobsPageIT {
         assertThat(page.getByText("--memory 1280Mi")).isVisible();
 
         console.open(jobs("/" + array));
-        named(page, LINK, "200 queued").click();
+        inMain(page, LINK, "200 queued").click();
         assertThat(row(page, "Jobs", array + "_200")).containsText("Held");
         pool.cancel(array);
         assertThat(page.getByText("No job passes these filters.")).isVisible();
@@ -174,20 +175,20 @@ class JobsPageIT {
     @Test
     void resourcesSayWhatIsFreeWhetherAJobFitsAndWhoConsumes(Console console) {
         Page page = console.as(pool.project(), "member").open("/projects/" + pool.project() + "/resources");
-        Locator nodes = named(page, TABLE, "Free on each node").getByRole(ROW);
+        Locator nodes = inMain(page, TABLE, "Free on each node").getByRole(ROW);
 
         assertThat(nodes.nth(2)).containsText(busyNode);
-        named(page, BUTTON, "Accelerators free").click();
+        inMain(page, BUTTON, "Accelerators free").click();
         assertThat(nodes.nth(1)).containsText(busyNode);
 
         Locator answer = row(page, "Where it fits", pool.name());
-        named(page, SEARCHBOX, "GPUs").fill("8");
+        inMain(page, SEARCHBOX, "GPUs").fill("8");
         assertThat(answer).containsText("No It needs 8 GPUs");
-        named(page, SEARCHBOX, "GPUs").fill("2");
+        inMain(page, SEARCHBOX, "GPUs").fill("2");
         assertThat(answer).containsText("Yes There is room on 1 node.");
         assertThat(nodes.nth(1)).containsText("No: too few free GPUs");
         assertThat(nodes.nth(2)).containsText("Has room");
-        named(page, SEARCHBOX, "Nodes").fill("2");
+        inMain(page, SEARCHBOX, "Nodes").fill("2");
         assertThat(answer).containsText("Not now");
         console.assertAccessible();
         page.reload();
@@ -195,13 +196,13 @@ class JobsPageIT {
         assertThat(named(page.getByRole(DIALOG), TEXTBOX, "GPUs")).hasValue("2");
         page.keyboard().press("Escape");
 
-        named(page, LINK, "Consumption").click();
+        inMain(page, LINK, "Consumption").click();
         assertThat(row(page, "Consumption by project", pool.project())).containsText("2 of 4 asked for");
-        named(named(page, TABLE, "Consumption by project"), LINK, pool.project())
+        named(inMain(page, TABLE, "Consumption by project"), LINK, pool.project())
                 .click();
         assertThat(row(page, "Consumption by job", longJob)).containsText("2 GiB asked for");
         console.assertAccessible();
-        named(page, LINK, "long").click();
+        inMain(page, LINK, "long").click();
         assertThat(page).hasURL(console.url(jobs("/" + longJob)));
     }
 
@@ -210,7 +211,7 @@ class JobsPageIT {
     }
 
     private static Locator openSubmitDialog(Page page) {
-        named(page, BUTTON, "Submit job").click();
+        inMain(page, BUTTON, "Submit job").click();
         return page.getByRole(DIALOG);
     }
 
@@ -224,15 +225,10 @@ class JobsPageIT {
     }
 
     private static Locator row(Page page, String table, String text) {
-        return named(page, TABLE, table).getByRole(ROW).filter(new Locator.FilterOptions().setHasText(text));
+        return inMain(page, TABLE, table).getByRole(ROW).filter(new Locator.FilterOptions().setHasText(text));
     }
 
-    private static Locator named(Page page, AriaRole role, String name) {
+    private static Locator inMain(Page page, AriaRole role, String name) {
         return named(page.getByRole(MAIN), role, name);
-    }
-
-    private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(
-                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }

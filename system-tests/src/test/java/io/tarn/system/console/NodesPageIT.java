@@ -9,6 +9,7 @@ import static com.microsoft.playwright.options.AriaRole.LINK;
 import static com.microsoft.playwright.options.AriaRole.ROW;
 import static com.microsoft.playwright.options.AriaRole.TABLE;
 import static com.microsoft.playwright.options.AriaRole.TOOLTIP;
+import static io.tarn.system.console.Locators.named;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -247,14 +248,5 @@ class NodesPageIT {
         return named(page, TABLE, table)
                 .getByRole(ROW)
                 .filter(new Locator.FilterOptions().setHas(named(page, LINK, link)));
-    }
-
-    private static Locator named(Page page, AriaRole role, String name) {
-        return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
-    }
-
-    private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(
-                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }

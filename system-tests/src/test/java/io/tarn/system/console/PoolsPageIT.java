@@ -12,6 +12,7 @@ import static com.microsoft.playwright.options.AriaRole.SPINBUTTON;
 import static com.microsoft.playwright.options.AriaRole.TABLE;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static com.microsoft.playwright.options.AriaRole.TOOLTIP;
+import static io.tarn.system.console.Locators.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -282,14 +283,5 @@ class PoolsPageIT {
 
     private static Locator radio(Locator dialog, String label) {
         return dialog.getByRole(RADIO, new Locator.GetByRoleOptions().setName(Pattern.compile("^" + label)));
-    }
-
-    private static Locator named(Page page, AriaRole role, String name) {
-        return named(page.locator("body"), role, name);
-    }
-
-    private static Locator named(Locator within, AriaRole role, String name) {
-        return within.getByRole(
-                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 }
