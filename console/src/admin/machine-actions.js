@@ -31,7 +31,10 @@ export const machineActions = (machine, flavors) => html`
   })}
 `;
 
-/** Its own is among them even if it is too new to be listed. @type {(machine: Api.Machine, flavors: readonly Api.Flavor[]) => import("../ui/controls.js").Choice[]} */
+/**
+ * Its own is among them even if it is too new to be listed.
+ * @type {(machine: Api.Machine, flavors: readonly Api.Flavor[]) => import("../ui/controls.js").Choice[]}
+ */
 function choicesFor(machine, flavors) {
   const choices = flavorChoices(flavorsFor(machine, flavors));
   return choices.some(([name]) => name === machine.flavor) ? choices : [machine.flavor, ...choices];

@@ -1,12 +1,11 @@
 /** The one watch that a tab holds: on the project that it shows. */
 import { follow } from "./streams.js";
 
-/** @typedef {"PoolStatusChange" | "PoolResourcesStatusChange" | "PoolTermChange" | "SelfHealing" | "NodeStatusChange" | "OperationStatusChange" | "JobStatusChange" | "SchedulingChange"} Cause */
+/** @typedef {(typeof CAUSES)[number]} Cause */
 
 /** @typedef {{ pool: string, event: Api.Event }} Change */
 
-/** @type {Cause[]} */
-export const CAUSES = [
+export const CAUSES = /** @type {const} */ ([
   "PoolStatusChange",
   "PoolResourcesStatusChange",
   "PoolTermChange",
@@ -15,7 +14,7 @@ export const CAUSES = [
   "OperationStatusChange",
   "JobStatusChange",
   "SchedulingChange",
-];
+]);
 
 /** Each is given the change, or nothing when anything may have changed. @type {Set<(change?: Change) => void>} */
 export const listeners = new Set();
@@ -31,7 +30,7 @@ export function refreshAll() {
  * @param {(connected: boolean) => void} onConnection
  */
 export function watchProject(project, signal, onConnection) {
-  return follow("WatchProjectEvents", () => ({ project, cause: CAUSES }), {
+  return follow("WatchProjectEvents", () => ({ project, cause: [...CAUSES] }), {
     signal,
     onDrop: () => onConnection(false),
     onMessage({ pool, event }) {

@@ -38,7 +38,10 @@ export function bytesIn({ data }) {
   return decoded;
 }
 
-/** Whole lines, or a note of the console's. It never changes, so what is selected in it stays so. @typedef {{ key: number, text: string, lines: number, note: boolean }} Block */
+/**
+ * Whole lines, or a note of the console's. It never changes, so what is selected in it stays so.
+ * @typedef {{ key: number, text: string, lines: number, note: boolean }} Block
+ */
 
 export class LogText {
   /** @type {Block[]} */

@@ -3,7 +3,7 @@ import { html } from "lit";
 import { bytes, percent, units } from "../text/amounts.js";
 import { NONE } from "../ui/marks.js";
 
-/** @typedef {{ consumption?: Api.Consumption } & Partial<Pick<Api.ProjectConsumption, "cpuTotalMillis" | "memoryTotalBytes" | "acceleratorTotalMillis">>} Consumer */
+/** A project, or a job, which has no totals. @typedef {Partial<Api.ProjectConsumption>} Consumer */
 
 /**
  * @param {object} amounts

@@ -103,7 +103,7 @@ export class FreeTab extends View {
     return this.#pools.show(
       (pools) =>
         html`${this.#fits.show((fits) => fitTable(pools, this.#flavors.value, fits, this.#size(), this.#fits.busy))}
-        ${parameter("pool") ? nothing : html`<small>For the default queue of ${more ? `the first ${MOST_POOLS} pools` : "each pool"} of project ${project}. Choose a pool below to ask of ${more ? "it, or of " : ""}another of its queues.</small>`}`,
+        ${parameter("pool") ? nothing : whatWasAsked(project, more)}`,
     );
   }
 
@@ -149,4 +149,16 @@ export class FreeTab extends View {
 
 function everywhere() {
   return chosen("projects", ["all"]).length > 0;
+}
+
+/**
+ * @param {string} project
+ * @param {unknown} more whether it has pools that were not asked
+ */
+function whatWasAsked(project, more) {
+  const pools = more ? `the first ${MOST_POOLS} pools` : "each pool";
+  const others = more ? "it, or of another of its queues" : "another of its queues";
+  return html`<small
+    >For the default queue of ${pools} of project ${project}. Choose a pool below to ask of ${others}.</small
+  >`;
 }
