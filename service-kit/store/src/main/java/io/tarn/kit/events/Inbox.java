@@ -112,7 +112,7 @@ class Inbox {
                 });
     }
 
-    /** A line for each trace: a job's events mostly come together, and a line costs as much as reading one. */
+    /** A line for each trace: a job's events mostly come together. */
     private static void log(List<Event<?>> events) {
         Map<Trace, StringJoiner> lines = new LinkedHashMap<>();
         for (Event<?> event : events) {
