@@ -7,6 +7,7 @@ import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.planning.Board;
 import io.tarn.scheduler.reasons.Reasons;
 import io.tarn.scheduler.reasons.Survey;
+import io.tarn.scheduler.reasons.Surveys;
 import io.tarn.scheduler.shares.Accounts;
 import io.tarn.scheduler.shares.Tally;
 import java.time.Instant;
@@ -30,10 +31,10 @@ final class Moment {
     private final Map<String, Integer> positions = new HashMap<>();
     private @Nullable List<Ticket> front;
 
-    Moment(Board board, Instant now) {
+    Moment(Board board, Surveys surveys, Instant now) {
         this.board = board;
         this.now = now;
-        reasons = new Reasons(board, now);
+        reasons = new Reasons(board, surveys, now);
     }
 
     List<Ticket> front() {
@@ -45,6 +46,14 @@ final class Moment {
 
     OptionalInt position(Ticket job) {
         if (positions.isEmpty()) {
+            // Spares each batch of submissions the work of putting the front in order.
+            OptionalInt parked = board.queue.positionIfLatelyParked(job);
+            if (parked.isPresent()) {
+                return parked.getAsInt() <= Scheduler.FRONT ? parked : OptionalInt.empty();
+            }
+            if (board.queue.leastAheadInLine(job) >= Scheduler.FRONT) {
+                return OptionalInt.empty();
+            }
             front().forEach(ahead -> positions.put(ahead.id(), positions.size() + 1));
         }
         Integer position = positions.get(job.id());

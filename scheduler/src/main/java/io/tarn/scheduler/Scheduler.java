@@ -22,6 +22,7 @@ import io.tarn.scheduler.planning.Cycle;
 import io.tarn.scheduler.planning.Rules;
 import io.tarn.scheduler.queue.Parked;
 import io.tarn.scheduler.reasons.Prospect;
+import io.tarn.scheduler.reasons.Surveys;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -44,6 +45,7 @@ public final class Scheduler {
     private final Duration halfLife;
     private final Packing pack;
     private final Board board;
+    private final Surveys surveys = new Surveys();
     private boolean needsCycle;
     private @Nullable Moment moment;
 
@@ -64,25 +66,25 @@ public final class Scheduler {
     /** A queue that is not among them is {@link QueuePolicy#plain}. */
     public void setQueues(List<QueuePolicy> queues) {
         board.setRules(new Rules(queues, board.rules().bookings()));
-        changed();
+        reshaped();
     }
 
     public void setBookings(List<Booking> bookings) {
         board.setRules(new Rules(board.rules().queues(), bookings));
-        changed();
+        reshaped();
     }
 
     public void putNode(Offer offer) {
         NodeUse known = board.nodes.get(offer.nodeId());
         if (known == null || !known.offer().equals(offer)) {
             board.putNode(offer);
-            changed();
+            reshaped();
         }
     }
 
     public void removeNode(String nodeId) {
         board.removeNode(nodeId);
-        changed();
+        reshaped();
     }
 
     /** By name. */
@@ -114,6 +116,10 @@ public final class Scheduler {
     public void park(Ticket job, Wait why, Set<String> after) {
         board.queue.park(new Parked(job, why, after));
         changed();
+    }
+
+    public boolean isParked(Ticket job, Wait why) {
+        return board.queue.parked(job).map(Parked::why).equals(Optional.of(why));
     }
 
     /** Forgets a queued or parked job. */
@@ -212,7 +218,7 @@ public final class Scheduler {
         return new Forecast(board, halfLife, at(now).front(), now);
     }
 
-    /** Why a queued or parked job waits, as of the last cycle. Asking for many like jobs costs little more than for one. */
+    /** Why a queued or parked job waits, as of the last cycle; but see {@link Surveys}. Many like jobs cost little more than one. */
     public Wait why(Ticket job, Instant now) {
         return at(now).reasons.why(job);
     }
@@ -232,6 +238,12 @@ public final class Scheduler {
         return at(now).use(queue);
     }
 
+    /** The nodes or the rules are no longer the same. */
+    private void reshaped() {
+        surveys.forget();
+        changed();
+    }
+
     private void changed() {
         needsCycle = true;
         moment = null;
@@ -239,7 +251,7 @@ public final class Scheduler {
 
     private Moment at(Instant now) {
         if (moment == null || !moment.now.equals(now)) {
-            moment = new Moment(board, now);
+            moment = new Moment(board, surveys, now);
         }
         return moment;
     }

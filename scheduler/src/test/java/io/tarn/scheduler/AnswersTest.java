@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.tarn.api.v1.Job.WaitCause;
 import io.tarn.api.v1.JobExplanation;
 import io.tarn.scheduler.model.Wait;
+import io.tarn.scheduler.reasons.Surveys;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +21,51 @@ class AnswersTest {
     private static final Wait DEPENDS = new Wait(WaitCause.DEPENDENCY, "waits for another");
 
     private final ExamplePool pool = new ExamplePool();
+
+    @Test
+    void aPositionIsTheSameWhetherOrNotTheFrontHasBeenPutInOrder() {
+        pool.submit(990, "job", cpus(1));
+        for (int held = 1; held <= 100; held++) {
+            pool.scheduler.park(pool.submit("held" + held, cpus(1)), DEPENDS, Set.of());
+            assertPositionsAreTheLineups("held" + held, "held1", "job990");
+        }
+        for (int more = 1; more <= 20; more++) {
+            pool.submit("more" + more, cpus(1));
+            assertPositionsAreTheLineups("more" + more, "more1", "held100");
+        }
+    }
+
+    private void assertPositionsAreTheLineups(String... ids) {
+        List<String> lineup = pool.lineup();
+        for (String id : ids) {
+            pool.now = pool.now.plusMillis(1);
+            int position = lineup.indexOf(id) + 1;
+            assertThat(pool.scheduler.position(pool.job(id), pool.now))
+                    .as(id)
+                    .isEqualTo(position <= Scheduler.FRONT ? OptionalInt.of(position) : OptionalInt.empty());
+        }
+    }
+
+    @Test
+    void inALargePoolAReasonsNumbersAreASecondOldAtMostAndFollowTheNodesAtOnce() {
+        for (int node = 1; node <= Surveys.MANY_NODES; node++) {
+            pool.node("node" + node, 4, 0);
+            pool.run("running" + node, cpus(3));
+        }
+        pool.submit("large", cpus(8));
+        pool.cycle();
+        assertThat(pool.why("large").reason()).endsWith("is 1");
+
+        pool.end("running1");
+        pool.cycle();
+        assertThat(pool.why("large").reason()).endsWith("is 1");
+        pool.now = pool.now.plus(Surveys.KEPT);
+        assertThat(pool.why("large").reason()).endsWith("is 4");
+
+        pool.node("wider", 6, 0);
+        pool.cycle();
+        assertThat(pool.why("large").reason()).endsWith("is 6");
+    }
 
     @Test
     void estimatesFollowTheTimeLimitsUntilOneIsMissing() {

@@ -3,6 +3,7 @@ package io.tarn.job.jobs;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.tarn.scheduler.Lineup;
+import io.tarn.scheduler.reasons.Surveys;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,8 +23,7 @@ final class Outlook {
 
     private static final int TIMES_AS_LONG = 4;
 
-    // So it is, for as long as anything is kept, in a pool with this many nodes or queued jobs.
-    private static final int MANY_NODES = 250;
+    // So it is, for as long as anything is kept, in a pool with many nodes or this many queued jobs.
     private static final int MANY_QUEUED = 5_000;
 
     private volatile @Nullable Kept<Map<String, Instant>> estimates;
@@ -33,7 +33,7 @@ final class Outlook {
         boolean serves(PoolState state, Instant now) {
             Duration age = Duration.between(done, now);
             boolean dear = took.compareTo(SLOW) > 0 && age.compareTo(took.multipliedBy(TIMES_AS_LONG)) < 0;
-            boolean large = state.nodeCount() >= MANY_NODES || state.scheduler.queued() >= MANY_QUEUED;
+            boolean large = state.nodeCount() >= Surveys.MANY_NODES || state.scheduler.queued() >= MANY_QUEUED;
             return !age.isNegative() && age.compareTo(KEPT) < 0 && (version == state.version || dear || large);
         }
     }

@@ -22,6 +22,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hibernate.reactive.mutiny.Mutiny;
@@ -61,7 +62,8 @@ final class NodeLists {
     }
 
     Uni<ListNodesResponse> search(Call call, SearchNodesRequest request) {
-        return page(request, visible(call.caller(), request.getProjectsList(), request.getPoolsList()), List.of());
+        BiPredicate<String, String> visible = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
+        return page(request, node -> visible.test(node.project(), node.pool()), List.of());
     }
 
     Uni<ListConditionCountsResponse> count(Call call, ListConditionCountsRequest request) {
@@ -71,9 +73,9 @@ final class NodeLists {
                 "conditions",
                 request.getProjectsList(),
                 request.getPoolsList());
-        Predicate<Outline> visible = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
-        return outlines.read((session, all) -> Uni.createFrom().item(all))
-                .map(all -> ConditionTally.byPool(all.stream().filter(visible)).stream()
+        BiPredicate<String, String> visible = visible(call.caller(), request.getProjectsList(), request.getPoolsList());
+        return outlines.tally()
+                .map(tally -> tally.byPool(visible).stream()
                         .filter(counts -> ConditionTally.placeOf(counts).compareTo(page.afterText()) > 0)
                         .toList())
                 .map(counts -> page.slice(counts, ConditionTally::placeOf))
@@ -83,11 +85,13 @@ final class NodeLists {
                         .build());
     }
 
-    private static Predicate<Outline> visible(Caller caller, List<String> projects, List<String> poolNames) {
+    /** Tests a pool's project and name. */
+    private static BiPredicate<String, String> visible(Caller caller, List<String> projects, List<String> poolNames) {
         if (projects.size() + poolNames.size() > MOST_NAMES) {
             throw Refusal.overLimit("projects and pools in a filter", MOST_NAMES);
         }
-        Predicate<Outline> inPools = among(poolNames, Outline::pool);
+        Set<String> named = Set.copyOf(poolNames);
+        BiPredicate<String, String> inPools = (project, pool) -> named.isEmpty() || named.contains(pool);
         if (projects.isEmpty() && caller.isPlatformAdmin()) {
             return inPools;
         }
@@ -95,7 +99,7 @@ final class NodeLists {
                 .stream()
                         .filter(project -> Access.allows(caller, Permission.PROJECT_READ, project))
                         .collect(toSet());
-        return inPools.and(node -> allowed.contains(node.project()));
+        return inPools.and((project, pool) -> allowed.contains(project));
     }
 
     /** With no values, any will do. */

@@ -5,11 +5,13 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Transaction;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.hibernate.reactive.mutiny.Mutiny;
 
@@ -26,10 +28,22 @@ final class Outlines {
 
     private final Database database;
     private final NodeViews views;
-    private volatile Known known = new Known(0, Map.of());
+    private volatile Known known = new Known(0, Map.of(), ConditionTally.EMPTY);
 
     /** Has all that transactions before the horizon did. Its map is never changed. */
-    private record Known(long horizon, Map<String, Outline> byMachine) {}
+    private record Known(long horizon, Map<String, Outline> byMachine, ConditionTally tally) {
+        Known with(long laterHorizon, List<String> changedMachines, List<Outline> fresh) {
+            if (changedMachines.isEmpty()) {
+                return new Known(laterHorizon, byMachine, tally);
+            }
+            Map<String, Outline> changed = new HashMap<>(byMachine);
+            List<Outline> stale = new ArrayList<>();
+            changedMachines.forEach(
+                    id -> Optional.ofNullable(changed.remove(id)).ifPresent(stale::add));
+            fresh.forEach(node -> changed.put(node.machineId(), node));
+            return new Known(laterHorizon, changed, tally.replacing(stale, fresh));
+        }
+    }
 
     Outlines(Database database, NodeViews views) {
         this.database = database;
@@ -38,10 +52,17 @@ final class Outlines {
 
     /** Runs queries that agree with the outlines. */
     <T> Uni<T> read(BiFunction<Mutiny.StatelessSession, Collection<Outline>, Uni<T>> queries) {
-        // The snapshot is taken by the first query, so it is no older than what is known here.
-        return database.snapshot(session -> catchUp(session, known)
-                .invoke(current -> known = current)
+        return database.snapshot(session -> current(session)
                 .chain(current -> queries.apply(session, current.byMachine().values())));
+    }
+
+    Uni<ConditionTally> tally() {
+        return database.snapshot(this::current).map(Known::tally);
+    }
+
+    /** The snapshot is taken by the first query, so it is no older than what is known here. */
+    private Uni<Known> current(Mutiny.StatelessSession session) {
+        return catchUp(session, known).invoke(current -> known = current);
     }
 
     private Uni<Known> catchUp(Mutiny.StatelessSession session, Known before) {
@@ -52,17 +73,15 @@ final class Outlines {
                     List<String> changed = rows.stream()
                             .map(row -> (String) row[1])
                             .filter(Objects::nonNull)
+                            .distinct()
                             .toList();
-                    Map<String, Outline> byMachine =
-                            changed.isEmpty() ? before.byMachine() : new HashMap<>(before.byMachine());
-                    changed.forEach(byMachine::remove);
+                    List<Outline> fresh = new ArrayList<>();
                     return Transaction.each(
                                     Lists.partition(changed, MACHINES_A_QUERY),
                                     ids -> SeatedMachine.ofMachines(session, ids)
                                             .chain(seated -> views.outline(session, seated))
-                                            .invoke(fresh ->
-                                                    fresh.forEach(node -> byMachine.put(node.machineId(), node))))
-                            .replaceWith(new Known((Long) rows.get(0)[0], byMachine));
+                                            .invoke(fresh::addAll))
+                            .map(read -> before.with((Long) rows.get(0)[0], changed, fresh));
                 });
     }
 }

@@ -7,10 +7,12 @@ import io.tarn.scheduler.model.Ticket;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * at the heads of lines: what it costs does not depend on how long they are.
  */
 public final class JobQueue {
+    /** A tree does not know where its members stand, so they are counted from its end, and no further than this. */
+    private static final int MOST_COUNTED = 64;
+
     private final Map<LineKey, TreeSet<Ticket>> lines = new HashMap<>();
     private final Map<Account, NavigableSet<Ticket>> heads = new HashMap<>();
     private final Shapes shapes = new Shapes();
@@ -129,6 +134,29 @@ public final class JobQueue {
     public boolean isReady(Ticket job) {
         TreeSet<Ticket> line = lines.get(LineKey.of(job));
         return line != null && line.contains(job);
+    }
+
+    /** From 1, if it is among the last of the parked jobs, which stand behind all others. */
+    public OptionalInt positionIfLatelyParked(Ticket job) {
+        return countBehind(parked.navigableKeySet(), job).stream()
+                .map(behind -> size - behind)
+                .findAny();
+    }
+
+    /** At least so many jobs of its own line are ahead of it. */
+    public int leastAheadInLine(Ticket job) {
+        TreeSet<Ticket> line = lines.get(LineKey.of(job));
+        return line == null ? 0 : line.size() - 1 - countBehind(line, job).orElse(line.size() - 1);
+    }
+
+    private static OptionalInt countBehind(NavigableSet<Ticket> jobs, Ticket job) {
+        Iterator<Ticket> fromLast = jobs.descendingIterator();
+        for (int behind = 0; behind < MOST_COUNTED && fromLast.hasNext(); behind++) {
+            if (Ticket.ORDER.compare(fromLast.next(), job) == 0) {
+                return OptionalInt.of(behind);
+            }
+        }
+        return OptionalInt.empty();
     }
 
     /** In no order. */

@@ -1,9 +1,7 @@
 package io.tarn.scheduler.reasons;
 
 import io.tarn.api.v1.Job;
-import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Amounts;
-import io.tarn.scheduler.model.Demand;
 import io.tarn.scheduler.model.Load;
 import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.model.Wait;
@@ -11,42 +9,47 @@ import io.tarn.scheduler.planning.Board;
 import io.tarn.scheduler.planning.Claim;
 import io.tarn.scheduler.planning.Limits;
 import io.tarn.scheduler.queue.Parked;
-import java.time.Duration;
+import io.tarn.scheduler.reasons.Surveys.Alike;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Why queued jobs wait, at one moment. */
 public final class Reasons {
     private final Board board;
+    private final Surveys lately;
     private final Instant now;
     private final Map<Alike, Wait> surveyed = new HashMap<>();
 
-    private record Alike(Account account, Demand demand, Duration timeLimit) {}
-
-    public Reasons(Board board, Instant now) {
+    public Reasons(Board board, Surveys lately, Instant now) {
         this.board = board;
+        this.lately = lately;
         this.now = now;
     }
 
     public Prospect prospect(Ticket job) {
         Survey survey = new Survey(board, job, now);
         return new Prospect(
-                Optional.of(why(job, () -> survey))
+                Optional.of(why(job, alike -> survey.why()))
                         .filter(wait -> wait.cause() != Job.WaitCause.WAIT_CAUSE_UNSPECIFIED),
                 survey.groups(Integer.MAX_VALUE));
     }
 
     public Wait why(Ticket job) {
-        return why(job, () -> new Survey(board, job, now));
+        return why(
+                job,
+                alike -> surveyed.computeIfAbsent(
+                        alike,
+                        absent -> lately.recall(
+                                alike, board.nodes.all().size(), now, () -> new Survey(board, job, now).why())));
     }
 
-    private Wait why(Ticket job, Supplier<Survey> survey) {
+    private Wait why(Ticket job, Function<Alike, Wait> survey) {
         Optional<Parked> parked = board.queue.parked(job);
         if (parked.isPresent()) {
             return parked.get().why();
@@ -55,7 +58,7 @@ public final class Reasons {
         if (claim.isPresent()) {
             return claim.get().preempting()
                     ? new Wait(Job.WaitCause.PREEMPTING, "other jobs are stopping to make room for it")
-                    : survey.get().why();
+                    : survey.apply(new Alike(job.account(), job.demand(), job.timeLimit(), job.id()));
         }
         if (board.limits().isThrottled(job)) {
             return new Wait(
@@ -65,9 +68,7 @@ public final class Reasons {
         Limits.Reached reached = board.limits().reached(job, job.endIfStartedAt(now));
         return reached != null
                 ? overLimit(job, reached)
-                : surveyed.computeIfAbsent(
-                        new Alike(job.account(), job.demand(), job.timeLimit()),
-                        key -> survey.get().why());
+                : survey.apply(new Alike(job.account(), job.demand(), job.timeLimit(), ""));
     }
 
     private static Wait overLimit(Ticket job, Limits.Reached reached) {

@@ -35,7 +35,10 @@ public final class Conditions {
     }
 
     public static ConditionCounts count(String project, String pool, Stream<Node.Condition> conditions) {
-        Map<Node.Condition, Integer> tally = conditions.collect(toMap(each -> each, each -> 1, Integer::sum));
+        return counts(project, pool, conditions.collect(toMap(each -> each, each -> 1, Integer::sum)));
+    }
+
+    public static ConditionCounts counts(String project, String pool, Map<Node.Condition, Integer> tally) {
         return ConditionCounts.newBuilder()
                 .setProject(project)
                 .setPool(pool)
