@@ -37,12 +37,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Random;
+import java.util.Scanner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -221,6 +225,28 @@ class StreamsTest extends GatewayFixture {
 
         assertThat(reply.json().getString("id"))
                 .isEqualTo(Hashing.sha256().hashBytes(archive).toString());
+    }
+
+    @Test
+    void anUploadThatDeclaresTooMuchIsRefusedBeforeItIsSent() throws IOException {
+        services.stream(JobServiceGrpc.getUploadFolderMethod(), (call, first, rest) -> digest(rest));
+        HttpRequest request = operator().request(UPLOADS).build();
+        try (Socket socket = new Socket(request.uri().getHost(), request.uri().getPort())) {
+            socket.setSoTimeout(30_000);
+            socket.getOutputStream()
+                    .write("POST %s HTTP/1.1\r\nHost: %s\r\nAuthorization: %s\r\nContent-Length: %d\r\n\r\n"
+                            .formatted(
+                                    UPLOADS,
+                                    request.uri().getAuthority(),
+                                    request.headers()
+                                            .firstValue("Authorization")
+                                            .orElseThrow(),
+                                    256 * MEBIBYTE + 1)
+                            .getBytes(StandardCharsets.US_ASCII));
+
+            Scanner reply = new Scanner(socket.getInputStream(), StandardCharsets.UTF_8).useDelimiter("}");
+            assertThat(reply.next()).startsWith("HTTP/1.1 400").contains("(256 MiB) in an uploaded folder");
+        }
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.tarn.gateway.wire.Exchange;
 import io.tarn.gateway.wire.Problem;
 import io.tarn.gateway.wire.Replies;
 import io.tarn.kit.access.Access;
+import io.tarn.kit.rules.Limits;
 import io.vertx.core.http.HttpHeaders;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -24,8 +25,10 @@ public final class RestCalls {
     private final Pipeline pipeline;
     private final Sessions sessions;
     private final CallLog log;
+    private final Limits limits;
 
-    RestCalls(Pipeline pipeline, Sessions sessions, CallLog log) {
+    RestCalls(Pipeline pipeline, Sessions sessions, CallLog log, Limits limits) {
+        this.limits = limits;
         this.pipeline = pipeline;
         this.sessions = sessions;
         this.log = log;
@@ -37,7 +40,8 @@ public final class RestCalls {
             ApiMethod method = found.route().method();
             authorize(method, exchange)
                     .onItem()
-                    .transformToMulti(ready -> pipeline.run(method, exchange, new RestRequests(exchange, found)))
+                    .transformToMulti(
+                            ready -> pipeline.run(method, exchange, new RestRequests(exchange, found, limits)))
                     .subscribe(new Replies(exchange, format(exchange, found.route())));
         } else if (result instanceof Routes.Missing missing) {
             refuse(exchange, path, missing.allowed());

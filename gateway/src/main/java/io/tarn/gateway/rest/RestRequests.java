@@ -7,6 +7,7 @@ import com.google.protobuf.Message;
 import io.smallrye.mutiny.Uni;
 import io.tarn.gateway.api.Messages;
 import io.tarn.gateway.wire.Exchange;
+import io.tarn.kit.rules.Limits;
 import io.vertx.core.http.HttpHeaders;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,9 +18,11 @@ final class RestRequests implements Messages {
 
     private final Exchange exchange;
     private final Routes.Found found;
+    private final Limits limits;
     private boolean started;
 
-    RestRequests(Exchange exchange, Routes.Found found) {
+    RestRequests(Exchange exchange, Routes.Found found, Limits limits) {
+        this.limits = limits;
         this.exchange = exchange;
         this.found = found;
     }
@@ -37,9 +40,7 @@ final class RestRequests implements Messages {
     }
 
     private Uni<byte[]> wholeBody() {
-        Long declared = Longs.tryParse(
-                Objects.requireNonNullElse(exchange.request().getHeader(HttpHeaders.CONTENT_LENGTH), ""));
-        if (declared != null && declared > LARGEST_REQUEST_BYTES) {
+        if (declaresMoreThan(LARGEST_REQUEST_BYTES)) {
             return Uni.createFrom().failure(Exchange.tooLarge());
         }
         return exchange.body().read(LARGEST_REQUEST_BYTES + 1).map(body -> {
@@ -48,6 +49,12 @@ final class RestRequests implements Messages {
             }
             return body.getBytes();
         });
+    }
+
+    private boolean declaresMoreThan(int bytes) {
+        Long declared = Longs.tryParse(
+                Objects.requireNonNullElse(exchange.request().getHeader(HttpHeaders.CONTENT_LENGTH), ""));
+        return declared != null && declared > bytes;
     }
 
     /** A browser reconnects to the URL that it began with, so its header outranks the cursor there. */
@@ -61,6 +68,9 @@ final class RestRequests implements Messages {
     }
 
     private Uni<Optional<Message>> piece(FieldDescriptor field) {
+        if (declaresMoreThan(limits.uploadBytes())) {
+            return Uni.createFrom().failure(Limits.uploadTooLarge(limits.uploadBytes()));
+        }
         return exchange.body()
                 .read(PIECE_BYTES)
                 .map(bytes -> bytes.length() == 0

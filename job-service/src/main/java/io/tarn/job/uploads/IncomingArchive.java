@@ -3,8 +3,8 @@ package io.tarn.job.uploads;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
-import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
+import io.tarn.kit.rules.Limits;
 import io.tarn.kit.rules.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +30,7 @@ final class IncomingArchive {
     List<Piece> add(ByteString data) {
         size += data.size();
         if (size > largest) {
-            throw Refusal.overLimit(
-                    "bytes (" + Quantities.describeBytes(largest).replaceFirst("[\\d.]+", "$0 ")
-                            + "B) in an uploaded folder",
-                    largest);
+            throw Limits.uploadTooLarge(largest);
         }
         hash.putBytes(data.asReadOnlyByteBuffer());
         gathered = gathered.concat(data);
