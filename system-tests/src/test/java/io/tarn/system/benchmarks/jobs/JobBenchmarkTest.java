@@ -60,9 +60,9 @@ class JobBenchmarkTest {
     }
 
     @Test
-    void aSystemHasItsOwnSizeUnlessOneIsGiven() {
+    void aSystemHasTheCommonSizeUnlessOneIsGiven() {
         assertThat(Options.parse(List.of("--systems", "nomad=7,tarn")).systems())
-                .containsExactly(Map.entry("nomad", 7), Map.entry("tarn", 3000));
+                .containsExactly(Map.entry("nomad", 7), Map.entry("tarn", 2000));
     }
 
     @Test

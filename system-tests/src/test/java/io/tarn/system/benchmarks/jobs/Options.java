@@ -11,20 +11,21 @@ record Options(Map<String, Integer> systems, int runs, int rounds, int singleJob
     static final String USAGE = """
             Usage: system-tests/job-benchmark [OPTION]...
               --systems LIST  which to measure, each as NAME or NAME=JOBS, with the jobs in a burst
-                              (default tarn=3000,slurm=600,nomad=150,xargs=3000)
+                              (default tarn,slurm,nomad,xargs, with 2000 each)
               --runs N        starts of each system (default 3)
               --rounds N      rounds after each start: the first is cold and the last warm (default 2)
               --singles N     single jobs timed to their start in each round (default 20)
               --running       use the Tarn that runs in TARN_HOME; the defaults are then --systems tarn --runs 1""";
 
-    private static final Map<String, Integer> JOBS = Map.of("tarn", 3000, "slurm", 600, "nomad", 150, "xargs", 3000);
+    private static final List<String> SYSTEMS = List.of("tarn", "slurm", "nomad", "xargs");
+    private static final int JOBS = 2_000;
 
     static Options parse(List<String> arguments) {
         List<String> words = new ArrayList<>(arguments);
         boolean running = words.remove("--running");
         Map<String, String> values = new HashMap<>(Map.of(
                 "--systems",
-                running ? "tarn" : "tarn,slurm,nomad,xargs",
+                running ? "tarn" : String.join(",", SYSTEMS),
                 "--runs",
                 running ? "1" : "3",
                 "--rounds",
@@ -53,10 +54,10 @@ record Options(Map<String, Integer> systems, int runs, int rounds, int singleJob
         Map<String, Integer> systems = new LinkedHashMap<>();
         for (String item : list.split(",", -1)) {
             String[] parts = item.split("=", 2);
-            if (!JOBS.containsKey(parts[0])) {
+            if (!SYSTEMS.contains(parts[0])) {
                 throw new BenchmarkFailure("The systems are tarn, slurm, nomad and xargs, and not '" + parts[0] + "'.");
             }
-            systems.put(parts[0], parts.length == 1 ? JOBS.get(parts[0]) : count(parts[0], parts[1]));
+            systems.put(parts[0], parts.length == 1 ? JOBS : count(parts[0], parts[1]));
         }
         return systems;
     }
