@@ -1,6 +1,7 @@
 package io.tarn.job.jobs;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
@@ -33,6 +34,9 @@ final class Intake {
 
     /** It serves these submissions until the pool is next served, as no job ends before that. */
     static Uni<Intake> open(LockedPool pool, List<Submission> batch, int mostQueued) {
+        batch.stream()
+                .collect(toMap(submission -> submission.call().caller().id(), submission -> 1, Integer::sum))
+                .forEach((user, count) -> pool.state.bursts.arrived(user, count, pool.transaction.now()));
         Set<String> named = batch.stream()
                 .flatMap(submission -> submission.request().getDependenciesList().stream())
                 .map(JobDependency::getJob)
@@ -97,6 +101,8 @@ final class Intake {
         pool.rows.add(job);
         awaitOthers(job);
         if (job.arrayId != null) {
+            // Or its tasks would pass its user's earlier jobs.
+            state.lineUpAfterBurst(state.bursts.takeAll(job.userId));
             return pool.arrays.queue(job, submission.indexes());
         }
         pool.jobs.move(job, Job.State.QUEUED, job.createTime);

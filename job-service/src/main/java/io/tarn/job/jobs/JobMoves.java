@@ -136,7 +136,9 @@ final class JobMoves {
     void move(JobRow job, Job.State next, Instant time) {
         Job.State before = job.state;
         job.state = next;
-        if (next == Job.State.QUEUED) {
+        if (next == Job.State.QUEUED && before == Job.State.STATE_UNSPECIFIED) {
+            state.lineUpNew(job);
+        } else if (next == Job.State.QUEUED) {
             state.lineUp(job);
         } else if (job.isFinal()) {
             job.endTime = time;

@@ -14,6 +14,10 @@ public interface JobSettings {
     @WithDefault("3")
     int maxRequeues();
 
+    /** For how long at most a burst of submissions is accepted before its jobs get in line. */
+    @WithDefault("3s")
+    Duration burstDelay();
+
     /** How long a job is kept after its end, or "forever". */
     @WithDefault("365d")
     String retention();

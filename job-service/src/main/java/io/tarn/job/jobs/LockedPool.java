@@ -15,8 +15,10 @@ import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A pool in the hands of its writer, for one transaction. */
 final class LockedPool {
@@ -148,13 +150,15 @@ final class LockedPool {
     private Uni<Void> cycle() {
         // The scheduler counts in milliseconds, and must find the same times in the rows.
         Instant now = transaction.now().truncatedTo(ChronoUnit.MILLIS);
+        state.lineUpAfterBurst(state.bursts.takeDue(now));
         if (!state.scheduler.needsCycle()
                 && wake.filter(due -> !due.isAfter(now)).isEmpty()) {
             return Uni.createFrom().voidItem();
         }
         Plan plan = state.scheduler.cycle(now, allowance);
         state.version++;
-        wake = state.scheduler.nextWake(now);
+        wake = Stream.concat(state.scheduler.nextWake(now).stream(), state.bursts.deadline().stream())
+                .min(Comparator.naturalOrder());
         return rows.load(plan.starts().stream().map(start -> start.job().id()).toList())
                 .chain(started -> RequestRow.attach(transaction.session(), started))
                 .invoke(() -> plan.starts()

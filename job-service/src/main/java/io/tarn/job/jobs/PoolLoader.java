@@ -10,7 +10,6 @@ import io.tarn.kit.store.Blobs;
 import io.tarn.kit.store.Transaction;
 import io.tarn.scheduler.packing.Packing;
 import io.vertx.core.buffer.Buffer;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +29,10 @@ final class PoolLoader {
         this.state = state;
     }
 
-    static Uni<PoolState> load(Transaction transaction, String poolId, Duration halfLife) {
+    static Uni<PoolState> load(Transaction transaction, String poolId, JobSettings settings) {
         Mutiny.StatelessSession session = transaction.session();
         return PoolRules.load(session, poolId)
-                .map(rules -> new PoolState(halfLife, rules))
+                .map(rules -> new PoolState(settings, rules))
                 .call(state -> new PoolLoader(session, poolId, state).fill(transaction));
     }
 

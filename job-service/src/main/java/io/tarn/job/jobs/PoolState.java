@@ -16,7 +16,6 @@ import io.tarn.scheduler.model.Ticket;
 import io.tarn.scheduler.model.Turn;
 import io.tarn.scheduler.model.Wait;
 import io.tarn.scheduler.packing.Packing;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +32,7 @@ final class PoolState {
     final Dependencies dependencies = new Dependencies();
     final Ports ports = new Ports();
     final Outlook outlook = new Outlook();
+    final Bursts bursts;
     /** By array. */
     final Map<String, Integer> unfinishedTasks = new HashMap<>();
 
@@ -49,8 +49,9 @@ final class PoolState {
     private PoolRules rules;
     private @Nullable Admission admission;
 
-    PoolState(Duration halfLife, PoolRules rules) {
-        this.scheduler = new Scheduler(halfLife, Packing.pack());
+    PoolState(JobSettings settings, PoolRules rules) {
+        this.scheduler = new Scheduler(settings.fairShareHalfLife(), Packing.pack());
+        this.bursts = new Bursts(settings.burstDelay());
         this.rules = rules;
         setRules(rules);
     }
@@ -105,6 +106,21 @@ final class PoolState {
             admission = new Admission(description, nodes.values(), scheduler::mayUse);
         }
         return admission;
+    }
+
+    /** As {@link #lineUp(JobRow)}, for a job that has just been submitted and may be part of a burst. */
+    void lineUpNew(JobRow job) {
+        Ticket ticket = job.ticket();
+        if (!job.held && dependencies.unmet(job.id).isEmpty() && bursts.setAside(job.userId, ticket, job.createTime)) {
+            scheduler.park(ticket, Bursts.WAIT, Set.of());
+        } else {
+            lineUp(job);
+        }
+    }
+
+    /** For the jobs that a burst gives back, some of which may have been held or cancelled meanwhile. */
+    void lineUpAfterBurst(List<Ticket> jobs) {
+        jobs.stream().filter(job -> scheduler.isParked(job, Bursts.WAIT)).forEach(scheduler::enqueue);
     }
 
     /** Puts a queued job in line, or aside if it is held or waits for others. */

@@ -8,6 +8,7 @@ import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.scheduler.Scheduler;
+import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -25,7 +26,7 @@ import org.jboss.logging.Logger;
  * rollback, a restart or another replica's turn it does not, and the state is read again.
  *
  * <p>A commit does a bounded amount. One that leaves the pool behind says so in the row, and another follows it. The row
- * also says when a reservation next starts or ends.
+ * also says when a cycle is next due: a reservation starts or ends, or a burst's jobs get in line.
  */
 @Startup
 @Singleton
@@ -35,15 +36,21 @@ public final class PoolWriters {
 
     private final Map<String, Saved> saved = new ConcurrentHashMap<>();
     private final Set<String> catchingUp = ConcurrentHashMap.newKeySet();
+    private final Set<String> inBurst = ConcurrentHashMap.newKeySet();
     private final Database database;
     private final Signals signals;
-    private final Duration halfLife;
+    private final JobSettings settings;
+    private final Vertx vertx;
 
-    PoolWriters(Database database, Signals signals, Chores chores, JobSettings settings) {
+    PoolWriters(Database database, Signals signals, Chores chores, JobSettings settings, Vertx vertx) {
         this.database = database;
         this.signals = signals;
-        this.halfLife = settings.fairShareHalfLife();
-        if (halfLife.toSeconds() < 1) {
+        this.settings = settings;
+        this.vertx = vertx;
+        if (settings.burstDelay().isNegative()) {
+            throw new IllegalArgumentException("TARN_JOBS_BURST_DELAY must not be negative");
+        }
+        if (settings.fairShareHalfLife().toSeconds() < 1) {
             throw new IllegalArgumentException("TARN_JOBS_FAIR_SHARE_HALF_LIFE must be at least a second");
         }
         if (settings.maxRequeues() < 0) {
@@ -115,7 +122,7 @@ public final class PoolWriters {
                     Saved last = saved.remove(poolId);
                     return last != null && last.mark().equals(rows.get(0)[0])
                             ? Uni.createFrom().item(last.state())
-                            : PoolLoader.load(transaction, poolId, halfLife);
+                            : PoolLoader.load(transaction, poolId, settings);
                 })
                 .chain(state -> {
                     LockedPool pool = new LockedPool(transaction, signals, poolId, state);
@@ -125,6 +132,10 @@ public final class PoolWriters {
                                     ? markBehind(transaction, poolId)
                                     : Uni.createFrom().voidItem())
                             .invoke(() -> {
+                                if (!state.isDeleting()
+                                        && state.bursts.deadline().isPresent()) {
+                                    transaction.afterCommit(() -> catchUpAfterPause(poolId));
+                                }
                                 if (state.pool().getState() != Pool.State.DELETED || pool.isBehind()) {
                                     saved.put(poolId, new Saved(mark, state));
                                 }
@@ -135,6 +146,16 @@ public final class PoolWriters {
     private Uni<?> markBehind(Transaction transaction, String poolId) {
         transaction.afterCommit(() -> catchUp(poolId));
         return transaction.execute("update pool set behind = true where id = $1", poolId);
+    }
+
+    /** No event says that a burst is over. */
+    private void catchUpAfterPause(String poolId) {
+        if (inBurst.add(poolId)) {
+            vertx.setTimer(Bursts.PAUSE.toMillis() / 2, timer -> {
+                inBurst.remove(poolId);
+                catchUp(poolId);
+            });
+        }
     }
 
     /** At most one such commit waits for a pool at a time. */

@@ -8,6 +8,8 @@ import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.store.Blobs;
+import io.tarn.kit.store.Transaction;
+import io.vertx.core.buffer.Buffer;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -27,9 +29,15 @@ class RequestRow {
 
     RequestRow() {}
 
-    RequestRow(JobRow job) {
-        this.jobId = job.submissionId();
-        this.request = job.request().toByteArray();
+    static void insert(Transaction transaction, Collection<JobRow> jobs) {
+        if (!jobs.isEmpty()) {
+            var unused = transaction.sendAhead(transaction.execute(
+                    "insert into job_request (job_id, request) select * from unnest($1::text[], $2::bytea[])",
+                    jobs.stream().map(JobRow::submissionId).toArray(String[]::new),
+                    jobs.stream()
+                            .map(job -> Buffer.buffer(job.request().toByteArray()))
+                            .toArray(Buffer[]::new)));
+        }
     }
 
     /** Gives each job that lacks it its request. */

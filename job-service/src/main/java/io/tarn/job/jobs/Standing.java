@@ -27,6 +27,7 @@ record Standing(int position, Wait why, Optional<Instant> estimate) {
         }
         return switch (why.cause()) {
             case HELD -> "it is held";
+            case BURST -> "it is not in line yet";
             case NEVER_FITS -> "the pool as it is now cannot run it";
             case NO_NODE, ACCELERATOR_MODEL -> "no node that could run it is available";
             default -> {

@@ -70,15 +70,17 @@ final class SubmitJobs {
     }
 
     private Uni<List<Decision<Job>>> commit(String poolId, List<Submission> batch) {
-        return database.transact(transaction -> idempotency
-                .claim(transaction, batch.stream().map(Submission::attempt).toList(), Job.parser())
-                .chain(claims -> writers.write(
-                                transaction,
-                                poolId,
-                                pool -> admitAll(pool, claims, batch)
-                                        .call(pool::serve)
-                                        .chain(admitted -> answerAll(pool, claims, batch, admitted)))
-                        .call(claims::save)));
+        return database.transact(transaction -> {
+            Uni<Idempotency.Claims<Job>> claimed = transaction.sendAhead(idempotency.claim(
+                    transaction, batch.stream().map(Submission::attempt).toList(), Job.parser()));
+            return writers.write(
+                    transaction,
+                    poolId,
+                    pool -> claimed.chain(claims -> admitAll(pool, claims, batch)
+                            .call(pool::serve)
+                            .chain(admitted -> answerAll(pool, claims, batch, admitted))
+                            .invoke(claims::save)));
+        });
     }
 
     /** Gives the new jobs' and arrays' ids, by place in the batch. A repeat has no entry, even of a call in this batch. */

@@ -82,8 +82,7 @@ final class TouchedRows {
     Uni<Void> save() {
         return transaction
                 .insert(added)
-                .chain(() ->
-                        transaction.insert(added.stream().map(RequestRow::new).toList()))
+                .invoke(() -> RequestRow.insert(transaction, added))
                 .chain(() -> transaction.update(changed))
                 .chain(() -> transaction.insert(waits))
                 .call(() -> waitsOver.isEmpty()

@@ -74,7 +74,7 @@ public final class RuleChanges {
                                                     claims.remember(attempt, answer);
                                                     return answer;
                                                 })
-                                                .call(claims::save))))
+                                                .invoke(claims::save))))
                         .map(Decision::orThrow)));
     }
 

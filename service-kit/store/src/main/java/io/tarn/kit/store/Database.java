@@ -25,8 +25,7 @@ public final class Database {
     private static final Duration OVERDUE_CHECK = Duration.ofMillis(500);
 
     // Together they are smaller than the pool, so that nothing waits in that. They are apart so that queries are
-    // answered
-    // while transactions wait for a lock, and so that a transaction can wait for a query.
+    // answered while transactions wait for a lock, and so that a transaction can wait for a query.
     private final Gate writers = new Gate(8, System::nanoTime);
     private final Gate readers = new Gate(6, System::nanoTime);
 
@@ -54,13 +53,22 @@ public final class Database {
     private <T> Uni<T> transact(Gate gate, Function<Transaction, Uni<T>> work) {
         return withSession(gate, session -> {
                     Transaction transaction = new Transaction(session, clock);
-                    return session.withTransaction(
-                                    begun -> work.apply(transaction).call(() -> outbox.store(transaction)))
+                    return session.withTransaction(begun -> run(work, transaction))
                             .invoke(transaction::committed);
                 })
                 .onFailure(DatabaseFailures::isDeadlock)
                 .retry()
                 .atMost(ATTEMPTS_AFTER_DEADLOCK);
+    }
+
+    private <T> Uni<T> run(Function<Transaction, Uni<T>> work, Transaction transaction) {
+        return work.apply(transaction)
+                .call(() -> outbox.store(transaction))
+                .onFailure()
+                .recoverWithUni(failure -> transaction
+                        .awaitSentAhead()
+                        .replaceWith(Uni.createFrom().<T>failure(failure)))
+                .call(transaction::awaitSentAhead);
     }
 
     /** Runs queries with no transaction: each sees what was committed when it began. */

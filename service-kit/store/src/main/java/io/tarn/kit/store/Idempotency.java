@@ -57,9 +57,9 @@ public final class Idempotency {
         return database.transact(transaction -> claim(transaction, List.of(attempt), replies)
                 .chain(claims -> claims.earlier(attempt)
                         .map(answer -> Uni.createFrom().item(answer::orThrow))
-                        .orElseGet(() -> useCase.apply(transaction).call(reply -> {
+                        .orElseGet(() -> useCase.apply(transaction).invoke(reply -> {
                             claims.remember(attempt, reply);
-                            return claims.save();
+                            claims.save();
                         }))));
     }
 
@@ -153,7 +153,7 @@ public final class Idempotency {
             });
         }
 
-        public Uni<Void> save() {
+        public void save() {
             // One event a trail, so that a batch of submissions costs the outbox, Kafka and the inbox a single record.
             audited.stream()
                     .collect(groupingBy(AuditRecords::key))
@@ -163,22 +163,20 @@ public final class Idempotency {
                             new Trace(records.get(0).getTraceId())));
             audited.clear();
             if (unsaved.isEmpty()) {
-                return Uni.createFrom().voidItem();
+                return;
             }
-            return transaction
-                    .execute(
-                            """
+            var unused = transaction.sendAhead(transaction.execute(
+                    """
                             insert into idempotency_key (id, fingerprint, reply, create_time)
                             select *, $4 from unnest($1::text[], $2::text[], $3::bytea[])
                             on conflict (id) do update
                             set fingerprint = excluded.fingerprint, reply = excluded.reply, create_time = excluded.create_time""",
-                            unsaved.keySet().toArray(String[]::new),
-                            unsaved.values().stream().map(Answer::fingerprint).toArray(String[]::new),
-                            unsaved.values().stream()
-                                    .map(answer -> Buffer.buffer(answer.reply().toByteArray()))
-                                    .toArray(Buffer[]::new),
-                            transaction.now().atOffset(ZoneOffset.UTC))
-                    .replaceWithVoid();
+                    unsaved.keySet().toArray(String[]::new),
+                    unsaved.values().stream().map(Answer::fingerprint).toArray(String[]::new),
+                    unsaved.values().stream()
+                            .map(answer -> Buffer.buffer(answer.reply().toByteArray()))
+                            .toArray(Buffer[]::new),
+                    transaction.now().atOffset(ZoneOffset.UTC)));
         }
     }
 }

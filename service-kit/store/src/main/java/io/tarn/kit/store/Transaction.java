@@ -15,12 +15,13 @@ import org.hibernate.reactive.mutiny.Mutiny;
 import org.hibernate.reactive.mutiny.impl.MutinyStatelessSessionImpl;
 import org.hibernate.reactive.pool.ReactiveConnection;
 
-/** One open transaction. It runs one statement at a time, so chain its steps; never combine them. */
+/** One open transaction. It runs one statement at a time, so chain its steps, or {@link #sendAhead}; never combine them. */
 public final class Transaction {
     private final Mutiny.StatelessSession session;
     private final Clock clock;
     private final List<Event<?>> raised = new ArrayList<>();
     private final List<Runnable> afterCommit = new ArrayList<>();
+    private final List<Uni<?>> sentAhead = new ArrayList<>();
 
     Transaction(Mutiny.StatelessSession session, Clock clock) {
         this.session = session;
@@ -94,6 +95,17 @@ public final class Transaction {
                 });
     }
 
+    /**
+     * Sends one {@link #execute} or {@link #select} now, so that it shares its round trip with the next statement.
+     * PostgreSQL still runs them in order, and if it fails the transaction does, whether or not its answer is asked for.
+     */
+    public <T> Uni<T> sendAhead(Uni<T> statement) {
+        Uni<T> answer = statement.memoize().indefinitely();
+        answer.subscribe().with(result -> {}, failure -> {});
+        sentAhead.add(answer);
+        return answer;
+    }
+
     /** Takes a step for each item in turn. */
     public static <T> Uni<Void> each(Collection<T> items, Function<T, Uni<?>> step) {
         return Multi.createFrom().iterable(items).call(step).onItem().ignoreAsUni();
@@ -101,6 +113,11 @@ public final class Transaction {
 
     private ReactiveConnection connection() {
         return ((MutinyStatelessSessionImpl) session).getReactiveConnection();
+    }
+
+    /** Fails as the first statement did that was sent ahead and failed. Later ones only say that the transaction is aborted. */
+    Uni<Void> awaitSentAhead() {
+        return each(sentAhead, answer -> answer);
     }
 
     void committed() {
