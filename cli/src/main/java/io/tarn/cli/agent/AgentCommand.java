@@ -42,7 +42,8 @@ import picocli.CommandLine.Option;
             "Run this machine's agent in the foreground.",
             "It enrols the first time, and afterwards is the same machine. Jobs go on running when it stops."
         },
-        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [OPTIONS]"})
+        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [OPTIONS]", "       tarn agent kubernetes [OPTIONS]"},
+        subcommands = KubernetesCommand.class)
 public final class AgentCommand implements Callable<Integer> {
     private final Session session;
 
@@ -137,7 +138,7 @@ public final class AgentCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Address installation = installation();
+        Address installation = installation(session, address);
         if (stateFolder != null) {
             serve(installation, absolute(stateFolder));
             return 0;
@@ -203,7 +204,7 @@ public final class AgentCommand implements Callable<Integer> {
         }
     }
 
-    private Address installation() {
+    static Address installation(Session session, @Nullable String address) {
         SignIns signIns = session.signIns();
         return Optional.ofNullable(address)
                 .or(() -> session.shell().variable("TARN_ADDRESS"))

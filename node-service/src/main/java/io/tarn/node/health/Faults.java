@@ -16,11 +16,13 @@ import java.util.stream.Stream;
 public final class Faults {
     private static final int MOST_KEPT = 64;
     private static final int MOST_TOLD = 3;
+    private static final int MOST_ACCELERATORS = 1_024;
 
     private Faults() {}
 
     public static Health storable(Health reported) {
-        Health.Builder kept = Health.newBuilder();
+        Health.Builder kept = Health.newBuilder().setCordon(AgentText.storable(reported.getCordon()));
+        reported.getTakenAcceleratorsList().stream().limit(MOST_ACCELERATORS).forEach(kept::addTakenAccelerators);
         reported.getFaultsList().stream()
                 .limit(MOST_KEPT)
                 .forEach(fault -> kept.addFaults(fault.toBuilder()

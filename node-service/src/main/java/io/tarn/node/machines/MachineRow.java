@@ -124,8 +124,12 @@ public class MachineRow {
         return Blobs.read(Host.parser(), missing).getAcceleratorsList();
     }
 
+    public Health health() {
+        return Blobs.read(Health.parser(), health);
+    }
+
     public List<Fault> faults() {
-        return Faults.ofMachine(stale, lost, missing(), Blobs.read(Health.parser(), health));
+        return Faults.ofMachine(stale, lost, missing(), health());
     }
 
     /** Gives it a state in which no replacement holds it. */
@@ -157,7 +161,7 @@ public class MachineRow {
                 .setDriverVersion(measured.getDriverVersion())
                 .addAllAccelerators(accelerators())
                 .addAllFaults(faults())
-                .setComment(comment)
+                .setComment(comment.isEmpty() ? health().getCordon() : comment)
                 .build();
     }
 

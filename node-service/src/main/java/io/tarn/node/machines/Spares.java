@@ -27,6 +27,7 @@ public final class Spares {
                 .getResultList()
                 .map(rows -> new Spares(rows.stream()
                         .filter(machine -> machine.faults().isEmpty())
+                        .filter(machine -> machine.health().getCordon().isEmpty())
                         .toList()));
     }
 

@@ -54,6 +54,13 @@ record NodeStatus(Node.State state, String reason) {
                 : new NodeStatus(Node.State.AVAILABLE, node.doing());
     }
 
+    /** A cordon, which the agent reports, only keeps new jobs off a node that would otherwise take them. */
+    NodeStatus under(String cordon) {
+        return cordon.isEmpty() || state != Node.State.AVAILABLE
+                ? this
+                : new NodeStatus(Node.State.PAUSED, both(cordon, reason));
+    }
+
     /** An operator's words go before Tarn's, but never hide a fault. */
     String comment(String operators) {
         return operators.isEmpty() || state == Node.State.ABNORMAL ? both(reason, operators) : operators;

@@ -94,10 +94,11 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
 
     /** The indexes that no new run may use. */
     public List<Integer> disabledIndexes() {
-        return node.disabledAccelerators.length == 0
+        List<Integer> taken = machine.health().getTakenAcceleratorsList();
+        return node.disabledAccelerators.length == 0 && taken.isEmpty()
                 ? List.of()
                 : accelerators().stream()
-                        .filter(each -> each.getDisabled() && !each.getMissing())
+                        .filter(each -> (each.getDisabled() || taken.contains(each.getIndex())) && !each.getMissing())
                         .map(Accelerator::getIndex)
                         .toList();
     }
@@ -124,7 +125,7 @@ public record SeatedMachine(NodeRow node, MachineRow machine, SeatRow seat) {
     }
 
     NodeStatus status() {
-        return NodeStatus.of(facts());
+        return NodeStatus.of(facts()).under(machine.health().getCordon());
     }
 
     public Machine toMachine() {

@@ -11,6 +11,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NodeStatusTest {
     @ParameterizedTest
     @CsvSource({
+        "AVAILABLE, Cordoned., PAUSED, Cordoned.",
+        "AVAILABLE, '', AVAILABLE, ''",
+        "ABNORMAL, Cordoned., ABNORMAL, ''",
+        "DRAINING, Cordoned., DRAINING, ''"
+    })
+    void aCordonPausesOnlyAnAvailableNode(Node.State without, String cordon, Node.State with, String reason) {
+        assertThat(new NodeStatus(without, "").under(cordon)).isEqualTo(new NodeStatus(with, reason));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "closing frozen faulty, REBOOTING, DELETING",
         "frozen faulty, REBOOTING, FROZEN",
         "faulty paused, REBOOTING, REBOOTING",

@@ -12,7 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A proxy from one loopback port to another. While it is cut it swallows what is sent, and neither side is told. */
-final class Link implements AutoCloseable {
+public final class Link implements AutoCloseable {
     private final ServerSocket entrance = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
@@ -20,12 +20,12 @@ final class Link implements AutoCloseable {
     private final AtomicInteger connections = new AtomicInteger();
     private boolean cut;
 
-    Link(int targetPort) throws IOException {
+    public Link(int targetPort) throws IOException {
         this.targetPort = targetPort;
         threads.execute(this::accept);
     }
 
-    int port() {
+    public int port() {
         return entrance.getLocalPort();
     }
 
@@ -34,12 +34,12 @@ final class Link implements AutoCloseable {
         return connections.get();
     }
 
-    synchronized void cut() {
+    public synchronized void cut() {
         cut = true;
     }
 
     /** Connections that may have lost bytes are of no more use. */
-    synchronized void mend() {
+    public synchronized void mend() {
         open.forEach(this::drop);
         cut = false;
     }
