@@ -1340,6 +1340,10 @@ components:
       - "MACHINE_IN_USE"
       - "MACHINE_NOT_PENDING"
       - "WRONG_MACHINE_STATE"
+      - "JOB_NOT_RUNNING"
+      - "PORT_NOT_OPEN"
+      - "AGENT_UNABLE"
+      - "NO_SECRETS_KEY"
       - "JOB_NEVER_FITS"
       - "UNKNOWN_NODE"
       - "JOB_FINISHED"
@@ -1364,7 +1368,7 @@ components:
       - "POOL_CHANGED"
       - "LOG_EXPIRED"
       - "EVENTS_EXPIRED"
-      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time.\n- `POOL_CHANGED`: The pool has another `count` of a `flavor` than the resize `expected`.\n- `LOG_EXPIRED`: The job is still kept, but its log is not.\n- `EVENTS_EXPIRED`: Events that follow the cursor or the page token are no longer kept."
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `PORT_NOT_OPEN`: No process of the job listens on the port.\n- `AGENT_UNABLE`: The agent of the job's machine cannot do this, as when it is older or simulated.\n- `NO_SECRETS_KEY`: The installation has no key to encrypt secrets with.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time.\n- `POOL_CHANGED`: The pool has another `count` of a `flavor` than the resize `expected`.\n- `LOG_EXPIRED`: The job is still kept, but its log is not.\n- `EVENTS_EXPIRED`: Events that follow the cursor or the page token are no longer kept."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:
@@ -1504,6 +1508,24 @@ components:
         exclusive:
           type: "boolean"
           description: "It has the machine to itself, and may use all of it. Set by node-service."
+        secretNames:
+          type: "array"
+          items:
+            type: "string"
+          description: "The project's secrets that the run is to have as variables."
+        secrets:
+          type: "object"
+          additionalProperties:
+            type: "string"
+          description: "Their values, by name. node-service adds them as it sends the run to its agent, so no event has them."
+        idleTimeout:
+          type: "string"
+          pattern: "^-?[0-9]+(\\.[0-9]+)?s$"
+          description: "Counted by node-service."
+          x-optional: true
+        image:
+          type: "string"
+          description: "The container image to run in. Set only for an agent whose Host names a container engine."
     tarn.v1.Size:
       type: "object"
       properties:
@@ -2244,7 +2266,8 @@ components:
       - "INTERRUPTED"
       - "LOST"
       - "REFUSED"
-      description: "- `INTERRUPTED`: Stopped for its node's sake.\n- `REFUSED`: Never started: its node was no longer available."
+      - "IDLE"
+      description: "- `INTERRUPTED`: Stopped for its node's sake.\n- `REFUSED`: Never started: its node was no longer available.\n- `IDLE`: Stopped at its idle time-out."
     tarn.v1.RunUsage:
       type: "object"
       properties:

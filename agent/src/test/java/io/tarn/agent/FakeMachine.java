@@ -23,6 +23,7 @@ import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.ServerMessage;
+import io.tarn.agent.v1.TunnelOrder;
 import io.tarn.agent.v1.Welcome;
 import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.Fault;
@@ -32,6 +33,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,6 +58,7 @@ public final class FakeMachine {
     private final BlockingQueue<FilePiece> pieces = new LinkedBlockingQueue<>();
     private final BlockingQueue<Provisioned> provisioned = new LinkedBlockingQueue<>();
     private volatile Health health = Health.getDefaultInstance();
+    private final Map<String, FakeTunnel> tunnels = new ConcurrentHashMap<>();
     volatile StreamObserver<ServerMessage> stream;
 
     FakeMachine(EnrolRequest enrolment) {
@@ -155,6 +158,23 @@ public final class FakeMachine {
         return eventually(pieces::poll);
     }
 
+    FakeTunnel exec(String runId, String... command) {
+        return open(TunnelOrder.Open.newBuilder().setRunId(runId).addAllCommand(List.of(command)));
+    }
+
+    FakeTunnel forward(String runId, int port) {
+        return open(TunnelOrder.Open.newBuilder().setRunId(runId).setPort(port));
+    }
+
+    private FakeTunnel open(TunnelOrder.Open.Builder target) {
+        String id = UUID.randomUUID().toString();
+        FakeTunnel tunnel =
+                new FakeTunnel(order -> send(ServerMessage.newBuilder().setTunnelOrder(order.setTunnelId(id))));
+        tunnels.put(id, tunnel);
+        tunnel.order(TunnelOrder.newBuilder().setOpen(target));
+        return tunnel;
+    }
+
     public synchronized void disconnect() {
         stream.onError(Status.UNAVAILABLE.asException());
         stream = null;
@@ -201,6 +221,8 @@ public final class FakeMachine {
             health = message.getHealth();
         } else if (message.hasProvisioned()) {
             provisioned.add(message.getProvisioned());
+        } else if (message.hasTunnelNews()) {
+            tunnels.get(message.getTunnelNews().getTunnelId()).receive(message.getTunnelNews());
         } else if (message.hasFilePiece()) {
             pieces.add(message.getFilePiece());
         } else if (message.hasReport()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -15,6 +16,11 @@ public interface Keyboard {
 
     /** Absent at the end of the input. */
     Optional<String> readLine();
+
+    /** For a command that passes its input on. */
+    default InputStream bytes() {
+        return System.in;
+    }
 
     static Keyboard ofThisProcess() {
         return new Keyboard() {

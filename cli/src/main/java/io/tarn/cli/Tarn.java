@@ -24,6 +24,7 @@ import io.tarn.cli.projects.UserCommand;
 import io.tarn.cli.queues.QueueCommand;
 import io.tarn.cli.replay.ReplayCommand;
 import io.tarn.cli.reservations.ReservationCommand;
+import io.tarn.cli.secrets.SecretCommand;
 import io.tarn.cli.signin.LoginCommand;
 import io.tarn.cli.signin.LogoutCommand;
 import io.tarn.cli.signin.TokenCommand;
@@ -57,6 +58,7 @@ public final class Tarn {
             DownCommand.class,
             StatusCommand.class,
             JobCommand.class,
+            SecretCommand.class,
             ResourcesCommand.class,
             QueueCommand.class,
             ReservationCommand.class,

@@ -33,7 +33,9 @@ import io.tarn.api.v1.QueueServiceGrpc;
 import io.tarn.api.v1.ReservationServiceGrpc;
 import io.tarn.api.v1.ResourceServiceGrpc;
 import io.tarn.api.v1.Role;
+import io.tarn.api.v1.SecretServiceGrpc;
 import io.tarn.api.v1.SizingServiceGrpc;
+import io.tarn.api.v1.TunnelServiceGrpc;
 import io.tarn.api.v1.UsageServiceGrpc;
 import io.tarn.api.v1.WebhookHostServiceGrpc;
 import io.tarn.api.v1.WebhookServiceGrpc;
@@ -65,6 +67,8 @@ public final class Contracts {
                 HealingServiceGrpc.getServiceDescriptor(),
                 JobServiceGrpc.getServiceDescriptor(),
                 JobFileServiceGrpc.getServiceDescriptor(),
+                TunnelServiceGrpc.getServiceDescriptor(),
+                SecretServiceGrpc.getServiceDescriptor(),
                 QueueServiceGrpc.getServiceDescriptor(),
                 ReservationServiceGrpc.getServiceDescriptor(),
                 EventServiceGrpc.getServiceDescriptor(),

@@ -25,6 +25,7 @@ import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.ServerMessage;
+import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.ApproveMachineRequest;
 import io.tarn.api.v1.CreateJoinTokenRequest;
@@ -461,6 +462,19 @@ class NodeServiceTest {
                         .setHost(host)
                         .setFlavor(flavor)
                         .build());
+    }
+
+    @Test
+    void anAgentThatHasNotSaidThatItCanIsGivenNoRunWithSecrets() {
+        ScriptedAgent agent = availableNode();
+        String run = assign(RunSpec.newBuilder().setProject(project).addSecretNames("TOKEN"));
+
+        assertThat(agent.expect(ServerMessage::hasWork).getWork())
+                .isEqualTo(Work.newBuilder().addStop(run).build());
+        agent.report(end(run, RunEnd.Cause.STOPPED, 0));
+
+        assertThat(awaitEnds().get(0).getCause()).isEqualTo(RunEnded.Cause.START_FAILED);
+        assertThat(awaitEnds().get(0).getMessage()).contains("cannot give a job secrets");
     }
 
     private Hello.Builder hello() {

@@ -60,6 +60,7 @@ class AccessMatrixIT {
             entry(Permission.AUDIT_READ, "owner"),
             entry(Permission.NODES_OPERATE, "operator owner"),
             entry(Permission.QUEUES_MANAGE, "operator owner"),
+            entry(Permission.SECRETS_MANAGE, "operator owner"),
             entry(Permission.WEBHOOKS_MANAGE, "owner"));
 
     private static final Set<Permission> ONLY_FOR_READING = Set.of(

@@ -24,7 +24,16 @@ public final class Scripts {
 
     public static Scripts install(Path stateFolder) throws IOException {
         Path folder = Files.createDirectories(stateFolder.resolve("scripts"));
-        for (String name : List.of("common.pl", "cgroups.pl", "keeper.pl", "archive.pl", "guard.pl", "kmsg.pl")) {
+        for (String name : List.of(
+                "common.pl",
+                "cgroups.pl",
+                "keeper.pl",
+                "tunnels.pl",
+                "ports.pl",
+                "masks.pl",
+                "archive.pl",
+                "guard.pl",
+                "kmsg.pl")) {
             try (InputStream script = Objects.requireNonNull(Scripts.class.getResourceAsStream(name))) {
                 Files.copy(script, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
             }

@@ -20,7 +20,9 @@ record JobEnvironment(String path, String language, Supplier<List<AcceleratorRea
         variables.put("PATH", path);
         variables.put("LANG", language);
         variables.put("PYTHONUNBUFFERED", "1");
-        run.getEnvironmentMap().forEach((name, value) -> {
+        Map<String, String> own = new TreeMap<>(run.getEnvironmentMap());
+        own.putAll(run.getSecretsMap());
+        own.forEach((name, value) -> {
             if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
                 throw new AgentException("No process can have the environment variable " + Refusal.quote(name) + ".");
             }

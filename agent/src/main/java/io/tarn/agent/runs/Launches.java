@@ -76,7 +76,8 @@ final class Launches {
         Request request = folders.enter(new Request(), run.getRunId(), run.getWorkdir())
                 .as(user.orElse(null))
                 .with("seconds", limitSeconds(run))
-                .withAll("word", run.getCommandList());
+                .withAll("word", run.getCommandList())
+                .withAll("mask", run.getSecretsMap().values());
         own.addTo(request, limits);
         environment
                 .of(run, node, folders.of(run.getRunId()), userVariables(run, user))

@@ -13,12 +13,16 @@ import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.session.Gateway;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Workload;
+import io.tarn.agent.tunnels.Tunnels;
 import io.tarn.agent.usage.Meters;
 import io.tarn.agent.users.JobUsers;
 import io.tarn.agent.v1.FilePiece;
+import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
+import io.tarn.agent.v1.TunnelNews;
+import io.tarn.agent.v1.TunnelOrder;
 import io.tarn.agent.v1.Work;
 import io.tarn.api.v1.AcceleratorReading;
 import io.tarn.api.v1.RunReading;
@@ -27,6 +31,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -61,6 +66,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
             Launcher launcher,
             Uploads uploads,
             Transfers transfers,
+            Tunnels tunnels,
             Housekeeping housekeeping,
             Meters meters) {}
 
@@ -116,6 +122,23 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
     }
 
     @Override
+    public Set<Hello.Ability> abilities() {
+        return Set.of(Hello.Ability.TUNNELS, Hello.Ability.SECRETS);
+    }
+
+    @Override
+    public void tunnel(TunnelOrder order, Consumer<TunnelNews> news) {
+        working().tunnels().obey(order, news);
+    }
+
+    @Override
+    public void disconnected() {
+        if (working != null) {
+            working.tunnels().closeAll();
+        }
+    }
+
+    @Override
     public Report nextReport() throws IOException {
         return working().runs().nextReport();
     }
@@ -141,6 +164,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         if (working != null) {
             working.uploads().close();
             working.transfers().close();
+            working.tunnels().closeAll();
             working.launcher().close();
             working.housekeeping().close();
             working.meters().close();
@@ -166,6 +190,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
                 uploads,
                 new Transfers(
                         loop, parts.scripts(), folders, journal, parts.timings().transferExpiry()),
+                new Tunnels(journal, launcher),
                 new Housekeeping(folders, journal, log, failures),
                 meters);
     }

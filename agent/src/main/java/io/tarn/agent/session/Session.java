@@ -178,7 +178,8 @@ public final class Session {
                     .setHello(hello.toBuilder()
                             .setHost(toldHost)
                             .setHealth(toldHealth)
-                            .addAllRunIds(workload.runIds())));
+                            .addAllRunIds(workload.runIds())
+                            .addAllAbilities(workload.abilities())));
             cancelTimer = loop.after(WELCOME_DEADLINE, whileCurrent(this::giveUpOnSilence));
         }
 
@@ -221,6 +222,11 @@ public final class Session {
                             message.getReadFiles(),
                             piece -> loop.execute(whileCurrent(
                                     () -> send(AgentMessage.newBuilder().setFilePiece(piece)))));
+                case TUNNEL_ORDER ->
+                    workload.tunnel(
+                            message.getTunnelOrder(),
+                            news -> loop.execute(whileCurrent(
+                                    () -> send(AgentMessage.newBuilder().setTunnelNews(news)))));
                 case HEARTBEAT, MESSAGE_NOT_SET -> {}
             }
         }
@@ -362,6 +368,7 @@ public final class Session {
         private void retire() {
             current = null;
             cancelTimer.run();
+            workload.disconnected();
         }
 
         private Loop.Task whileCurrent(Loop.Task task) {

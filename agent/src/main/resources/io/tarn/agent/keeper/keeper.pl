@@ -9,6 +9,7 @@ use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
 BEGIN { require './common.pl'; require './cgroups.pl' }
+BEGIN { require './masks.pl'; require './tunnels.pl' }
 
 use constant { PIPE_BYTES => 1 << 16, KEPT_LOG_BYTES => 8 << 20 };
 
@@ -56,13 +57,13 @@ sub in_child {
 # ---- The run's main process
 
 sub exec_job {
-    my ($request, $output, $failures, $cgroups) = @_;
+    my ($request, $output, $failures, $cgroups, $errors) = @_;
     eval {
         POSIX::setsid();
         join_cgroups($request, $cgroups);
-        open STDOUT, '>&', $output and open STDERR, '>&', $output or die "The job's output cannot be opened: $!.\n";
+        open STDOUT, '>&', $output and open STDERR, '>&', $errors // $output or die "The job's output cannot be opened: $!.\n";
         # So that the job can open /dev/stdout.
-        chown $request->{uid}[0], -1, $output if $request->{uid};
+        chown $request->{uid}[0], -1, $output, $errors // () if $request->{uid};
         become_user($request);
         prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
         enter_folder($request);
@@ -123,9 +124,13 @@ sub reap {
 
 # Says whether more may be waiting. The middle of a long log is never read, and gives its disk space back.
 sub copy_output {
-    my ($run) = @_;
+    my ($run, $last) = @_;
     for (1 .. 16) {
-        sysread $run->{output}, my $bytes, PIPE_BYTES or return 0;
+        my $count = sysread $run->{output}, my $bytes, PIPE_BYTES;
+        $bytes = masked($run->{masks}, $bytes // '', $last && !$count) if $run->{masks};
+        if (!length $bytes) {
+            $count ? next : return 0;
+        }
         $run->{opened} ||= sysopen $run->{log}, "$logs/$run->{id}", O_WRONLY | O_CREAT | O_APPEND, 0600;
         if (my $lost = length($run->{opened} ? append($run->{log}, $bytes) : $bytes)) {
             $run->{lost} += $lost;
@@ -147,6 +152,7 @@ sub supervise {
     while (1) {
         POSIX::sigsuspend($NO_SIGNALS);
         kill 'IO', $$ if copy_output($run);
+        admit_tunnels($run);
         my $alive = reap($run);
         my $alarm = delete $received{ALRM};
         if ($cause) {
@@ -176,7 +182,7 @@ sub report_end {
 
 sub keep {
     my ($request, $entry) = @_;
-    my $run = { id => $request->{run}[0], hole => 0 };
+    my $run = { id => $request->{run}[0], hole => 0, request => $request, masks => new_masks($request) };
     # Not a session of its own: Linux shares the CPUs between sessions, and a burst of keepers would crowd out the host's others.
     POSIX::setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -198,15 +204,17 @@ sub keep {
         waitpid $run->{main}, 0 if $run->{main};
         %end = (cause => 'START_FAILED', message => $failure =~ s/\n\z//r);
     } else {
+        open_door($run);
         tell_agent('started', $run->{id});
         alarm $request->{seconds}[0];
         my ($cause, $pause) = (supervise($run), 0.001);
+        close_door($run);
         while (reap($run)) {
             write_file("$cgroup/cgroup.kill", '1') if $cgroup;
             signal_tree($run, 'KILL');
             pause_longer(\$pause);
         }
-        copy_output($run);
+        copy_output($run, 1);
         %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit})
             : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
         $end{message} = join ' ', $end{message} // (),
@@ -264,6 +272,7 @@ sub watch_run {
         # A keeper that lives without this lock has the original of a copied journal, and the cgroups are still its own.
         my $copied = grep { is_keeper_of($_, $id) } @pids;
         remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
+        unlink grep { !door_answers($_) } map { door_name($_) } @pids;
         tell_agent('ended', $id);
     }) or die "The launcher cannot start a process: $!.\n";
     $watchers{$pid} = 1;

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * {@code Refusal.in} reads. Safe for use by several threads.
  */
 public final class Api implements AutoCloseable {
+    private static final Duration NOT_AT_ALL = Duration.ofSeconds(-1);
     private static final Duration BRIEFLY = Duration.ofSeconds(3);
     private static final Duration THROUGH_A_RESTART = Duration.ofMinutes(30);
     private static final long DEADLINE_SECONDS = 60;
@@ -114,6 +115,12 @@ public final class Api implements AutoCloseable {
             });
             return true;
         }));
+    }
+
+    /** Returns once the first reply has come. A break is never retried, as the call may have taken effect. */
+    public <Q, R> Conversation<Q, R> converse(MethodDescriptor<Q, R> method, Q first) {
+        return retrying(NOT_AT_ALL)
+                .run(() -> Conversation.begin(signed(null).newCall(method, CallOptions.DEFAULT), first));
     }
 
     public static boolean isRefusal(Throwable failure, Reason reason) {

@@ -126,7 +126,7 @@ final class JobDocument {
         return switch (path) {
             case "resources.cpu", "resources.gpu" -> Quantities.formatMillis(new Converters.Millis().convert(text));
             case "resources.memory" -> Quantities.formatBytes(new Converters.Memory().convert(text));
-            case "timeLimit" ->
+            case "timeLimit", "idleTimeout" ->
                 Durations.fromSeconds(new Converters.Time().convert(text).toSeconds());
             case "array" -> new ArrayIndexes().convert(text);
             case "array.indexes" -> ArrayIndexes.checked(text);

@@ -17,8 +17,12 @@ import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.pools.PoolChoice;
+import io.tarn.cli.tunnels.Exec;
+import io.tarn.cli.tunnels.Forwarder;
+import io.tarn.cli.tunnels.PortPair;
 import io.tarn.cli.usage.JobUsageReport;
 import io.tarn.contracts.Refusal;
+import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -228,6 +232,63 @@ public final class JobCommand {
                         JobFileServiceGrpc.getReadJobFilesMethod(),
                         request,
                         pieces -> unpacker.unpack(new PieceStream(pieces)));
+    }
+
+    @Command(
+            name = "exec",
+            customSynopsis = "tarn job exec [OPTIONS] JOB -- COMMAND...",
+            description = {
+                "Run a command in a running job of yours, and exit with its code.",
+                "It has the job's Unix user, folder, environment and limits, and no terminal."
+            },
+            footer = {"%nExamples:", "  tarn job exec $id -- nvidia-smi", "  tarn job exec $id -- tar x < more.tar"})
+    int exec(
+            @Parameters(index = "0", paramLabel = "JOB", description = JOB_ID) String id,
+            @Parameters(
+                            index = "1..*",
+                            arity = "1..*",
+                            paramLabel = "WORD",
+                            description = "The program and its arguments. No shell reads them.")
+                    List<String> command,
+            @Option(names = "--rank", paramLabel = "N", converter = Converters.Count.class, description = RANK)
+                    int rank,
+            @Mixin PoolChoice pools)
+            throws IOException {
+        return Exec.run(session, findUnfinished(id, rank, pools).name(), rank, command);
+    }
+
+    @Command(
+            name = "port-forward",
+            description = "Reach the ports of a job of yours at 127.0.0.1 here, until it finishes or Ctrl-C.",
+            footer = {"%nExamples:", "  tarn job port-forward $id 8888", "  tarn job port-forward $id 16006:6006"})
+    void forward(
+            @Parameters(index = "0", paramLabel = "JOB", description = JOB_ID) String id,
+            @Parameters(
+                            index = "1..*",
+                            arity = "1..*",
+                            paramLabel = "[LOCAL:]PORT",
+                            converter = PortPair.Converter.class,
+                            description = "The job's port, and which to listen on here. ':PORT' takes any free one.")
+                    List<PortPair> ports,
+            @Option(names = "--rank", paramLabel = "N", converter = Converters.Count.class, description = RANK)
+                    int rank,
+            @Mixin PoolChoice pools)
+            throws IOException {
+        Found found = findUnfinished(id, rank, pools);
+        try (Forwarder forwarder = new Forwarder(session, found.name(), rank)) {
+            ports.forEach(forwarder::listen);
+            Job ended = new JobFollower(session.api(), session.shell(), found.name(), rank).await(found.job());
+            session.shell().tell(Outcome.explanation(ended).orElse("Job " + id + " has finished."));
+        }
+    }
+
+    private Found findUnfinished(String id, int rank, PoolChoice pools) {
+        Found found = findOne(id, rank, pools);
+        if (Outcome.isFinal(found.job())) {
+            throw new Failure(
+                    "Job " + id + " has finished: it is " + found.job().getState() + ".");
+        }
+        return found;
     }
 
     private int conclude(Job job) {

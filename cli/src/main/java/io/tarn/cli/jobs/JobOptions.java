@@ -2,8 +2,11 @@ package io.tarn.cli.jobs;
 
 import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.ListQueuesRequest;
+import io.tarn.api.v1.ListSecretsRequest;
 import io.tarn.api.v1.Queue;
 import io.tarn.api.v1.QueueServiceGrpc;
+import io.tarn.api.v1.Secret;
+import io.tarn.api.v1.SecretServiceGrpc;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
@@ -50,6 +53,13 @@ final class JobOptions {
             paramLabel = "NAME[=VALUE]",
             description = "Set a variable; with no value, to what it is here. Repeat it for several.")
     private List<String> variables = new ArrayList<>();
+
+    @Option(
+            names = "--secret",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Set the variable of this name to the project's secret. Repeat it for several.")
+    private List<String> secrets = new ArrayList<>();
 
     @Option(
             names = "--type",
@@ -125,6 +135,9 @@ final class JobOptions {
         if (!timing.namesQueue() && !written.queues().isEmpty()) {
             chooseQueue(session, request, written.queues());
         }
+        if (request.getSecretsCount() > 0 && !dryRun) {
+            requireSecrets(session, request);
+        }
         if (upload != null && !dryRun) {
             Folder folder =
                     Folder.scan(shell.folder().resolve(upload), session.home().root(), shell::tell);
@@ -168,6 +181,9 @@ final class JobOptions {
         size.applyTo(request);
         timing.applyTo(request);
         request.putAllEnvironment(environment(shell));
+        secrets.stream()
+                .filter(secret -> !request.getSecretsList().contains(secret))
+                .forEach(request::addSecrets);
         pools.named().ifPresent(request::setPool);
         Optional.ofNullable(type).ifPresent(request::setType);
         Optional.ofNullable(name).ifPresent(request::setName);
@@ -179,6 +195,20 @@ final class JobOptions {
             request.setWorkdir(absolute(shell, request.getWorkdir()));
         }
         return request;
+    }
+
+    /** The installation would find one missing only when the job's turn has come. */
+    private static void requireSecrets(Session session, SubmitJobRequest.Builder request) {
+        ListSecretsRequest all =
+                ListSecretsRequest.newBuilder().setProject(request.getProject()).build();
+        List<String> missing = new ArrayList<>(request.getSecretsList());
+        missing.removeAll(session.api().list(SecretServiceGrpc.getListSecretsMethod(), all).getSecretsList().stream()
+                .map(Secret::getName)
+                .toList());
+        if (!missing.isEmpty()) {
+            throw new Failure("Project " + request.getProject() + " has no secret " + Refusal.quote(missing.get(0))
+                    + ". See 'tarn secret list'.");
+        }
     }
 
     /** A batch script's partitions are often those of the cluster that it was written for. */

@@ -22,6 +22,13 @@ final class JobTiming {
             description = "Stop it after running this long: 90s, 10m, 1h30m, 2d. With a limit it may start sooner.")
     private @Nullable Duration timeLimit;
 
+    @Option(
+            names = "--idle-timeout",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "With --type notebook: stop it once it has neither been reached nor computed for this long.")
+    private @Nullable Duration idleTimeout;
+
     @Option(names = "--queue", paramLabel = "QUEUE", description = "The queue to wait in (default 'default').")
     private @Nullable String queue;
 
@@ -80,6 +87,9 @@ final class JobTiming {
     void applyTo(SubmitJobRequest.Builder request) {
         if (timeLimit != null) {
             request.setTimeLimit(Durations.fromSeconds(timeLimit.toSeconds()));
+        }
+        if (idleTimeout != null) {
+            request.setIdleTimeout(Durations.fromSeconds(idleTimeout.toSeconds()));
         }
         Optional.ofNullable(queue).ifPresent(request::setQueue);
         Optional.ofNullable(priority).ifPresent(request::setPriority);

@@ -62,6 +62,7 @@ final class JobViews {
                 .field("Message", job.getMessage())
                 .field("Command", command(job))
                 .fields("Environment", Cells.pairs(job.getEnvironmentMap()))
+                .field("Secrets", String.join(", ", job.getSecretsList()))
                 .field("Workdir", job.getWorkdir())
                 .field("User", job.getUser())
                 .field("Pool", job.getPool())
@@ -82,6 +83,11 @@ final class JobViews {
                 .field(
                         "Time limit",
                         job.hasTimeLimit() ? Cells.duration(job.getTimeLimit().getSeconds()) : "")
+                .field(
+                        "Idle time-out",
+                        job.hasIdleTimeout()
+                                ? Cells.duration(job.getIdleTimeout().getSeconds())
+                                : "")
                 .field("Runs", job.getRuns())
                 .field("Retries", job.getRetries() > 0 ? job.getRetriesUsed() + " of " + job.getRetries() : "")
                 .field("Requeues", job.getRequeues() > 0 ? job.getRequeues() + " of " + job.getMaxRequeues() : "")

@@ -81,6 +81,12 @@ record Service(String kind, int replica, Path application, Servers servers) impl
         environment.put("TARN_OIDC_ISSUER", servers.realm().issuer());
         environment.computeIfAbsent(
                 "TARN_METRICS_TOKEN", unset -> servers.home().secret("metrics-token"));
+        if (kind.equals("node-service")) {
+            environment.computeIfAbsent(
+                    "TARN_SECRETS_KEY", unset -> servers.home().secret("secrets-key"));
+        } else {
+            environment.remove("TARN_SECRETS_KEY");
+        }
         if (kind.equals(GATEWAY)) {
             environment.put("TARN_OIDC_CLIENT_SECRET", servers.realm().gatewaySecret());
             for (String service : WITH_DATABASE) {

@@ -70,6 +70,15 @@ class InstallationTest {
     }
 
     @Test
+    void onlyNodeServiceGetsTheKeyOfProjectsSecrets() {
+        assertThat(folder.resolve("secrets/secrets-key")).doesNotExist();
+        String key = environmentOf("node-service", Map.of()).get("TARN_SECRETS_KEY");
+
+        assertThat(folder.resolve("secrets/secrets-key")).hasContent(key);
+        assertThat(environmentOf("gateway", Map.of("TARN_SECRETS_KEY", key))).doesNotContainValue(key);
+    }
+
+    @Test
     void withNoMetricsTokenSetEveryProcessGetsOneThatIsMadeForTheHome() {
         String token = environmentOf("gateway", Map.of()).get("TARN_METRICS_TOKEN");
 

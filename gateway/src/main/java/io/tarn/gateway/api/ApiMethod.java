@@ -11,6 +11,7 @@ import io.grpc.MethodDescriptor.PrototypeMarshaller;
 import io.tarn.api.v1.OptionsProto;
 import io.tarn.api.v1.Owner;
 import io.tarn.api.v1.Permission;
+import io.tarn.api.v1.TunnelPiece;
 import io.tarn.contracts.Contracts;
 import java.util.List;
 
@@ -76,6 +77,11 @@ public record ApiMethod(
     /** Whether it is a stream of what happens, which may never end by itself. */
     public boolean watches() {
         return serverStreams() && http.getGet().endsWith(":watch");
+    }
+
+    /** Whether it is a stream both ways whose caller sends nothing more until it has been answered. */
+    public boolean tunnels() {
+        return reply instanceof TunnelPiece;
     }
 
     public boolean outlivesPool() {

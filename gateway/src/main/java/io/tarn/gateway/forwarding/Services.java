@@ -9,6 +9,7 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.Owner;
 import io.tarn.gateway.api.ApiMethod;
 import io.tarn.gateway.api.Messages;
+import io.tarn.kit.api.AbsentAgent;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -27,16 +28,18 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
 /**
  * Calls the four services, from an event loop. Each loop has its own connection to each service, so that a call stays
  * on one thread; a call that finds none makes one, so that a service is in use again as soon as it is back.
- * A call that cannot connect tries the service's other replicas. One that has been sent is never sent again.
+ * A call that cannot connect tries the service's other replicas. One that may have taken effect is never sent again.
  */
 @Singleton
 public final class Services {
@@ -97,15 +100,33 @@ public final class Services {
      */
     public Multi<Message> stream(
             ApiMethod method, CallHeaders headers, Message first, Messages rest, Uni<Void> interruption) {
-        return Multi.createFrom().deferred(() -> {
+        Replicas service = requireNonNull(replicas.get(method.owner()));
+        return findingAgent(service.inTurn(), untried -> {
             ServiceCall call = new ServiceCall(method);
             var watch = interruption.subscribe().with(nothing -> {}, call::stop);
-            call.start(connect(method), headers, first, method.clientStreams() ? rest : null);
-            return call.all().onTermination().invoke(() -> {
-                watch.cancel();
-                call.close();
-            });
+            // A tunnel's later requests are left unread until it is open, as they may be for another replica.
+            CompletableFuture<Boolean> answered = new CompletableFuture<>();
+            Messages later = method.tunnels()
+                    ? () -> Uni.createFrom().completionStage(answered).chain(rest::next)
+                    : rest;
+            call.start(connect(method, service, untried), headers, first, method.clientStreams() ? later : null);
+            return call.all()
+                    .invoke(() -> answered.complete(true))
+                    .onTermination()
+                    .invoke(() -> {
+                        watch.cancel();
+                        call.close();
+                    });
         });
+    }
+
+    /** Only the replica that holds an agent's stream can reach that agent. The others say so before they do anything. */
+    private static Multi<Message> findingAgent(
+            List<HostAndPort> untried, Function<List<HostAndPort>, Multi<Message>> attempt) {
+        return Multi.createFrom()
+                .deferred(() -> attempt.apply(untried))
+                .onFailure(failure -> untried.size() > 1 && AbsentAgent.isCauseOf(failure))
+                .recoverWithMulti(failure -> findingAgent(untried.subList(1, untried.size()), attempt));
     }
 
     private Future<HttpClientRequest> connect(ApiMethod method) {

@@ -111,7 +111,7 @@ final class Auditor {
     }
 
     private static boolean isChange(ApiMethod method, Message request) {
-        return method.changesSomething() && !(request instanceof QuotePoolRequest);
+        return (method.changesSomething() || method.tunnels()) && !(request instanceof QuotePoolRequest);
     }
 
     private static Reason reason(Throwable failure) {

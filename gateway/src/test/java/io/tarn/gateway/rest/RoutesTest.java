@@ -38,11 +38,12 @@ class RoutesTest {
     }
 
     @Test
-    void onlyTheAgentsMethodsHaveNoRoute() {
+    void onlyTheAgentsMethodsAndTunnelsHaveNoRoute() {
         assertThat(all())
                 .map(Route::method)
                 .containsExactlyElementsOf(ApiMethod.PUBLIC.stream()
                         .filter(method -> method.permission() != Permission.AGENT_CREDENTIAL)
+                        .filter(method -> !method.name().startsWith("tarn.v1.TunnelService/"))
                         .toList());
     }
 

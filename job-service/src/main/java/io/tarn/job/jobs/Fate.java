@@ -94,6 +94,7 @@ record Fate(
                     // A run that was told to stop has only done so.
                     case CANCELLED -> new Fate(stopsAll() ? kind : Kind.CANCELLED, Lifecycle.CANCELLED, "", code);
                     case TIME_LIMIT -> new Fate(Kind.TIMED_OUT, "It reached its time limit.", "", code);
+                    case IDLE -> new Fate(Kind.TIMED_OUT, "It was idle for as long as its idle time-out.", "", code);
                     case START_FAILED -> new Fate(Kind.FAILED, where + "It could not be started.", told, code);
                     case REFUSED -> new Fate(Kind.REFUSED, "", "", code);
                     // A cause from a later release is one more way for a node to take a run away.

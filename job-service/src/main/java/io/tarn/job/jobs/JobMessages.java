@@ -89,10 +89,14 @@ final class JobMessages {
         if (request.hasTimeLimit()) {
             job.setTimeLimit(request.getTimeLimit());
         }
+        if (request.hasIdleTimeout()) {
+            job.setIdleTimeout(request.getIdleTimeout());
+        }
         if (controls(caller, row)) {
             job.addAllCommand(request.getCommandList())
                     .setScript(request.getScript())
                     .putAllEnvironment(request.getEnvironmentMap())
+                    .addAllSecrets(request.getSecretsList())
                     .setWorkdir(needs.workdir);
         }
         return job;

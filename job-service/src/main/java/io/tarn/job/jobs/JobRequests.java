@@ -1,11 +1,13 @@
 package io.tarn.job.jobs;
 
 import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Limits;
 import io.tarn.kit.rules.Rule;
+import io.tarn.kit.rules.SecretNames;
 import io.tarn.kit.rules.Times;
 import io.tarn.scheduler.model.Demand;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +34,7 @@ final class JobRequests {
     private static final int LONGEST_MODEL = 64;
     private static final int MOST_DEPENDENCIES = 100;
     private static final int MOST_TRIES = 100;
+    private static final int MOST_SECRETS = 32;
     /** Each rank is sent the whole request, in one commit. */
     private static final int LARGEST_GANG_BYTES = 64 << 20;
     /** Each task's row has the asked nodes. */
@@ -47,6 +50,8 @@ final class JobRequests {
         checkProcess(request, limits);
         checkNodes(request);
         checkRest(request);
+        checkSecrets(request);
+        checkIdleTimeout(request);
         JobResources resources = request.getResources();
         int cpu = resources.getCpu().isEmpty()
                 ? USUAL_CPU_MILLIS
@@ -173,6 +178,27 @@ final class JobRequests {
         checkTries("maxRequeues", request.getMaxRequeues());
         if (request.hasTimeLimit()) {
             Times.checked("timeLimit", request.getTimeLimit(), LONGEST_TIME_LIMIT);
+        }
+    }
+
+    private static void checkSecrets(SubmitJobRequest request) {
+        if (request.getSecretsCount() > MOST_SECRETS) {
+            throw Refusal.overLimit("secrets a job", MOST_SECRETS);
+        }
+        for (String name : request.getSecretsList()) {
+            SecretNames.check("secrets", name);
+            if (request.containsEnvironment(name)) {
+                throw Refusal.invalid("secrets", "and environment both set " + Refusal.quote(name) + ": choose one.");
+            }
+        }
+    }
+
+    private static void checkIdleTimeout(SubmitJobRequest request) {
+        if (request.hasIdleTimeout()) {
+            Times.checked("idleTimeout", request.getIdleTimeout(), LONGEST_TIME_LIMIT);
+            if (request.getType() != JobType.NOTEBOOK || request.getNodeCount() > 1) {
+                throw Refusal.invalid("idleTimeout", "is only for a job of the type NOTEBOOK, on one node.");
+            }
         }
     }
 

@@ -19,6 +19,7 @@ public final class RunSpecs {
         List<Device> devices = run.slots().get(rank).devices();
         RunSpec.Builder spec = base.toBuilder()
                 .setRank(rank)
+                .addAllSecretNames(run.request().getSecretsList())
                 .clearAcceleratorIndexes()
                 .addAllAcceleratorIndexes(devices.stream().map(Device::index).toList())
                 .clearCommand()
@@ -29,6 +30,9 @@ public final class RunSpecs {
                 .putAllEnvironment(Bootstrap.variables(run.request()));
         if (devices.stream().noneMatch(device -> device.uuid().isEmpty())) {
             spec.addAllAcceleratorUuids(devices.stream().map(Device::uuid).toList());
+        }
+        if (run.request().hasIdleTimeout()) {
+            spec.setIdleTimeout(run.request().getIdleTimeout());
         }
         return spec.build();
     }

@@ -7,6 +7,7 @@ import com.google.protobuf.util.Durations;
 import io.tarn.api.v1.JobArray;
 import io.tarn.api.v1.JobDependency;
 import io.tarn.api.v1.JobResources;
+import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Limits;
@@ -25,6 +26,26 @@ class JobRequestsTest {
     void aBareCommandGetsOneCpuAnd256Mebibytes() {
         assertThat(JobRequests.demand(job().build(), false, Limits.DEFAULT))
                 .isEqualTo(new Demand(1000, 256L << 20, 0, Set.of(), 1, false, Set.of(), false, ""));
+    }
+
+    @Test
+    void secretsAndIdleTimeoutsThatCouldNotHoldAreRefused() {
+        SubmitJobRequest.Builder notebook = job().setType(JobType.NOTEBOOK).setIdleTimeout(Durations.fromHours(1));
+        Map<SubmitJobRequest.Builder, String> refused = Map.of(
+                job().addSecrets("hf-token"), "secrets must be a variable's name",
+                job().addSecrets("TARN_NODE"), "secrets must be a variable's name",
+                job().addSecrets("KEY").putEnvironment("KEY", "x"), "both set 'KEY'",
+                job().addAllSecrets(Collections.nCopies(33, "KEY")), "32 secrets a job",
+                notebook.clone().clearType(), "only for a job of the type NOTEBOOK",
+                notebook.clone().setNodeCount(2), "on one node",
+                notebook.clone().setIdleTimeout(Durations.ZERO), "must be more than 0");
+
+        refused.forEach(
+                (request, cause) -> assertThatThrownBy(() -> JobRequests.demand(request.build(), false, Limits.DEFAULT))
+                        .hasMessageContaining(cause));
+        assertThat(JobRequests.demand(notebook.addSecrets("KEY").build(), false, Limits.DEFAULT)
+                        .nodeCount())
+                .isEqualTo(1);
     }
 
     @Test

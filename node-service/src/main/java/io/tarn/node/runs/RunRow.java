@@ -86,6 +86,14 @@ public class RunRow {
     @Enumerated(EnumType.STRING)
     public RunEnded.@Nullable Cause stopCause;
 
+    /** Why it was stopped, where the cause does not say. */
+    @Nullable
+    String stopMessage;
+
+    /** 0 for none. {@link IdleRuns} keeps the deadline, in columns of its own. */
+    @Column(updatable = false)
+    long idleSeconds;
+
     @Column(updatable = false)
     Instant assignTime;
 
@@ -111,6 +119,9 @@ public class RunRow {
         this.acceleratorMillis = assigned.getAcceleratorIndexesCount() * assigned.getAcceleratorShare();
         this.acceleratorIndexes = assigned.getAcceleratorIndexesList().toArray(Integer[]::new);
         this.exclusive = event.payload().getExclusive();
+        this.idleSeconds = assigned.hasIdleTimeout()
+                ? Math.max(1, assigned.getIdleTimeout().getSeconds())
+                : 0;
         this.trace = event.trace().id();
         this.assignTime = event.time();
     }
@@ -165,6 +176,10 @@ public class RunRow {
                 .build();
     }
 
+    public boolean hasEnded() {
+        return endTime != null;
+    }
+
     public Holding holding() {
         return new Holding(
                 jobId,
@@ -192,6 +207,9 @@ public class RunRow {
 
     void end(Transaction transaction, RunEnded.Builder how, Instant time) {
         endTime = time;
+        if (stopMessage != null && how.getCause() == stopCause) {
+            how.setMessage(stopMessage);
+        }
         spec = null;
         transaction.raise(
                 poolId, how.setPoolId(poolId).setJobId(jobId).setRunId(id).build(), new Trace(trace), time);

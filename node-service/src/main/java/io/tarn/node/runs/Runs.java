@@ -22,6 +22,7 @@ import io.tarn.node.nodes.SeatedMachine;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,28 @@ public final class Runs {
                         transaction,
                         runs.stream().filter(run -> run.stopCause == null).toList(),
                         RunEnded.Cause.CANCELLED));
+    }
+
+    /**
+     * Ends runs that cannot be given what they ask for. It goes by way of their agents, since an earlier session may have
+     * started one.
+     *
+     * @param causes sentences for the submitters, by run id
+     */
+    public Uni<Void> failToStart(Transaction transaction, Map<String, String> causes) {
+        return notStopping(transaction, causes.keySet()).chain(runs -> {
+            runs.forEach(run -> run.stopMessage = causes.get(run.id));
+            return stop(transaction, runs, RunEnded.Cause.START_FAILED);
+        });
+    }
+
+    Uni<Void> stopIdle(Transaction transaction, Collection<String> runIds) {
+        return notStopping(transaction, runIds).chain(runs -> stop(transaction, runs, RunEnded.Cause.IDLE));
+    }
+
+    private static Uni<List<RunRow>> notStopping(Transaction transaction, Collection<String> runIds) {
+        return RunRow.unfinishedAmong(transaction.session(), runIds)
+                .map(runs -> runs.stream().filter(run -> run.stopCause == null).toList());
     }
 
     public Uni<Void> interrupt(Transaction transaction, List<String> machineIds) {

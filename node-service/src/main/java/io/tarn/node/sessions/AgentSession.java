@@ -13,7 +13,9 @@ import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
 import io.tarn.node.readings.Readings;
+import io.tarn.node.runs.IdleRuns;
 import io.tarn.node.runs.RunReports;
+import io.tarn.node.tunnels.Tunnels;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -28,11 +30,14 @@ final class AgentSession {
     final String id;
     final String machineId;
     final Dispatch dispatch;
+    final Abilities abilities;
+    final Tunnels tunnels;
 
     private final MultiEmitter<? super ServerMessage> out;
     private final MachineReports machine;
     private final RunReports reports;
     private final Readings readings;
+    private final IdleRuns idleRuns;
     private final Trace trace;
     private final AtomicBoolean heard = new AtomicBoolean();
     private final AtomicBoolean storingReport = new AtomicBoolean();
@@ -42,11 +47,13 @@ final class AgentSession {
 
     AgentSession(
             Presence.Arrival arrival,
+            Abilities abilities,
             MultiEmitter<? super ServerMessage> out,
             PendingWork pending,
             MachineReports machine,
             RunReports reports,
             Readings readings,
+            IdleRuns idleRuns,
             Trace trace) {
         this.id = arrival.sessionId();
         this.machineId = arrival.machineId();
@@ -55,7 +62,13 @@ final class AgentSession {
         this.reports = reports;
         this.readings = readings;
         this.trace = trace;
-        this.dispatch = new Dispatch(pending, machineId, out::emit, out::fail);
+        this.abilities = abilities;
+        this.idleRuns = idleRuns;
+        this.dispatch = new Dispatch(pending, machineId, abilities, out::emit, out::fail);
+        this.tunnels = new Tunnels(
+                order -> out.emit(
+                        ServerMessage.newBuilder().setTunnelOrder(order).build()),
+                idleRuns::used);
     }
 
     void receive(AgentMessage message) {
@@ -67,7 +80,11 @@ final class AgentSession {
                         .build());
             case PREPARED, HEALTH, PROVISIONED -> inTurn(machine.store(machineId, message, trace));
             case REPORT -> store(message.getReport());
-            case READING -> readings.offer(machineId, message.getReading());
+            case READING -> {
+                readings.offer(machineId, message.getReading());
+                idleRuns.measured(machineId, message.getReading());
+            }
+            case TUNNEL_NEWS -> tunnels.receive(message.getTunnelNews());
             case FILE_PIECE ->
                 Optional.ofNullable(awaitedPieces.remove(message.getFilePiece().getTransferId()))
                         .ifPresent(awaited -> awaited.complete(message.getFilePiece()));
@@ -135,6 +152,7 @@ final class AgentSession {
     }
 
     void ended() {
+        tunnels.breakAll();
         awaitedPieces.values().forEach(piece -> piece.completeExceptionally(agentGone()));
     }
 

@@ -8,6 +8,7 @@ import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Work;
 import io.tarn.node.runs.RunRow;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -26,11 +27,17 @@ final class Dispatch {
     private volatile Set<String> startsSent = Set.of();
     private volatile Set<String> stopsSent = Set.of();
 
-    Dispatch(PendingWork pending, String machineId, Consumer<ServerMessage> send, Consumer<Throwable> fail) {
+    Dispatch(
+            PendingWork pending,
+            String machineId,
+            Abilities abilities,
+            Consumer<ServerMessage> send,
+            Consumer<Throwable> fail) {
         this.send = send;
         this.fail = fail;
         this.preparation = new Look(pending.preparationOf(machineId).invoke(messages -> messages.forEach(send)));
-        this.runs = new Look(pending.runsOn(machineId).invoke(this::sendNew));
+        this.runs = new Look(pending.runsOn(machineId)
+                .chain(rows -> pending.specsOf(unsent(rows), abilities).invoke(specs -> sendNew(rows, specs))));
     }
 
     void sendPreparation() {
@@ -41,14 +48,20 @@ final class Dispatch {
         runs.request();
     }
 
-    private void sendNew(List<RunRow> pending) {
+    private List<RunRow> unsent(List<RunRow> pending) {
+        return pending.stream()
+                .filter(run -> run.stopCause == null && !startsSent.contains(run.id))
+                .toList();
+    }
+
+    private void sendNew(List<RunRow> pending, Map<String, RunSpec> toStart) {
         Work.Builder work = Work.newBuilder();
         int bytes = 0;
         for (RunRow run : pending) {
+            RunSpec spec = toStart.get(run.id);
             if (run.stopCause != null && !stopsSent.contains(run.id)) {
                 work.addStop(run.id);
-            } else if (run.stopCause == null && !startsSent.contains(run.id)) {
-                RunSpec spec = run.spec();
+            } else if (spec != null) {
                 work.addStart(spec);
                 bytes += spec.getSerializedSize();
             }

@@ -12,6 +12,7 @@ import io.tarn.api.v1.ReadJobFilesRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.access.Access;
+import io.tarn.kit.api.AbsentAgent;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Endpoints;
 import io.tarn.kit.pools.KnownPools;
@@ -50,7 +51,7 @@ final class JobFiles implements BindableService {
                 .invoke(run -> Access.requireControlOfJob(call.caller(), request.getProject(), run.userId))
                 .onItem()
                 .transformToMulti(run -> transfer(
-                        sessions.of(run.machineId).orElseThrow(AgentSession::agentGone), run.id, request.getPath()));
+                        sessions.of(run.machineId).orElseThrow(AbsentAgent::refusal), run.id, request.getPath()));
     }
 
     private static Refusal neverStarted(ReadJobFilesRequest request) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Prepare;
+import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.kit.rules.Decision;
 import io.tarn.kit.store.Batcher;
@@ -32,17 +33,24 @@ final class PendingWork {
             union select machineId from ProvisioningRow where not byProgram and answerTime is null""";
 
     private final Database database;
+    private final Starts starts;
     private final Batcher<String, List<RunRow>> runs = new Batcher<>(String::length, (all, ids) -> findRuns(ids));
     private final Batcher<String, List<ServerMessage>> preparations =
             new Batcher<>(String::length, (all, ids) -> findPreparations(ids));
 
-    PendingWork(Database database) {
+    PendingWork(Database database, Starts starts) {
+        this.starts = starts;
         this.database = database;
     }
 
     /** The runs that the machine's agent has yet to start or to stop. */
     Uni<List<RunRow>> runsOn(String machineId) {
         return runs.submit("all", machineId);
+    }
+
+    /** By run id. A run that the agent cannot be given is left out, and ended. */
+    Uni<Map<String, RunSpec>> specsOf(List<RunRow> toStart, Abilities abilities) {
+        return starts.complete(toStart.stream().map(RunRow::spec).toList(), abilities);
     }
 
     /** What the agent has to do to the machine itself. */

@@ -16,6 +16,7 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Signals;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.readings.Readings;
+import io.tarn.node.runs.IdleRuns;
 import io.tarn.node.runs.RunReports;
 import io.tarn.node.runs.Runs;
 import io.vertx.core.Vertx;
@@ -34,6 +35,7 @@ import org.jboss.logging.Logger;
 final class Sessions {
     private static final Logger LOG = Logger.getLogger(Sessions.class);
     private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(4);
+    private static final Duration TUNNEL_KEEP_ALIVE = Duration.ofSeconds(30);
 
     private final Map<String, AgentSession> byMachine = new ConcurrentHashMap<>();
     private final AtomicBoolean inRound = new AtomicBoolean();
@@ -41,6 +43,7 @@ final class Sessions {
     private final Presence presence;
     private final RunReports reports;
     private final Readings readings;
+    private final IdleRuns idleRuns;
     private final MachineReports machineReports;
     private final Signals signals;
 
@@ -49,6 +52,7 @@ final class Sessions {
             Presence presence,
             RunReports reports,
             Readings readings,
+            IdleRuns idleRuns,
             MachineReports machineReports,
             Signals signals,
             MeterRegistry metrics,
@@ -57,10 +61,14 @@ final class Sessions {
         this.presence = presence;
         this.reports = reports;
         this.readings = readings;
+        this.idleRuns = idleRuns;
         this.machineReports = machineReports;
         this.signals = signals;
         metrics.gaugeMapSize("tarn.agents.connected", List.of(), byMachine);
         vertx.setPeriodic(HEARTBEAT_INTERVAL.toMillis(), timer -> makeRound());
+        vertx.setPeriodic(
+                TUNNEL_KEEP_ALIVE.toMillis(),
+                timer -> byMachine.values().forEach(session -> session.tunnels.keepAlive()));
     }
 
     private void makeRound() {
@@ -81,15 +89,21 @@ final class Sessions {
         if (!first.hasHello()) {
             throw Refusal.invalid("hello", "must be a session's first message.");
         }
+        Abilities abilities = Abilities.of(first.getHello());
         return presence.arrive(first.getHello(), call.trace())
                 .onItem()
-                .transformToMulti(
-                        arrival -> Multi.createFrom().emitter(out -> serve(arrival, rest, out, call.trace())));
+                .transformToMulti(arrival ->
+                        Multi.createFrom().emitter(out -> serve(arrival, abilities, rest, out, call.trace())));
     }
 
     private void serve(
-            Presence.Arrival arrival, Multi<AgentMessage> in, MultiEmitter<? super ServerMessage> out, Trace trace) {
-        AgentSession session = new AgentSession(arrival, out, pending, machineReports, reports, readings, trace);
+            Presence.Arrival arrival,
+            Abilities abilities,
+            Multi<AgentMessage> in,
+            MultiEmitter<? super ServerMessage> out,
+            Trace trace) {
+        AgentSession session =
+                new AgentSession(arrival, abilities, out, pending, machineReports, reports, readings, idleRuns, trace);
         Optional.ofNullable(byMachine.put(session.machineId, session)).ifPresent(AgentSession::supersede);
         out.emit(ServerMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder()
