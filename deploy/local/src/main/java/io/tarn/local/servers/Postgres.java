@@ -1,8 +1,8 @@
 package io.tarn.local.servers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import com.sun.security.auth.module.UnixSystem;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
 import io.tarn.local.home.Ports;
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 public final class Postgres implements Program {
     public static final String NAME = "postgres";
 
-    private static final boolean AS_ROOT = new UnixSystem().getUid() == 0;
+    private static final boolean AS_ROOT = runsAsRoot();
     private static final int NOBODY = 65534;
     private static final Path PUBLIC_PROGRAMS = Path.of("/var/cache/tarn");
     private static final String STILL_STARTING = "57P03";
@@ -57,6 +57,16 @@ public final class Postgres implements Program {
     private static Database administrator(Layout home, int port) {
         return new Database(
                 "postgresql://" + Ports.HOST + ":" + port + "/postgres", "postgres", home.secret("postgres-password"));
+    }
+
+    /** Java 17's UnixSystem gives uid 0 to a user who has no account, as is usual in a container. */
+    private static boolean runsAsRoot() {
+        try {
+            return Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1).stream()
+                    .anyMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"));
+        } catch (IOException e) {
+            throw new LocalFailure("Tarn needs Linux, and /proc/self/status cannot be read: " + e + ".", e);
+        }
     }
 
     private static Path publish(Path built) {
