@@ -1,4 +1,4 @@
-# For the workspace that .ci/run lays out.
+# For the workspace that .ci/contracts lays out.
 version: v2
 modules:
   - path: tarn
@@ -17,3 +17,7 @@ lint:
     RPC_REQUEST_STANDARD_NAME:
       - tarn/tarn/agent/v1/agent.proto
       - tarn/tarn/internal/v1/internal.proto
+breaking:
+  # The strictest: programs are written against the generated classes as well as the wire and JSON.
+  use:
+    - FILE
