@@ -26,6 +26,7 @@
     <module>gateway</module>
     <module>examples</module>
     <module>fuzz-tests</module>
+    <module>distribution</module>
     <module>system-tests</module>
   </modules>
 
@@ -99,6 +100,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
         <plugin>

@@ -83,6 +83,19 @@
     <!-- So that they are packaged first. The tests use none of their classes. -->
     <dependency>
       <groupId>io.tarn</groupId>
+      <artifactId>tarn-distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.tarn</groupId>
       <artifactId>tarn-examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

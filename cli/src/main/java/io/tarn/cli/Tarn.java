@@ -4,6 +4,7 @@ import io.tarn.cli.agent.AgentCommand;
 import io.tarn.cli.audit.AuditCommand;
 import io.tarn.cli.billing.BillingCommand;
 import io.tarn.cli.billing.QuotaCommand;
+import io.tarn.cli.completion.CompletionCommand;
 import io.tarn.cli.flavors.FlavorCommand;
 import io.tarn.cli.jobs.JobCommand;
 import io.tarn.cli.local.DownCommand;
@@ -84,7 +85,8 @@ public final class Tarn {
             LoginCommand.class,
             LogoutCommand.class,
             WhoamiCommand.class,
-            TokenCommand.class);
+            TokenCommand.class,
+            CompletionCommand.class);
 
     private final Session session;
 
@@ -132,10 +134,11 @@ public final class Tarn {
         }
     }
 
-    /** Building a subcommand's model is slow, so only the one named is built. Help and mistakes need them all. */
+    /** Building a subcommand's model is slow, so only the one named is built. Help, mistakes and completion need all. */
     private static List<Class<?>> subcommandsFor(String[] arguments) {
         for (Class<?> subcommand : SUBCOMMANDS) {
             if (arguments.length > 0
+                    && subcommand != CompletionCommand.class
                     && subcommand.getAnnotation(Command.class).name().equals(arguments[0])) {
                 return List.of(subcommand);
             }

@@ -112,6 +112,7 @@ class TarnTest extends CommandTest {
                 "login",
                 "logout",
                 "whoami",
+                "completion",
                 "token"
             })
     void everyCommandHasHelp(String command) {

@@ -1,5 +1,6 @@
 package io.tarn.cli.local;
 
+import io.tarn.local.Build;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.Stage;
@@ -54,7 +55,7 @@ public final class SupervisorMain {
 
     private static Path stagedCommand(Layout home, Path checkout) {
         return new Stage(home.programs())
-                .copy("cli", checkout.resolve("cli/target"), "tarn-cli.jar", "lib")
+                .copy("cli", new Build(checkout).command(), "tarn-cli.jar", "lib")
                 .resolve("tarn-cli.jar");
     }
 }

@@ -86,7 +86,7 @@ public final class UpCommand implements Callable<Integer> {
     private void start() throws InterruptedException {
         Path checkout = Optional.ofNullable(System.getProperty("tarn.checkout"))
                 .map(Path::of)
-                .orElseThrow(() -> new Failure("Run 'up' through the tarn script of a checkout."));
+                .orElseThrow(() -> new Failure("Run 'up' through the tarn script of an archive or a checkout."));
         Installation installation = Installation.plan(home, shell.environment(), Optional.ofNullable(port));
         shell.tell("Starting Tarn in " + home.root() + ".");
         Launch supervisor = SupervisorMain.launch(home, installation, checkout);

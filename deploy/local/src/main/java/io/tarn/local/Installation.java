@@ -90,10 +90,11 @@ public final class Installation {
 
     /** Copies a checkout's build into the home, where that is not yet done, and says how to run it. */
     public List<Program> programs(Path checkout) {
-        List<Program> programs = new ArrayList<>(servers.programs(checkout.resolve("deploy/local/target/servers")));
+        Build build = new Build(checkout);
+        List<Program> programs = new ArrayList<>(servers.programs(build.servers()));
         Stage stage = new Stage(home.programs());
         for (String kind : SERVICES) {
-            Path application = stage.copy(kind, checkout.resolve(kind + "/target/quarkus-app"));
+            Path application = stage.copy(kind, build.service(kind));
             Service.replicas(kind, settings())
                     .forEach(replica -> programs.add(new Service(kind, replica, application, servers)));
         }

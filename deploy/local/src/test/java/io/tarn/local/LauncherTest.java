@@ -131,6 +131,22 @@ class LauncherTest {
         assertThat(builds()).isEqualTo(2);
     }
 
+    @Test
+    void anUnpackedArchiveIsNeverBuilt() throws Exception {
+        Files.createDirectories(checkout.resolve("lib/command"));
+        Files.createDirectories(checkout.resolve("lib/gateway"));
+
+        assertThat(tarn("up").output()).endsWith("[-jar][" + checkout + "/lib/command/tarn-cli.jar][up]");
+        assertThat(checkout.resolve("builds")).doesNotExist();
+    }
+
+    @Test
+    void aCopyOfTheScriptAloneGetsOneSentence() throws Exception {
+        Files.delete(checkout.resolve("pom.xml"));
+
+        assertThat(tarn("status").output()).hasLineCount(1).contains("link to the tarn script");
+    }
+
     private int builds() throws IOException {
         return Files.readAllLines(checkout.resolve("builds")).size();
     }

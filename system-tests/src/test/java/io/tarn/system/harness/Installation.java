@@ -48,6 +48,7 @@ public final class Installation implements AutoCloseable {
     private final Map<String, String> environment = new HashMap<>();
     private final Supplier<String> adminToken =
             Suppliers.memoizeWithExpiration(() -> tarn("token").succeeds(), Duration.ofMinutes(5));
+    private volatile Path script = BUILT.resolve("tarn");
     private volatile String firstStart = "";
     private volatile boolean busy;
 
@@ -88,6 +89,14 @@ public final class Installation implements AutoCloseable {
         return this;
     }
 
+    /** Before it starts: runs it from the whole archive, unpacked outside the checkout, if this build has made one. */
+    Installation fromArchive() {
+        if (Archives.arePacked()) {
+            script = Archives.unpack(Archives.WHOLE, folder).resolve("tarn");
+        }
+        return this;
+    }
+
     private static Path open(Path path, String permissions) throws IOException {
         return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
     }
@@ -117,7 +126,7 @@ public final class Installation implements AutoCloseable {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(overrides);
         return new Command(
-                Stream.concat(Stream.of(BUILT.resolve("tarn").toString()), Stream.of(arguments))
+                Stream.concat(Stream.of(script.toString()), Stream.of(arguments))
                         .toList(),
                 variables,
                 folder);

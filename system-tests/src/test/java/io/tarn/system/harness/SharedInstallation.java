@@ -43,7 +43,7 @@ public final class SharedInstallation implements ParameterResolver {
     private static Installation create() {
         String home = System.getProperty("installation");
         return home == null
-                ? new Installation(SETTINGS).withProvisioner()
+                ? new Installation(SETTINGS).withProvisioner().fromArchive()
                 : Installation.attachedTo(Installation.CHECKOUT.resolve(home));
     }
 }
