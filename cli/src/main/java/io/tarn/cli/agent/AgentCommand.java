@@ -42,7 +42,11 @@ import picocli.CommandLine.Option;
             "Run this machine's agent in the foreground.",
             "It enrols the first time, and afterwards is the same machine. Jobs go on running when it stops."
         },
-        customSynopsis = {"tarn agent [OPTIONS]", "       tarn agent inspect [OPTIONS]", "       tarn agent kubernetes [OPTIONS]"},
+        customSynopsis = {
+            "tarn agent [OPTIONS]",
+            "       tarn agent inspect [OPTIONS]",
+            "       tarn agent kubernetes [OPTIONS]"
+        },
         subcommands = KubernetesCommand.class)
 public final class AgentCommand implements Callable<Integer> {
     private final Session session;

@@ -107,7 +107,10 @@ public final class KubernetesCommand implements Callable<Integer> {
         Address installation = AgentCommand.installation(session, address);
         KubernetesOptions options = new KubernetesOptions(
                 stateFolder == null ? usualFolder(installation, access) : absolute(stateFolder),
-                new JoinTokens(session, installation, Optional.ofNullable(joinTokenFile).map(this::absolute)),
+                new JoinTokens(
+                        session,
+                        installation,
+                        Optional.ofNullable(joinTokenFile).map(this::absolute)),
                 flavor,
                 access,
                 selector,

@@ -176,8 +176,10 @@ public final class KubernetesApi implements AutoCloseable {
 
     /** Applies each document on the server, which refuses unknown fields. One that names no namespace is cluster-wide. */
     public void apply(String manifests) throws IOException {
-        List<JsonNode> documents =
-                new YAMLMapper().readerFor(JsonNode.class).<JsonNode>readValues(manifests).readAll();
+        List<JsonNode> documents = new YAMLMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(manifests)
+                .readAll();
         for (JsonNode document : documents) {
             if (document.has("kind")) {
                 String path = pathOf(document) + "?fieldManager=test&fieldValidation=Strict&force=true";
@@ -237,7 +239,9 @@ public final class KubernetesApi implements AutoCloseable {
         new Rest(URI.create(etcdAddress), Map.of())
                 .post(
                         "/v3/kv/compaction",
-                        Map.of("revision", latest.at("/metadata/resourceVersion").asText()))
+                        Map.of(
+                                "revision",
+                                latest.at("/metadata/resourceVersion").asText()))
                 .ok();
     }
 

@@ -61,8 +61,9 @@ class KubernetesIT {
         kubeconfig = api.kubeconfig(link.port(), api.tokenOf("tarn-agent", "tarn-agent"));
         startAgent();
         pool.rest().post("/v1/projects", Map.of("name", name)).ok();
-        eventually(() ->
-                assertThat(pool.rest().get("/v1/flavors/" + name).status()).as(agent::err).isEqualTo(200));
+        eventually(() -> assertThat(pool.rest().get("/v1/flavors/" + name).status())
+                .as(agent::err)
+                .isEqualTo(200));
         pool.create(name, 1);
         toClose.push(pool::delete);
     }
@@ -132,7 +133,8 @@ class KubernetesIT {
         String job = pool.submit("work");
         String first = start(job);
 
-        api.create(PODS + first + "/eviction", "{apiVersion: policy/v1, kind: Eviction, metadata: {name: " + first + "}}");
+        api.create(
+                PODS + first + "/eviction", "{apiVersion: policy/v1, kind: Eviction, metadata: {name: " + first + "}}");
         kubelet.terminate(first, 0);
 
         assertThat(succeed(job)).isNotEqualTo(first);
@@ -259,7 +261,8 @@ class KubernetesIT {
         kubelet.terminate("stray", 143);
         succeed(job);
 
-        assertThat(api.get(PODS + "visitor").ok().path("metadata").has("deletionTimestamp")).isFalse();
+        assertThat(api.get(PODS + "visitor").ok().path("metadata").has("deletionTimestamp"))
+                .isFalse();
         kubelet.remove("visitor");
         awaitOffer(8_000, 4_000);
     }
@@ -305,7 +308,10 @@ class KubernetesIT {
                         .path("items")
                         .valueStream()
                         .map(pod -> pod.path("metadata"))
-                        .filter(pod -> pod.path("annotations").path("tarn.io/job").asText().equals(job))
+                        .filter(pod -> pod.path("annotations")
+                                .path("tarn.io/job")
+                                .asText()
+                                .equals(job))
                         .map(pod -> pod.path("name").asText())
                         .toList(),
                 found -> !found.isEmpty());
@@ -316,7 +322,9 @@ class KubernetesIT {
     private String start(String job) {
         String pod = podOf(job);
         kubelet.start(pod);
-        until(() -> pool.job(job), seen -> seen.has("startTime") && !seen.path("state").asText().equals("STARTING"));
+        until(
+                () -> pool.job(job),
+                seen -> seen.has("startTime") && !seen.path("state").asText().equals("STARTING"));
         return pod;
     }
 

@@ -55,14 +55,26 @@ final class PlayedKubelet implements AutoCloseable {
     }
 
     private static SSLContext selfSigned(Path folder) throws IOException, GeneralSecurityException {
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         new Command(
-                        List.of(keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=kubelet", "-keystore", "keys", "-storepass", PASSWORD),
+                        List.of(
+                                keytool,
+                                "-genkeypair",
+                                "-keyalg",
+                                "EC",
+                                "-dname",
+                                "CN=kubelet",
+                                "-keystore",
+                                "keys",
+                                "-storepass",
+                                PASSWORD),
                         Map.of(),
                         folder)
                 .succeeds();
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(KeyStore.getInstance(folder.resolve("keys").toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+        keys.init(
+                KeyStore.getInstance(folder.resolve("keys").toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(keys.getKeyManagers(), null, null);
         return tls;
@@ -70,7 +82,8 @@ final class PlayedKubelet implements AutoCloseable {
 
     /** With 8 CPUs, 16Gi and 4 GPUs. */
     void register(String node, String labels) {
-        api.create("/api/v1/nodes", """
+        api.create(
+                "/api/v1/nodes", """
                 metadata: {name: %s, labels: {nvidia.com/gpu.product: Tesla-T4, %s}}
                 status:
                   capacity: {cpu: "9", memory: 17Gi, nvidia.com/gpu: "4", pods: "110"}
@@ -149,7 +162,8 @@ final class PlayedKubelet implements AutoCloseable {
     }
 
     private void serveLog(HttpExchange exchange) throws IOException {
-        String pod = Splitter.on('/').splitToList(exchange.getRequestURI().getPath()).get(3);
+        String pod =
+                Splitter.on('/').splitToList(exchange.getRequestURI().getPath()).get(3);
         Map<String, String> query = Splitter.on('&')
                 .withKeyValueSeparator('=')
                 .split(exchange.getRequestURI().getQuery());
@@ -157,8 +171,11 @@ final class PlayedKubelet implements AutoCloseable {
         exchange.sendResponseHeaders(200, 0);
         try (OutputStream body = exchange.getResponseBody()) {
             body.flush();
-            Optional<Line> line;
-            for (int index = 0; (line = line(pod, index, query.containsKey("follow"))).isPresent(); index++) {
+            for (int index = 0; ; index++) {
+                Optional<Line> line = line(pod, index, query.containsKey("follow"));
+                if (line.isEmpty()) {
+                    return;
+                }
                 if (!line.get().text().isEmpty() && !line.get().time().isBefore(since)) {
                     String stamp = query.containsKey("timestamps") ? line.get().time() + " " : "";
                     body.write((stamp + line.get().text()).getBytes(UTF_8));
@@ -171,7 +188,9 @@ final class PlayedKubelet implements AutoCloseable {
     }
 
     private synchronized Optional<Line> line(String pod, int index, boolean follow) throws InterruptedException {
-        while (follow && !stopped.contains(pod) && logs.getOrDefault(pod, List.of()).size() <= index) {
+        while (follow
+                && !stopped.contains(pod)
+                && logs.getOrDefault(pod, List.of()).size() <= index) {
             wait();
         }
         return logs.getOrDefault(pod, List.of()).stream().skip(index).findFirst();
