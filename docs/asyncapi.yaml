@@ -1646,6 +1646,9 @@ components:
         enforcement:
           $ref: "#/components/schemas/tarn.v1.Enforcement"
           x-optional: true
+        credential:
+          $ref: "#/components/schemas/tarn.v1.MachineCredential"
+          x-optional: true
       description: "A host, known through its agent."
     tarn.v1.Machine.State:
       type: "string"
@@ -1710,6 +1713,19 @@ components:
           type: "string"
           description: "How, or why not, as a sentence."
       description: "Whether a machine holds its jobs to what they asked for."
+    tarn.v1.MachineCredential:
+      type: "object"
+      properties:
+        createTime:
+          type: "string"
+          format: "date-time"
+          x-optional: true
+        rotationAsked:
+          type: "boolean"
+          description: "A platform-admin has asked for a new one, and the agent has yet to make it."
+        revoked:
+          type: "boolean"
+      description: "What is known of the secret with which a machine's agent connects."
     tarn.events.v1.NodeChanged:
       type: "object"
       properties:

@@ -15,6 +15,11 @@ test("a shell reads the join command's words as they were given", () => {
   ]);
 });
 
+test("the join command pins the certificate, where there is one", () => {
+  const join = { token: "t", address: "https://head:8443", pin: "sha256:ab", flavor: "", name: "" };
+  assert.match(joinCommand(join), / --pin '?sha256:ab'?$/);
+});
+
 test("only a loopback address needs a tunnel", () => {
   assert.equal(tunnelCommand("http://127.0.0.1:8100"), "ssh -N -L 8100:127.0.0.1:8100 HOST");
   assert.equal(tunnelCommand("https://127.0.0.1.example.org"), undefined);

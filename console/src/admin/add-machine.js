@@ -39,6 +39,7 @@ export async function addMachine(flavors) {
       )}
     `,
     submit: async ({ name, ...request }, options) => ({
+      pin: location.protocol === "https:" ? (await call("GetSignIn", {})).certificatePin : "",
       ...(await call("CreateJoinToken", request, options)),
       name: name.trim(),
     }),
@@ -46,7 +47,7 @@ export async function addMachine(flavors) {
   if (made) await tell("Run this on the machine", instructions(made));
 }
 
-/** @param {Api.JoinToken & { name: string }} join */
+/** @param {Api.JoinToken & { name: string, pin: string }} join */
 function instructions(join) {
   const tunnel = tunnelCommand(location.origin);
   return html`

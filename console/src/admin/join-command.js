@@ -4,10 +4,10 @@ import { quoted } from "../text/shell-words.js";
 /**
  * The token is a variable, since any user of a host can read a process's arguments. The flavor is named although the
  * token fixes it, since the agent keeps an identity for each name and flavor.
- * @param {{ token: string, address: string, flavor: string, name: string }} join
+ * @param {{ token: string, address: string, pin?: string, flavor: string, name: string }} join
  */
-export function joinCommand({ token, address, flavor, name }) {
-  const options = Object.entries({ address, flavor, name }).filter(([, value]) => value);
+export function joinCommand({ token, address, pin = "", flavor, name }) {
+  const options = Object.entries({ address, pin, flavor, name }).filter(([, value]) => value);
   return `TARN_JOIN_TOKEN=${quoted(token)} ./tarn agent ${options.map(([option, value]) => `--${option} ${quoted(value)}`).join(" ")}`;
 }
 

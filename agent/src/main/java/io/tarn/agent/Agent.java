@@ -10,6 +10,7 @@ import io.tarn.agent.host.Measurement;
 import io.tarn.agent.identity.Enrolment;
 import io.tarn.agent.identity.Fingerprint;
 import io.tarn.agent.identity.Identity;
+import io.tarn.agent.identity.SavedCredentials;
 import io.tarn.agent.identity.StateFolder;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Keepers;
@@ -18,6 +19,7 @@ import io.tarn.agent.limits.Cgroups;
 import io.tarn.agent.runs.ProcessWorkload;
 import io.tarn.agent.runs.Shutdown;
 import io.tarn.agent.runs.Timings;
+import io.tarn.agent.session.Credentials;
 import io.tarn.agent.session.Gateway;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Outcome;
@@ -75,7 +77,7 @@ public final class Agent implements AutoCloseable {
      */
     public void run() throws InterruptedException {
         JobUsers users = new JobUsers(options.users(), options.uidRange(), hostFolder);
-        try (Gateway gateway = new Gateway(options.address());
+        try (Gateway gateway = new Gateway(options.address(), options.trust());
                 StateFolder folder = StateFolder.lock(options.stateFolder())) {
             Path state = folder.path();
             Cgroups cgroups = Cgroups.open(options.limits());
@@ -105,7 +107,8 @@ public final class Agent implements AutoCloseable {
                             cgroups,
                             () -> monitor.latest().host(),
                             watch::latest);
-                    Optional<Refusal> rejection = serve(gateway, identity.get(), monitor, meter, parts);
+                    Optional<Refusal> rejection =
+                            serve(gateway, new SavedCredentials(state, identity.get()), monitor, meter, parts);
                     identity = rejection.isPresent() ? enrolment.startAfresh(rejection.get()) : Optional.empty();
                 }
             }
@@ -187,7 +190,7 @@ public final class Agent implements AutoCloseable {
 
     /** Returns why node-service rejected the identity, or empty once the agent is closed. */
     private Optional<Refusal> serve(
-            Gateway gateway, Identity identity, Monitor monitor, MachineMeter meter, ProcessWorkload.Parts parts)
+            Gateway gateway, Credentials credentials, Monitor monitor, MachineMeter meter, ProcessWorkload.Parts parts)
             throws InterruptedException {
         CompletableFuture<Refusal> rejection = new CompletableFuture<>();
         Loop loop = new Loop("agent", outcome::fail);
@@ -195,7 +198,7 @@ public final class Agent implements AutoCloseable {
                 loop) {
             var listener = new Session.Listener(log, rejection::complete);
             RealMachine machine = new RealMachine(loop, workload, monitor, meter);
-            Session session = new Session(gateway, loop, identity.credential(), machine, workload, patience, listener);
+            Session session = new Session(gateway, loop, credentials, machine, workload, patience, listener);
             machine.onChange(session::machineChanged);
             session.start();
             while (!outcome.await(REJECTION_CHECK)) {

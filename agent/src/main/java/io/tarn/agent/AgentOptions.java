@@ -3,6 +3,7 @@ package io.tarn.agent;
 import io.tarn.agent.accelerators.AcceleratorOptions;
 import io.tarn.agent.health.HealthOptions;
 import io.tarn.agent.host.HostRoot;
+import io.tarn.agent.session.Trust;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator tells a real agent. Null leaves a value to the agent.
  *
- * @param address the gateway, as {@code http://host:port}
+ * @param address the gateway, as {@code https://host:port} or {@code http://host:port}
+ * @param rejoinToken made for this machine, and used only if Tarn refuses the credential that it has
  * @param joinTokens asked only when the machine has to enrol; empty if there is no token to be had
  * @param flavor heeded at enrolment
  * @param workFolder where runs' folders go: by default /var/lib/tarn as root, and otherwise in the state folder
@@ -25,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record AgentOptions(
         URI address,
+        Trust trust,
         Path stateFolder,
         Supplier<Optional<String>> joinTokens,
+        @Nullable String rejoinToken,
         @Nullable String flavor,
         @Nullable String name,
         @Nullable Integer cpuMillis,
@@ -64,7 +68,9 @@ public record AgentOptions(
     public static final class Builder {
         private final URI address;
         private final Path stateFolder;
+        private Trust trust = Trust.SYSTEM;
         private Supplier<Optional<String>> joinTokens = Optional::empty;
+        private @Nullable String rejoinToken;
         private @Nullable String flavor;
         private @Nullable String name;
         private @Nullable Integer cpuMillis;
@@ -82,6 +88,16 @@ public record AgentOptions(
         private Builder(URI address, Path stateFolder) {
             this.address = address;
             this.stateFolder = stateFolder;
+        }
+
+        public Builder trust(Trust trust) {
+            this.trust = trust;
+            return this;
+        }
+
+        public Builder rejoinToken(@Nullable String rejoinToken) {
+            this.rejoinToken = rejoinToken;
+            return this;
         }
 
         public Builder joinTokens(Supplier<Optional<String>> joinTokens) {
@@ -157,8 +173,10 @@ public record AgentOptions(
         public AgentOptions build() {
             return new AgentOptions(
                     address,
+                    trust,
                     stateFolder,
                     joinTokens,
+                    rejoinToken,
                     flavor,
                     name,
                     cpuMillis,

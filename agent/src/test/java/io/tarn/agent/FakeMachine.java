@@ -19,6 +19,7 @@ import io.tarn.agent.v1.Provisioned;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.ReportStored;
+import io.tarn.agent.v1.RotateCredential;
 import io.tarn.agent.v1.RunEnd;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
@@ -49,6 +50,8 @@ public final class FakeMachine {
     public final Map<String, RunStart> starts = new ConcurrentHashMap<>();
     public final Map<String, RunEnd> ends = new ConcurrentHashMap<>();
     public final List<Reading> readings = new CopyOnWriteArrayList<>();
+    public volatile String credential;
+    public volatile boolean revoked;
     public volatile boolean silent;
     public volatile boolean storing = true;
     public volatile Reason refusal;
@@ -63,6 +66,7 @@ public final class FakeMachine {
 
     FakeMachine(EnrolRequest enrolment) {
         this.enrolment = enrolment;
+        this.credential = enrolment.getCredential();
     }
 
     public String start(RunSpec.Builder run) {
@@ -175,6 +179,10 @@ public final class FakeMachine {
         return tunnel;
     }
 
+    public void askForRotation() {
+        send(ServerMessage.newBuilder().setRotateCredential(RotateCredential.getDefaultInstance()));
+    }
+
     public synchronized void disconnect() {
         stream.onError(Status.UNAVAILABLE.asException());
         stream = null;
@@ -192,6 +200,7 @@ public final class FakeMachine {
 
     synchronized void welcome(Hello hello, StreamObserver<ServerMessage> replies, int readingMillis) {
         health = hello.getHealth();
+        credential = hello.getCredential();
         hellos.add(hello);
         stream = replies;
         send(ServerMessage.newBuilder()

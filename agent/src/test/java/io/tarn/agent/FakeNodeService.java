@@ -21,6 +21,7 @@ import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,6 +39,8 @@ import org.awaitility.core.ConditionFactory;
 /** The other end of the agent protocol, on a loopback port. */
 public final class FakeNodeService implements AutoCloseable {
     public static final String JOIN_TOKEN = "join-token";
+    /** For the first machine. */
+    public static final String REJOIN_TOKEN = "rejoin-token";
 
     public final List<FakeMachine> machines = new CopyOnWriteArrayList<>();
     public final Map<String, byte[]> uploads = new ConcurrentHashMap<>();
@@ -102,7 +105,7 @@ public final class FakeNodeService implements AutoCloseable {
 
     private FakeMachine find(String credential) {
         return machines.stream()
-                .filter(machine -> machine.enrolment.getCredential().equals(credential))
+                .filter(machine -> machine.credential.equals(credential))
                 .findFirst()
                 .orElse(null);
     }
@@ -110,7 +113,10 @@ public final class FakeNodeService implements AutoCloseable {
     private final class Agents extends AgentServiceGrpc.AgentServiceImplBase {
         @Override
         public synchronized void enrol(EnrolRequest request, StreamObserver<EnrolResponse> reply) {
-            if (!request.getJoinToken().equals(JOIN_TOKEN)) {
+            if (request.getJoinToken().equals(REJOIN_TOKEN)) {
+                machines.get(0).credential = request.getCredential();
+                machines.get(0).revoked = false;
+            } else if (!request.getJoinToken().equals(JOIN_TOKEN)) {
                 reply.onError(new Refusal(Reason.INVALID_JOIN_TOKEN, "The join token has expired.").toGrpc());
                 return;
             }
@@ -145,8 +151,14 @@ public final class FakeNodeService implements AutoCloseable {
                 }
 
                 private void greet(Hello hello) {
-                    machine = find(hello.getCredential());
-                    if (machine.refusal != null) {
+                    machine = machines.stream()
+                            .filter(each -> each.credential.equals(hello.getCredential())
+                                    || hello.getFormerCredentialsList().contains(each.credential))
+                            .findFirst()
+                            .orElseThrow();
+                    if (machine.revoked) {
+                        replies.onError(AgentCredentials.revoked("bench").toGrpc());
+                    } else if (machine.refusal != null) {
                         replies.onError(new Refusal(machine.refusal, "Refused.").toGrpc());
                     } else if (!hello.getHost()
                             .getFingerprint()

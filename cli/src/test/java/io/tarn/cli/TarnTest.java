@@ -91,6 +91,9 @@ class TarnTest extends CommandTest {
                 "machine show",
                 "machine approve",
                 "machine join-token",
+                "machine join-command",
+                "machine rotate-credential",
+                "machine revoke-credential",
                 "machine simulate",
                 "agent",
                 "agent inspect",
@@ -184,7 +187,7 @@ class TarnTest extends CommandTest {
         assertThat(tarn("machine join-token --help").out()).contains("tarn agent --address http://");
         assertThat(tarn("agent --address " + server.address().toString().replace("http:", "https:"))
                         .err())
-                .contains("not encrypted", "http://host:8080");
+                .contains("needs a join token to enrol at https://");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.tarn.gateway;
 
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.tarn.gateway.grpc.GrpcCalls;
+import io.tarn.gateway.identity.SignInRelay;
 import io.tarn.gateway.pages.Pages;
 import io.tarn.gateway.rest.Cors;
 import io.tarn.gateway.rest.RestCalls;
@@ -21,13 +22,15 @@ final class Door {
 
     private final GrpcCalls grpc;
     private final SessionRoutes sessions;
+    private final SignInRelay relay;
     private final Cors cors;
     private final Pages pages;
     private final RestCalls rest;
 
-    Door(GrpcCalls grpc, SessionRoutes sessions, Cors cors, Pages pages, RestCalls rest) {
+    Door(GrpcCalls grpc, SessionRoutes sessions, SignInRelay relay, Cors cors, Pages pages, RestCalls rest) {
         this.grpc = grpc;
         this.sessions = sessions;
+        this.relay = relay;
         this.cors = cors;
         this.pages = pages;
         this.rest = rest;
@@ -49,6 +52,8 @@ final class Door {
             grpc.answer(exchange, path);
         } else if (SessionRoutes.has(path)) {
             sessions.answer(exchange, path);
+        } else if (relay.has(path)) {
+            relay.answer(exchange);
         } else if (Cors.isPreflight(request)) {
             cors.answerPreflight(exchange);
         } else {

@@ -26,6 +26,10 @@ public interface NodeSettings {
     @WithDefault("5m")
     Duration lostAfter();
 
+    /** An agent is asked to replace a credential of this age. */
+    @WithDefault("30d")
+    Duration credentialLife();
+
     /** A node that has failed this many times within {@link #flapWindow} stays out of service. */
     @WithDefault("3")
     int flapCount();

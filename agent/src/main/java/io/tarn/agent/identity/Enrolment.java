@@ -11,6 +11,7 @@ import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.EnrolResponse;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,9 +71,7 @@ public final class Enrolment {
     /** After node-service has rejected the saved identity. With no join token, the state stays as it is. */
     public Optional<Identity> startAfresh(Refusal rejection) throws IOException, InterruptedException {
         if (rejection.reason() == Reason.UNAUTHENTICATED) {
-            throw new AgentException(
-                    "Tarn at " + gateway.address() + " does not know this machine's credential. Check the"
-                            + " address, or delete " + state + " and enrol again with a join token.");
+            return rejoin(rejection);
         }
         String why = rejection.reason() == Reason.MACHINE_CLONED
                 ? "The identity in " + state + " was enrolled on another host or in another folder, so this is a copy."
@@ -81,6 +80,19 @@ public final class Enrolment {
                 joinToken(why + " Start the agent with a join token, and it will enrol as a machine of its own.");
         log.accept(why + " Its state is set aside in " + setAside() + ", and it enrols as a machine of its own.");
         return enrol(Identity.create(), token);
+    }
+
+    /** Never by itself, or with an ordinary join token: that would undo a revocation. */
+    private Optional<Identity> rejoin(Refusal rejection) throws IOException, InterruptedException {
+        String token = options.rejoinToken();
+        if (token != null) {
+            log.accept("Tarn refuses this machine's credential, so it joins again with the token that it was given.");
+            return enrol(Identity.load(state).orElseThrow().rotated(), token);
+        }
+        String why = AgentCredentials.isRevocation(rejection)
+                ? rejection.getMessage() + " Or"
+                : "Tarn at " + gateway.address() + " does not know this machine's credential. Check the address, or";
+        throw new AgentException(why + " delete " + state + " and enrol again with a join token.");
     }
 
     private String joinToken(String otherwise) {

@@ -2,6 +2,7 @@ package io.tarn.agent.kubernetes;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.tarn.agent.identity.SavedCredentials;
 import io.tarn.agent.runs.Unreported;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Machine;
@@ -52,7 +53,7 @@ final class ClusterMachine implements Machine {
         this.session = new Session(
                 services.gateway(),
                 services.loop(),
-                folder.identity().credential(),
+                new SavedCredentials(folder.path(), folder.identity()),
                 this,
                 workload,
                 Session.PATIENCE,

@@ -38,16 +38,19 @@ public final class Gateway implements AutoCloseable {
     private long nextAttempt = System.nanoTime();
     private long nextReplacement = System.nanoTime();
 
-    public Gateway(URI address) {
-        if (!"http".equalsIgnoreCase(address.getScheme()) || address.getHost() == null || address.getPort() > 65_535) {
-            throw new AgentException("The agent's connection is not encrypted, so its address is written like"
+    public Gateway(URI address, Trust trust) {
+        boolean secure = "https".equalsIgnoreCase(address.getScheme());
+        if (!(secure || "http".equalsIgnoreCase(address.getScheme()))
+                || address.getHost() == null
+                || address.getPort() > 65_535) {
+            throw new AgentException("The agent's address is written like https://host:8443 or"
                     + " http://host:8080, not '" + address + "'.");
         }
         this.address = address;
         this.channel = OkHttpChannelBuilder.forAddress(
                         address.getHost(),
-                        address.getPort() < 0 ? 80 : address.getPort(),
-                        InsecureChannelCredentials.create())
+                        address.getPort() >= 0 ? address.getPort() : secure ? 443 : 80,
+                        secure ? trust.channelCredentials() : InsecureChannelCredentials.create())
                 .maxInboundMessageSize(MOST_MESSAGE_BYTES)
                 .disableRetry()
                 .directExecutor()
@@ -64,6 +67,7 @@ public final class Gateway implements AutoCloseable {
         String cause = status.getCause() == null ? null : status.getCause().getMessage();
         return Refusal.in(failure)
                 .map(Refusal::getMessage)
+                .or(() -> Trust.objection(failure))
                 .or(() -> Optional.ofNullable(cause))
                 .or(() -> Optional.ofNullable(status.getDescription()))
                 .orElse(status.getCode().name());
@@ -97,6 +101,9 @@ public final class Gateway implements AutoCloseable {
                     .withDeadlineAfter(ENROLMENT_DEADLINE.toSeconds(), TimeUnit.SECONDS)
                     .enrol(request));
         } catch (StatusRuntimeException e) {
+            if (Trust.objection(e).isPresent()) {
+                throw new AgentException("The machine does not enrol at " + address + ": " + describe(e) + ".", e);
+            }
             if (isPassing(e)) {
                 return Optional.empty();
             }

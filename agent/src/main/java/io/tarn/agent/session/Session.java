@@ -4,6 +4,7 @@ import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import io.tarn.agent.host.Disk;
 import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.AgentServiceGrpc;
 import io.tarn.agent.v1.Health;
@@ -19,6 +20,7 @@ import io.tarn.agent.v1.ServerMessage;
 import io.tarn.agent.v1.Welcome;
 import io.tarn.api.v1.Reading;
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.time.Duration;
@@ -41,6 +43,7 @@ public final class Session {
 
     private final Gateway gateway;
     private final Loop loop;
+    private final Credentials credentials;
     private final Hello hello;
     private final Machine machine;
     private final Workload workload;
@@ -75,12 +78,22 @@ public final class Session {
             Workload workload,
             Duration patience,
             Listener listener) {
+        this(gateway, loop, new Credentials.Fixed(credential), machine, workload, patience, listener);
+    }
+
+    public Session(
+            Gateway gateway,
+            Loop loop,
+            Credentials credentials,
+            Machine machine,
+            Workload workload,
+            Duration patience,
+            Listener listener) {
         this.gateway = gateway;
         this.loop = loop;
-        this.hello = Hello.newBuilder()
-                .setCredential(credential)
-                .setInstance(UUID.randomUUID().toString())
-                .build();
+        this.credentials = credentials;
+        this.hello =
+                Hello.newBuilder().setInstance(UUID.randomUUID().toString()).build();
         this.machine = machine;
         this.workload = workload;
         this.patience = patience;
@@ -134,10 +147,21 @@ public final class Session {
         }
         boolean lasting = System.nanoTime() - lastReasonSince >= patience.toNanos();
         if (reason == Reason.MACHINE_CLONED
+                || refusal.filter(AgentCredentials::isRevocation).isPresent()
                 || (lasting && (reason == Reason.MACHINE_IN_USE || reason == Reason.UNAUTHENTICATED))) {
             listener.rejection().accept(refusal.orElseThrow());
         } else {
             connectAgain(Gateway.describe(failure));
+        }
+    }
+
+    private void rotateCredential() {
+        try {
+            credentials.rotate();
+            notice("The machine has a new credential.");
+            connectAfter(Duration.ZERO);
+        } catch (IOException e) {
+            notice("The credential cannot be rotated, so the present one stays: " + Disk.describe(e) + ".");
         }
     }
 
@@ -175,7 +199,8 @@ public final class Session {
             call.start(this, new Metadata());
             call.request(1);
             send(AgentMessage.newBuilder()
-                    .setHello(hello.toBuilder()
+                    .setHello(credentials
+                            .present(hello.toBuilder())
                             .setHost(toldHost)
                             .setHealth(toldHealth)
                             .addAllRunIds(workload.runIds())
@@ -217,6 +242,7 @@ public final class Session {
                 case PREPARE -> prepare(message.getPrepare());
                 case PROVISION -> provision(message.getProvision());
                 case REPORT_STORED -> reportStored();
+                case ROTATE_CREDENTIAL -> rotateCredential();
                 case READ_FILES ->
                     workload.read(
                             message.getReadFiles(),

@@ -5,6 +5,7 @@ import io.tarn.agent.session.Gateway;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.session.Outcome;
 import io.tarn.agent.session.Session;
+import io.tarn.agent.session.Trust;
 import io.tarn.agent.v1.EnrolResponse;
 import java.io.IOException;
 import java.net.URI;
@@ -27,6 +28,7 @@ public final class Simulator implements AutoCloseable {
     private static final Duration ORDER_PERIOD = Duration.ofMillis(100);
 
     private final URI address;
+    private final Trust trust;
     private final Path folder;
     private final Consumer<String> log;
     private final Outcome outcome = new Outcome();
@@ -36,15 +38,21 @@ public final class Simulator implements AutoCloseable {
 
     /** @param log takes sentences for the operator, from any thread */
     public Simulator(URI address, Path folder, Consumer<String> log) {
+        this(address, Trust.SYSTEM, folder, log);
+    }
+
+    public Simulator(URI address, Trust trust, Path folder, Consumer<String> log) {
         this.address = address;
+        this.trust = trust;
         this.folder = folder;
         this.log = log;
     }
 
     /** Adds machines to the inventory and to the folder, whether or not a simulator is running there. */
-    public static List<EnrolResponse> enrol(URI address, Path folder, String joinToken, SimulatedMachines machines)
+    public static List<EnrolResponse> enrol(
+            URI address, Trust trust, Path folder, String joinToken, SimulatedMachines machines)
             throws InterruptedException {
-        try (Gateway gateway = new Gateway(address)) {
+        try (Gateway gateway = new Gateway(address, trust)) {
             return new SimulatedEnrolment(gateway, folder, joinToken).enrol(machines);
         } catch (IOException e) {
             throw Outcome.ofFiles(e);
@@ -126,7 +134,7 @@ public final class Simulator implements AutoCloseable {
             loops.add(new Loop("simulator-" + index, outcome::fail));
         }
         if (index % MACHINES_A_CONNECTION == 0) {
-            gateways.add(new Gateway(address));
+            gateways.add(new Gateway(address, trust));
         }
         Loop loop = loops.get(index % LOOPS);
         Gateway gateway = gateways.get(index / MACHINES_A_CONNECTION);

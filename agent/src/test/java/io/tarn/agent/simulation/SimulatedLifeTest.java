@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tarn.agent.FakeMachine;
 import io.tarn.agent.FakeNodeService;
 import io.tarn.agent.host.Disk;
+import io.tarn.agent.session.Trust;
 import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Provision;
@@ -251,6 +252,7 @@ class SimulatedLifeTest {
     private void enrol(int gpus, AddressRange addresses) throws InterruptedException {
         Simulator.enrol(
                 service.address(),
+                Trust.SYSTEM,
                 folder,
                 JOIN_TOKEN,
                 new SimulatedMachines("large", 1, SimulatedMachines.size(8000, 1L << 35, gpus), addresses));

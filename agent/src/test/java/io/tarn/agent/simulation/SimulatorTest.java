@@ -12,6 +12,7 @@ import io.tarn.agent.FakeNodeService;
 import io.tarn.agent.FolderInUseException;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.session.Loop;
+import io.tarn.agent.session.Trust;
 import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.RunEnd;
@@ -236,6 +237,7 @@ class SimulatorTest {
     private FakeMachine enrol(int count) throws InterruptedException {
         Simulator.enrol(
                 service.address(),
+                Trust.SYSTEM,
                 folder,
                 JOIN_TOKEN,
                 new SimulatedMachines("large", count, SIZE, AddressRange.DEFAULT));

@@ -17,6 +17,7 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Pins;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.signin.SignIn;
@@ -76,6 +77,13 @@ public final class AgentCommand implements Callable<Integer> {
 
     @Option(names = "--address", paramLabel = "URL", description = "The installation; by default the local one.")
     private @Nullable String address;
+
+    @Option(
+            names = "--pin",
+            paramLabel = "PIN",
+            description =
+                    "Trust only the certificate with this key. By default TARN_PIN, or else that of your sign-in.")
+    private @Nullable String pin;
 
     @Option(
             names = "--join-token-file",
@@ -182,11 +190,12 @@ public final class AgentCommand implements Callable<Integer> {
 
     private void serve(Address installation, Path folder) throws InterruptedException {
         Shell shell = session.shell();
+        JoinTokens tokens = new JoinTokens(
+                session, installation, Optional.ofNullable(joinTokenFile).map(this::absolute));
         AgentOptions options = AgentOptions.builder(installation.uri(), folder)
-                .joinTokens(new JoinTokens(
-                        session,
-                        installation,
-                        Optional.ofNullable(joinTokenFile).map(this::absolute)))
+                .trust(pin == null ? new Pins(shell).of(installation) : Pins.given(pin, installation))
+                .joinTokens(tokens)
+                .rejoinToken(tokens.forRejoining().orElse(null))
                 .flavor(flavor)
                 .name(name)
                 .cpuMillis(cpuMillis)

@@ -9,6 +9,7 @@ import io.tarn.cli.Session;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.signin.SignIns;
+import io.tarn.contracts.AgentCredentials;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,6 +34,17 @@ final class JoinTokens implements Supplier<Optional<String>> {
         return file.map(JoinTokens::read)
                 .or(() -> session.shell().variable("TARN_JOIN_TOKEN"))
                 .or(() -> Optional.of(create()));
+    }
+
+    /** The token that was given, if it is for one machine. An enrolled agent needs no file, so a bad one is none. */
+    Optional<String> forRejoining() {
+        try {
+            return file.map(JoinTokens::read)
+                    .or(() -> session.shell().variable("TARN_JOIN_TOKEN"))
+                    .filter(token -> token.startsWith(AgentCredentials.REJOIN_TOKEN_PREFIX));
+        } catch (Failure | UncheckedIOException unusable) {
+            return Optional.empty();
+        }
     }
 
     static String read(Path file) {

@@ -9,6 +9,7 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Pins;
 import io.tarn.cli.options.Converters;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -115,7 +116,7 @@ public final class KubernetesCommand implements Callable<Integer> {
                 access,
                 selector,
                 pods);
-        try (Gateway gateway = new Gateway(installation.uri());
+        try (Gateway gateway = new Gateway(installation.uri(), new Pins(shell).of(installation));
                 KubernetesAgent agent = new KubernetesAgent(
                         gateway, options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
             shell.signals().beforeExit(agent::close);

@@ -1,5 +1,6 @@
 package io.tarn.cli.api;
 
+import io.tarn.agent.session.Trust;
 import io.tarn.api.v1.Reason;
 import io.tarn.cli.Failure;
 import io.tarn.contracts.Refusal;
@@ -7,6 +8,7 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Where an installation's gateway listens. Two spellings of one address are equal. */
 public record Address(boolean secure, String host, int port) {
@@ -50,6 +52,10 @@ public record Address(boolean secure, String host, int port) {
 
     /** What to tell someone whose call to this installation found no one there. */
     public Refusal unreachable(Throwable cause) {
+        Optional<String> objection = Trust.objection(cause);
+        if (objection.isPresent()) {
+            return new Refusal(Reason.UNAVAILABLE, "Nothing was sent to " + this + ": " + objection.get() + ".");
+        }
         return new Refusal(
                 Reason.UNAVAILABLE,
                 isLoopback(host) && cause instanceof ConnectException

@@ -5,12 +5,14 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
 import io.grpc.Context;
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
+import io.tarn.agent.session.Trust;
 import io.tarn.api.v1.Reason;
 import io.tarn.cli.Shell;
 import io.tarn.contracts.Headers;
@@ -37,22 +39,35 @@ public final class Api implements AutoCloseable {
 
     private final Caller caller;
     private final Shell shell;
+    private final Trust trust;
     private final ManagedChannel channel;
 
     public Api(Caller caller, Shell shell) {
+        this(caller, shell, new Pins(shell).of(caller.address()));
+    }
+
+    public Api(Caller caller, Shell shell, Trust trust) {
         this.caller = caller;
         this.shell = shell;
+        this.trust = trust;
         Address address = caller.address();
-        OkHttpChannelBuilder builder = OkHttpChannelBuilder.forTarget("dns:///" + address.host() + ":" + address.port())
+        this.channel = OkHttpChannelBuilder.forAddress(
+                        address.host(),
+                        address.port(),
+                        address.secure() ? trust.channelCredentials() : InsecureChannelCredentials.create())
                 .userAgent("tarn")
                 .disableRetry()
                 .keepAliveTime(1, TimeUnit.MINUTES)
-                .maxInboundMessageSize(256 << 20);
-        this.channel = (address.secure() ? builder : builder.usePlaintext()).build();
+                .maxInboundMessageSize(256 << 20)
+                .build();
     }
 
     public Address address() {
         return caller.address();
+    }
+
+    public Trust trust() {
+        return trust;
     }
 
     public <Q, R> R read(MethodDescriptor<Q, R> method, Q request) {

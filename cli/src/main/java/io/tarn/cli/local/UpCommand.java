@@ -12,6 +12,8 @@ import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.Ports;
 import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.servers.Keycloak;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "up", description = "Start a whole installation on this machine, and run a first job.")
@@ -44,6 +47,9 @@ public final class UpCommand implements Callable<Integer> {
             description = "Add a simulated fleet to try things on. Its charges stay in the ledger for good.")
     boolean demo;
 
+    @Mixin
+    ListenOptions listen = new ListenOptions();
+
     public UpCommand(Session session) {
         this.session = session;
         this.shell = session.shell();
@@ -58,12 +64,13 @@ public final class UpCommand implements Callable<Integer> {
             throw Failure.usage("--port must be from 1 to 65535, not " + port + ".");
         }
         HomeLock.holding(home, shell, () -> {
+            Optional<Listening> listening = listen.wanted(shell);
             table.forgetFailures();
             if (table.living(ProcessTable.SUPERVISOR).isPresent()) {
                 rejoin();
                 runFirstJob(Instant.EPOCH);
             } else {
-                start();
+                start(listening);
             }
             welcome(demo ? addDemo() : List.of());
         });
@@ -83,11 +90,12 @@ public final class UpCommand implements Callable<Integer> {
         session.signIns().signInLocally(administrator.orElseGet(() -> administrator(installation)));
     }
 
-    private void start() throws InterruptedException {
+    private void start(Optional<Listening> listening) throws InterruptedException {
         Path checkout = Optional.ofNullable(System.getProperty("tarn.checkout"))
                 .map(Path::of)
                 .orElseThrow(() -> new Failure("Run 'up' through the tarn script of an archive or a checkout."));
         Installation installation = Installation.plan(home, shell.environment(), Optional.ofNullable(port));
+        ListenOptions.apply(listening, installation, shell);
         shell.tell("Starting Tarn in " + home.root() + ".");
         Launch supervisor = SupervisorMain.launch(home, installation, checkout);
         installation.createDatabasesOnExistingServer();
@@ -139,9 +147,14 @@ public final class UpCommand implements Callable<Integer> {
     }
 
     private void welcome(List<String> suggestions) {
+        Optional<String> outward = Listening.read(home).map(Listening::url);
         new Welcome(
-                        session.signIns().localAdmin().address().toString(),
-                        table.find(Keycloak.NAME).map(entry -> Ports.read(home).address(Keycloak.NAME)),
+                        outward.orElse(session.signIns().localAdmin().address().toString()),
+                        table.find(Keycloak.NAME)
+                                .map(entry -> outward.orElse(
+                                        "http://" + Ports.read(home).address(Keycloak.NAME))),
+                        outward.map(url ->
+                                new Welcome.Certificate(ServerCertificate.chainFile(home), ListenOptions.pin(home))),
                         home.secretFile(Realm.ADMIN_PASSWORD),
                         suggestions)
                 .lines()

@@ -2,9 +2,9 @@ package io.tarn.cli.machines;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tarn.agent.Agent;
 import io.tarn.api.v1.ApproveMachineRequest;
 import io.tarn.api.v1.ChangeMachineFlavorRequest;
-import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.GetMachineRequest;
 import io.tarn.api.v1.JoinToken;
 import io.tarn.api.v1.ListMachinesRequest;
@@ -13,18 +13,25 @@ import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.RetireMachineRequest;
 import io.tarn.api.v1.ReturnMachineRequest;
+import io.tarn.api.v1.RevokeMachineCredentialRequest;
+import io.tarn.api.v1.RotateMachineCredentialRequest;
+import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
+import io.tarn.cli.options.Consent;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
-import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "machine", description = "Keep the inventory of machines.", subcommands = SimulateCommand.class)
+@Command(
+        name = "machine",
+        description = "Keep the inventory of machines.",
+        subcommands = {SimulateCommand.class, JoinCommand.class})
 public final class MachineCommand {
     private static final String MACHINE = "The machine's name or id.";
 
@@ -155,28 +162,46 @@ public final class MachineCommand {
                 "  (umask 077; tarn machine join-token --approve > token)",
                 "  tarn agent --address http://127.0.0.1:8080 --join-token-file token"
             })
-    void joinToken(
-            @Option(
-                            names = "--ttl",
-                            paramLabel = "TIME",
-                            converter = Converters.Time.class,
-                            description = "How long it is good for (default 1h, at most 30d).")
-                    @Nullable
-                    Duration ttl,
-            @Option(names = "--approve", description = "Its machines need no approval.") boolean approve,
-            @Option(
-                            names = "--flavor",
-                            paramLabel = "FLAVOR",
-                            defaultValue = "",
-                            description = "The flavor that its machines get, whatever they ask for.")
-                    String flavor,
-            @Mixin Output output) {
-        CreateJoinTokenRequest.Builder request =
-                CreateJoinTokenRequest.newBuilder().setApprove(approve).setFlavor(flavor);
-        if (ttl != null) {
-            request.getTtlBuilder().setSeconds(ttl.toSeconds());
-        }
-        JoinToken token = session.api().change(MachineServiceGrpc.getCreateJoinTokenMethod(), request.build());
+    void joinToken(@Mixin JoinOptions options, @Mixin Output output) {
+        JoinToken token = options.create(session.api());
         output.print(session.shell(), token, token.getToken());
+    }
+
+    @Command(name = "rotate-credential", description = "Have a machine's agent replace its credential now.")
+    void rotateCredential(
+            @Parameters(paramLabel = "MACHINE", description = MACHINE) String name, @Mixin Output output) {
+        RotateMachineCredentialRequest request =
+                RotateMachineCredentialRequest.newBuilder().setMachine(name).build();
+        Machine machine = session.api().change(MachineServiceGrpc.getRotateMachineCredentialMethod(), request);
+        output.print(
+                session.shell(),
+                machine,
+                "Asked machine %s for a new credential. 'tarn machine show' says when it has one."
+                        .formatted(machine.getName()));
+    }
+
+    @Command(
+            name = "revoke-credential",
+            description = "End a machine's session, and refuse its credential from now on.")
+    void revokeCredential(
+            @Parameters(paramLabel = "MACHINE", description = MACHINE) String name,
+            @Mixin Consent consent,
+            @Mixin Output output) {
+        Machine machine = session.api()
+                .read(
+                        MachineServiceGrpc.getGetMachineMethod(),
+                        GetMachineRequest.newBuilder().setMachine(name).build());
+        if (Agent.machineId(session.home().localAgent()).equals(Optional.of(machine.getId()))) {
+            throw new Failure("Machine " + machine.getName() + " is the one that 'tarn up' runs, and cannot start"
+                    + " without. Use 'tarn machine rotate-credential'.");
+        }
+        consent.require(session.shell(), "Shut out machine " + machine.getName() + "? Its jobs will count as lost.");
+        Machine revoked = session.api()
+                .change(
+                        MachineServiceGrpc.getRevokeMachineCredentialMethod(),
+                        RevokeMachineCredentialRequest.newBuilder()
+                                .setMachine(machine.getId())
+                                .build());
+        output.print(session.shell(), revoked, "Revoked the credential of machine " + revoked.getName() + ".");
     }
 }

@@ -1,6 +1,7 @@
 package io.tarn.cli.machines;
 
 import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.MachineCredential;
 import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Table;
@@ -19,6 +20,9 @@ final class MachineViews {
     }
 
     private static String remark(Machine machine) {
+        if (machine.getCredential().getRevoked()) {
+            return "Its credential is revoked.";
+        }
         return machine.getComment().isEmpty() && machine.getFaultsCount() > 0
                 ? machine.getFaults(0).getMessage()
                 : machine.getComment();
@@ -60,7 +64,18 @@ final class MachineViews {
                 .fields("Addresses", machine.getAddressesList())
                 .fields("Shared paths", machine.getSharedPathsList())
                 .field("Enrolled", Cells.time(machine.getCreateTime()))
+                .field("Credential", credential(machine.getCredential()))
                 .field("Last seen", Cells.time(machine.getLastSeenTime()));
+    }
+
+    private static String credential(MachineCredential credential) {
+        if (credential.getRevoked()) {
+            return "revoked";
+        }
+        return credential.hasCreateTime()
+                ? "from " + Cells.time(credential.getCreateTime())
+                        + (credential.getRotationAsked() ? "; its agent has yet to rotate it" : "")
+                : "";
     }
 
     private static String pool(Machine machine) {

@@ -23,7 +23,7 @@ public final class SimulatedEnrolments {
                                 .setFlavor(machines.flavor())
                                 .build())
                 .getToken();
-        return Simulator.enrol(api.address().uri(), folder, joinToken, machines).stream()
+        return Simulator.enrol(api.address().uri(), api.trust(), folder, joinToken, machines).stream()
                 .map(EnrolResponse::getMachineId)
                 .toList();
     }

@@ -124,7 +124,7 @@ final class Simulation {
         shell.tell(
                 "Added " + Cells.count(ids.size(), "simulated machine") + ". " + api.address()
                         + " is not this home's local installation, so the simulator runs here, in the foreground, until Ctrl-C.");
-        try (Simulator simulator = new Simulator(api.address().uri(), folder, shell::tell)) {
+        try (Simulator simulator = new Simulator(api.address().uri(), api.trust(), folder, shell::tell)) {
             simulator.run();
         }
     }

@@ -27,7 +27,7 @@ final class DeviceFlow {
     DeviceFlow(Address address, Shell shell) {
         this.address = address;
         this.shell = shell;
-        this.oauth = new OAuth(address, shell.clock());
+        this.oauth = new OAuth(address, shell);
     }
 
     SignIn signIn(String issuer, String clientId) {

@@ -1,5 +1,6 @@
 package io.tarn.cli.signin;
 
+import io.tarn.agent.session.Trust;
 import io.tarn.api.v1.GetIdentityRequest;
 import io.tarn.api.v1.GetSignInRequest;
 import io.tarn.api.v1.Identity;
@@ -12,6 +13,7 @@ import io.tarn.cli.Session;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Caller;
+import io.tarn.cli.api.Pins;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,12 @@ public final class LoginCommand implements Runnable {
     @Option(names = "--address", paramLabel = "URL", description = "The installation; by default the one last used.")
     private @Nullable String address;
 
+    @Option(
+            names = "--pin",
+            paramLabel = "PIN",
+            description = "Trust its certificate by this, as 'tarn up' prints it. It is remembered; 'none' forgets it.")
+    private @Nullable String pin;
+
     @Option(names = "--local", description = "Be the local installation's platform-admin again, as after 'tarn up'.")
     private boolean local;
 
@@ -34,8 +42,8 @@ public final class LoginCommand implements Runnable {
 
     @Override
     public void run() {
-        if (local && address != null) {
-            throw Failure.usage("Give --local or --address, not both.");
+        if (local && (address != null || pin != null)) {
+            throw Failure.usage("Give --local or " + (address != null ? "--address" : "--pin") + ", not both.");
         }
         SignIns signIns = session.signIns();
         SignIn signIn = local ? signIns.requireLocal() : byDeviceFlow(address());
@@ -64,8 +72,14 @@ public final class LoginCommand implements Runnable {
     }
 
     private SignIn byDeviceFlow(Address installation) {
-        try (Api api = new Api(Caller.anonymous(installation), session.shell())) {
+        Pins pins = new Pins(session.shell());
+        Trust trust =
+                pin == null ? pins.of(installation) : pin.equals("none") ? Trust.SYSTEM : Pins.given(pin, installation);
+        try (Api api = new Api(Caller.anonymous(installation), session.shell(), trust)) {
             var provider = api.read(IdentityServiceGrpc.getGetSignInMethod(), GetSignInRequest.getDefaultInstance());
+            if (installation.secure()) {
+                pins.keep(installation, trust);
+            }
             return new DeviceFlow(installation, session.shell())
                     .signIn(provider.getIssuer(), provider.getDeviceClientId());
         }

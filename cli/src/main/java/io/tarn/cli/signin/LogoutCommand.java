@@ -39,7 +39,7 @@ public final class LogoutCommand implements Runnable {
                 Map.of("client_id", signIn.clientId(), "token", token, "token_type_hint", "refresh_token");
         try {
             // Keycloak's revocation endpoint lies beside its token endpoint.
-            new OAuth(signIn.address(), session.shell().clock())
+            new OAuth(signIn.address(), session.shell())
                     .post(
                             signIn.tokenEndpoint().resolve("revoke"),
                             form,

@@ -6,8 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.tarn.agent.session.Trust;
 import io.tarn.api.v1.Reason;
+import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Pins;
 import io.tarn.cli.signin.SignIn.AccessToken;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
@@ -17,15 +20,16 @@ import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.time.Clock;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to an installation's OpenID provider. One that does not answer is a refusal with the reason UNAVAILABLE. */
-record OAuth(Address installation, Clock clock) {
+record OAuth(Address installation, Shell shell) {
     private static final int TIMEOUT_MILLIS = 30_000;
 
     sealed interface Answer {}
@@ -35,7 +39,7 @@ record OAuth(Address installation, Clock clock) {
     record Denied(String error, String description) implements Answer {}
 
     Answer requestToken(URI endpoint, Map<String, String> form) {
-        Instant asked = clock.instant();
+        Instant asked = shell.clock().instant();
         return post(
                 endpoint,
                 form,
@@ -70,6 +74,9 @@ record OAuth(Address installation, Clock clock) {
             if (!(uri.toURL().openConnection() instanceof HttpURLConnection connection)) {
                 throw new IOException("it is not an HTTP address");
             }
+            if (connection instanceof HttpsURLConnection secure) {
+                secure.setSSLSocketFactory(trustFor(uri).sockets());
+            }
             connection.setConnectTimeout(TIMEOUT_MILLIS);
             connection.setReadTimeout(TIMEOUT_MILLIS);
             connection.setInstanceFollowRedirects(false);
@@ -88,8 +95,17 @@ record OAuth(Address installation, Clock clock) {
         } catch (IOException | JsonParseException | IllegalStateException | IllegalArgumentException e) {
             throw new Refusal(
                     Reason.UNAVAILABLE,
-                    "The sign-in server at " + uri + " gave no usable answer: " + e.getMessage() + ".");
+                    "The sign-in server at " + uri + " gave no usable answer: "
+                            + Trust.objection(e).orElse(String.valueOf(e.getMessage())) + ".");
         }
+    }
+
+    /** A provider at another address than the installation's has a certificate of its own. */
+    private Trust trustFor(URI uri) {
+        Address provider = new Address(
+                true, String.valueOf(uri.getHost()).toLowerCase(Locale.ROOT), uri.getPort() < 0 ? 443 : uri.getPort());
+        Pins pins = new Pins(shell);
+        return provider.equals(installation) ? pins.of(provider) : pins.kept(provider);
     }
 
     private static JsonObject reply(HttpURLConnection connection) throws IOException {

@@ -8,6 +8,7 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Caller;
+import io.tarn.local.listening.Listening;
 import java.util.Base64;
 import java.util.Optional;
 
@@ -63,7 +64,7 @@ public final class SignIns {
     }
 
     Caller callerOf(SignInFile file, SignIn signIn) {
-        return new SignedInCaller(file, signIn, shell.clock());
+        return new SignedInCaller(file, signIn, shell);
     }
 
     /** The current sign-in, unless TARN_ADDRESS names another installation. */
@@ -95,10 +96,19 @@ public final class SignIns {
 
     private Address addressFor(String token) {
         Optional<String> issuer = issuerOf(token);
-        return issuer.flatMap(name -> issuedBy(current, name).or(() -> issuedBy(local, name)))
+        return issuer.flatMap(name ->
+                        issuedBy(current, name).or(() -> issuedBy(local, name)).or(() -> issuedWhileListening(name)))
                 .orElseThrow(() -> new Failure(
                         "TARN_TOKEN is not from an installation that this home knows. Set TARN_ADDRESS to say where"
                                 + " to send it."));
+    }
+
+    /** The local sign-in gets its tokens on loopback, but they name the address that other machines use. */
+    private Optional<Address> issuedWhileListening(String issuer) {
+        return Listening.read(shell.home())
+                .filter(listening -> issuer.startsWith(listening.url() + "/"))
+                .flatMap(listening -> local.read())
+                .map(SignIn::address);
     }
 
     private static Optional<Address> issuedBy(SignInFile file, String issuer) {

@@ -1,6 +1,7 @@
 package io.tarn.cli.signin;
 
 import io.tarn.api.v1.Reason;
+import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
 import io.tarn.cli.api.Caller;
 import io.tarn.contracts.Refusal;
@@ -12,13 +13,15 @@ import java.util.Optional;
 /** Gets a sign-in's tokens, and shares them with other commands through its file. */
 final class SignedInCaller implements Caller {
     private final SignInFile file;
+    private final Shell shell;
     private final Clock clock;
     private volatile SignIn signIn;
 
-    SignedInCaller(SignInFile file, SignIn signIn, Clock clock) {
+    SignedInCaller(SignInFile file, SignIn signIn, Shell shell) {
         this.file = file;
         this.signIn = signIn;
-        this.clock = clock;
+        this.shell = shell;
+        this.clock = shell.clock();
     }
 
     @Override
@@ -74,7 +77,7 @@ final class SignedInCaller implements Caller {
                         old.clientId(),
                         "refresh_token",
                         Objects.requireNonNullElse(old.refreshToken(), ""));
-        OAuth.Answer answer = new OAuth(old.address(), clock).requestToken(old.tokenEndpoint(), form);
+        OAuth.Answer answer = new OAuth(old.address(), shell).requestToken(old.tokenEndpoint(), form);
         if (answer instanceof OAuth.Denied denied) {
             throw new Refusal(
                     Reason.UNAUTHENTICATED,

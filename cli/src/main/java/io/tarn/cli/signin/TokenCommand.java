@@ -19,7 +19,6 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Caller;
 import io.tarn.cli.options.Converters;
 import io.tarn.contracts.Refusal;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Optional;
@@ -123,7 +122,7 @@ public final class TokenCommand implements Runnable {
                     SignIn.ofClient(
                             admin.address(),
                             project,
-                            URI.create(account.getTokenEndpoint()),
+                            session.signIns().requireLocal().tokenEndpoint(),
                             account.getClientId(),
                             account.getClientSecret()));
         });

@@ -5,6 +5,8 @@ import io.tarn.local.home.LocalFailure;
 import io.tarn.local.home.Ports;
 import io.tarn.local.home.Settings;
 import io.tarn.local.home.Stage;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.processes.Program;
 import io.tarn.local.servers.Kafka;
@@ -12,6 +14,7 @@ import io.tarn.local.servers.Keycloak;
 import io.tarn.local.servers.Postgres;
 import io.tarn.local.servers.Realm;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +63,17 @@ public final class Installation {
         }
         ports.write(home);
         return new Installation(home, settings, ports);
+    }
+
+    /** Readies the next start to serve other machines so, and remembers it. Call it while nothing runs. */
+    public void listen(Listening listening, Instant now) throws InterruptedException {
+        if (listening.kafkaPort() != null && !servers.embeds(Kafka.NAME)) {
+            throw new LocalFailure("--kafka-port is for the embedded Kafka. For yours, name its listener for billing"
+                    + " systems in TARN_FEED_BOOTSTRAP_SERVERS.");
+        }
+        listening.checkPorts(servers.ports());
+        ServerCertificate.install(home, listening, now);
+        listening.write(home);
     }
 
     public Settings settings() {

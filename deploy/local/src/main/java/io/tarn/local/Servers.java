@@ -4,6 +4,8 @@ import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
 import io.tarn.local.home.Ports;
 import io.tarn.local.home.Settings;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.Program;
 import io.tarn.local.servers.Database;
 import io.tarn.local.servers.Kafka;
@@ -116,6 +118,29 @@ record Servers(Layout home, Settings settings, Ports ports) {
                     environment.put(name.substring("TARN_".length()), value);
                 }
             });
+        }
+        return environment;
+    }
+
+    /** What a service is told on top of the rest while the home serves other machines. */
+    Map<String, String> listeningEnvironment(Listening listening, String service) {
+        Map<String, String> environment = new TreeMap<>();
+        if (embeds(Keycloak.NAME)) {
+            environment.put(ISSUER, listening.url() + Realm.PATH);
+            environment.put("TARN_OIDC_INTERNAL_URL", realm().issuer());
+        }
+        if (service.equals(Service.GATEWAY)) {
+            environment.put("TARN_OIDC_RELAY", Boolean.toString(embeds(Keycloak.NAME)));
+            environment.put("TARN_PUBLIC_URL", listening.url());
+            environment.put("TARN_TLS_HOST", listening.bindAddress().getHostAddress());
+            environment.put("TARN_TLS_PORT", Integer.toString(listening.port()));
+            environment.put(
+                    "TARN_TLS_CERTIFICATE", ServerCertificate.chainFile(home).toString());
+            environment.put("TARN_TLS_KEY", ServerCertificate.keyFile(home).toString());
+        } else if (listening.kafkaPort() != null && embeds(Kafka.NAME)) {
+            environment.put("TARN_FEED_BOOTSTRAP_SERVERS", listening.host() + ":" + listening.kafkaPort());
+            environment.put("TARN_FEED_TLS", "true");
+            environment.put("TARN_FEED_CERTIFICATE", ServerCertificate.anchorPem(home));
         }
         return environment;
     }

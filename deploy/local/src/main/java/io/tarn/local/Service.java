@@ -2,6 +2,7 @@ package io.tarn.local;
 
 import io.tarn.local.home.Ports;
 import io.tarn.local.home.Settings;
+import io.tarn.local.listening.Listening;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.Probe;
@@ -30,8 +31,9 @@ record Service(String kind, int replica, Path application, Servers servers) impl
     private static final int LARGEST_HEAP_MEBIBYTES = 768;
 
     /** Settings that are the command's or the installation's own, some of them secrets that no service should hold. */
-    private static final Pattern NOT_PASSED_ON = Pattern.compile("TARN_(HOME|TOKEN|ADDRESS|PROJECT|NO_BUILD|POSTGRES_.*"
-            + "|KAFKA_(?!PREFIX$).*|OIDC_(CLIENT|ADMIN)_SECRET|JVM_OPTIONS_.*|LOCAL_.*)");
+    private static final Pattern NOT_PASSED_ON =
+            Pattern.compile("TARN_(HOME|TOKEN|ADDRESS|PIN|TLS_.*|PROJECT|NO_BUILD|POSTGRES_.*"
+                    + "|KAFKA_(?!PREFIX$).*|OIDC_(CLIENT|ADMIN)_SECRET|JVM_OPTIONS_.*|LOCAL_.*)");
 
     /** The gateway has the installation's one port, and so one replica. */
     static IntStream replicas(String kind, Settings settings) {
@@ -107,6 +109,8 @@ record Service(String kind, int replica, Path application, Servers servers) impl
                     servers.home().data("provisioner").toString());
             environment.putAll(servers.kafkaEnvironment());
         }
+        Listening.read(servers.home())
+                .ifPresent(listening -> environment.putAll(servers.listeningEnvironment(listening, kind)));
         return environment;
     }
 }

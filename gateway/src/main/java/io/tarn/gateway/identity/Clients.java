@@ -79,7 +79,7 @@ final class Clients {
         return ServiceAccount.newBuilder()
                 .setName(name)
                 .setClientId(prefix + name)
-                .setTokenEndpoint(realm.tokenEndpoint());
+                .setTokenEndpoint(realm.publicEndpoint("token"));
     }
 
     private JsonObject require(String prefix, String name) {

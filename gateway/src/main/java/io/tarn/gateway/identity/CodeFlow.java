@@ -10,7 +10,6 @@ import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
-import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -40,7 +39,7 @@ public final class CodeFlow {
                 .encode(Hashing.sha256().hashString(verifier, UTF_8).asBytes());
         return ask(() -> {
             client.ensure(redirectUri);
-            return endpoint("auth")
+            return realm.publicEndpoint("auth")
                     + path(
                             "?response_type=code&scope=openid&client_id=%s&redirect_uri=%s&state=%s"
                                     + "&code_challenge_method=S256&code_challenge=%s",
@@ -83,7 +82,7 @@ public final class CodeFlow {
     }
 
     private HttpResponse<String> post(String endpoint, String form) {
-        HttpResponse<String> response = realm.send(HttpRequest.newBuilder(URI.create(endpoint(endpoint)))
+        HttpResponse<String> response = realm.send(HttpRequest.newBuilder(realm.endpoint(endpoint))
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(BodyPublishers.ofString(
                         form + path("&client_id=%s&client_secret=%s", ConsoleClient.ID, client.secret()))));
@@ -95,10 +94,6 @@ public final class CodeFlow {
 
     private static boolean isRefusal(HttpResponse<String> response) {
         return response.statusCode() == 400 || response.statusCode() == 401;
-    }
-
-    private String endpoint(String name) {
-        return realm.issuer() + "/protocol/openid-connect/" + name;
     }
 
     /** People read these refusals, and have no idempotency key to repeat. */

@@ -7,7 +7,6 @@ import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -62,7 +61,7 @@ public final class GatewayToken {
 
     private Held fetch() {
         Instant asked = clock.instant();
-        HttpResponse<String> response = realm.send(HttpRequest.newBuilder(URI.create(realm.tokenEndpoint()))
+        HttpResponse<String> response = realm.send(HttpRequest.newBuilder(realm.endpoint("token"))
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(BodyPublishers.ofString("grant_type=client_credentials&client_id=" + CLIENT_ID + "&client_secret="
                         + URLEncoder.encode(secret, UTF_8))));

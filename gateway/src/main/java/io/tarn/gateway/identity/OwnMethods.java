@@ -29,6 +29,7 @@ public final class OwnMethods {
     OwnMethods(
             KeycloakWork keycloak,
             Realm realm,
+            OwnCertificate certificate,
             Projects projects,
             Members members,
             ServiceAccounts accounts,
@@ -38,6 +39,7 @@ public final class OwnMethods {
         SignIn signIn = SignIn.newBuilder()
                 .setIssuer(realm.issuer())
                 .setDeviceClientId(DEVICE_CLIENT_ID)
+                .setCertificatePin(certificate.pin())
                 .build();
         atOnce(IdentityServiceGrpc.getGetSignInMethod(), (call, request) -> signIn);
         atOnce(IdentityServiceGrpc.getGetIdentityMethod(), (call, request) -> identity(call.caller()));

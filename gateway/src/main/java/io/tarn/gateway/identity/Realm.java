@@ -10,6 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Where Tarn's realm is, and the way to it. */
@@ -20,9 +21,13 @@ final class Realm {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String issuer;
+    private final String internalUrl;
 
-    Realm(@ConfigProperty(name = "tarn.oidc.issuer") String issuer) {
+    Realm(
+            @ConfigProperty(name = "tarn.oidc.issuer") String issuer,
+            @ConfigProperty(name = "tarn.oidc.internal-url") Optional<String> internalUrl) {
         this.issuer = issuer;
+        this.internalUrl = internalUrl.orElse(issuer);
     }
 
     static Refusal unavailable() {
@@ -34,13 +39,19 @@ final class Realm {
         return issuer;
     }
 
-    String tokenEndpoint() {
-        return issuer + "/protocol/openid-connect/token";
+    /** For browsers and callers. */
+    String publicEndpoint(String name) {
+        return issuer + "/protocol/openid-connect/" + name;
+    }
+
+    /** For the gateway itself. */
+    URI endpoint(String name) {
+        return URI.create(internalUrl + "/protocol/openid-connect/" + name);
     }
 
     URI admin(String path) {
-        int realms = issuer.lastIndexOf("/realms/");
-        return URI.create(issuer.substring(0, realms) + "/admin" + issuer.substring(realms) + path);
+        int realms = internalUrl.lastIndexOf("/realms/");
+        return URI.create(internalUrl.substring(0, realms) + "/admin" + internalUrl.substring(realms) + path);
     }
 
     /** Blocks. Refuses with UNAVAILABLE if Keycloak is down or in trouble. */

@@ -24,7 +24,6 @@ import java.util.List;
 public final class Enrolment {
     private static final Duration USUAL_TOKEN_LIFE = Duration.ofHours(1);
     private static final Duration LONGEST_TOKEN_LIFE = Duration.ofDays(30);
-    private static final int SHORTEST_CREDENTIAL = 32;
 
     private final Database database;
     private final Idempotency idempotency;
@@ -42,6 +41,9 @@ public final class Enrolment {
         Duration life =
                 request.hasTtl() ? Times.checked("ttl", request.getTtl(), LONGEST_TOKEN_LIFE) : USUAL_TOKEN_LIFE;
         String flavor = optionalFlavor(request.getFlavor());
+        if (!request.getMachine().isEmpty()) {
+            return createRejoinToken(call, request, life);
+        }
         return idempotency.once(call, request, JoinToken.parser(), transaction -> {
             JoinToken token = JoinToken.newBuilder()
                     .setToken(JoinTokenRow.newSecret())
@@ -53,12 +55,26 @@ public final class Enrolment {
         });
     }
 
+    private Uni<JoinToken> createRejoinToken(Call call, CreateJoinTokenRequest request, Duration life) {
+        if (request.getApprove() || !request.getFlavor().isEmpty()) {
+            throw Refusal.invalid("machine", "keeps its state and its flavor, so give neither approve nor flavor.");
+        }
+        return idempotency.once(
+                call,
+                request,
+                JoinToken.parser(),
+                transaction -> MachineQueries.find(transaction.session(), request.getMachine())
+                        .chain(machine -> JoinTokenRow.issueFor(transaction, machine.id, life))
+                        .map(secret -> JoinToken.newBuilder()
+                                .setToken(secret)
+                                .setExpireTime(Times.toProto(transaction.now().plus(life)))
+                                .build()));
+    }
+
     public Uni<EnrolResponse> enrol(Call call, EnrolRequest request) {
         Identity.checked(request.getHost());
         optionalFlavor(request.getFlavor());
-        if (request.getCredential().length() < SHORTEST_CREDENTIAL) {
-            throw Refusal.invalid("credential", "must have at least " + SHORTEST_CREDENTIAL + " characters.");
-        }
+        Credentials.checkStrength(request.getCredential());
         return batcher.submit("all", new Newcomers.Applicant(request, call.trace()));
     }
 

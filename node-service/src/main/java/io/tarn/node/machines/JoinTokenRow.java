@@ -2,6 +2,7 @@ package io.tarn.node.machines;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.JoinToken;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Transaction;
@@ -49,7 +50,7 @@ public class JoinTokenRow {
 
     /** Makes a token with which a new agent can take over the machine, once. */
     public static Uni<String> issueFor(Transaction transaction, String machineId, Duration life) {
-        String secret = newSecret();
+        String secret = AgentCredentials.REJOIN_TOKEN_PREFIX + Secrets.random(40);
         JoinTokenRow row = new JoinTokenRow(JoinToken.newBuilder()
                 .setToken(secret)
                 .setExpireTime(Times.toProto(transaction.now().plus(life)))

@@ -12,8 +12,15 @@ final class MachineApi implements BindableService {
     private final Enrolment enrolment;
     private final MachineQueries queries;
     private final MachineCommands commands;
+    private final CredentialCommands credentials;
 
-    MachineApi(Endpoints endpoints, Enrolment enrolment, MachineQueries queries, MachineCommands commands) {
+    MachineApi(
+            Endpoints endpoints,
+            Enrolment enrolment,
+            MachineQueries queries,
+            MachineCommands commands,
+            CredentialCommands credentials) {
+        this.credentials = credentials;
         this.commands = commands;
         this.endpoints = endpoints;
         this.enrolment = enrolment;
@@ -29,6 +36,8 @@ final class MachineApi implements BindableService {
                 .unary(MachineServiceGrpc.getReturnMachineMethod(), commands::giveBack)
                 .unary(MachineServiceGrpc.getRetireMachineMethod(), commands::retire)
                 .unary(MachineServiceGrpc.getChangeMachineFlavorMethod(), commands::changeFlavor)
+                .unary(MachineServiceGrpc.getRotateMachineCredentialMethod(), credentials::rotate)
+                .unary(MachineServiceGrpc.getRevokeMachineCredentialMethod(), credentials::revoke)
                 .unary(MachineServiceGrpc.getGetMachineMethod(), queries::get)
                 .unary(MachineServiceGrpc.getListMachinesMethod(), queries::list)
                 .build();

@@ -26,9 +26,8 @@ final class MachineQueries {
     }
 
     Uni<Machine> get(Call call, GetMachineRequest request) {
-        return database.read(session ->
-                        find(session, request.getMachine()).chain(machine -> withPools(session, List.of(machine))))
-                .map(one -> one.get(0));
+        return database.read(
+                session -> find(session, request.getMachine()).chain(machine -> withPool(session, machine)));
     }
 
     Uni<ListMachinesResponse> list(Call call, ListMachinesRequest request) {
@@ -57,6 +56,10 @@ final class MachineQueries {
                 .setParameter("key", nameOrId)
                 .getResultList()
                 .map(rows -> rows.stream().findFirst().orElseThrow(() -> Refusal.notFound("machine", nameOrId)));
+    }
+
+    static Uni<Machine> withPool(Mutiny.StatelessSession session, MachineRow machine) {
+        return withPools(session, List.of(machine)).map(one -> one.get(0));
     }
 
     private static Uni<List<Machine>> withPools(Mutiny.StatelessSession session, List<MachineRow> machines) {

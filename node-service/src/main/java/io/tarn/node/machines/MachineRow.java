@@ -10,6 +10,7 @@ import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Accelerator;
 import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Machine;
+import io.tarn.api.v1.MachineCredential;
 import io.tarn.events.v1.MachineChanged;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.api.Trace;
@@ -41,6 +42,9 @@ public class MachineRow {
 
     public String name;
     String credentialDigest;
+    Instant credentialTime;
+    boolean rotationAsked;
+    public boolean revoked;
 
     @Enumerated(EnumType.STRING)
     public Machine.State state;
@@ -69,6 +73,7 @@ public class MachineRow {
         this.id = UUID.randomUUID().toString();
         this.name = name;
         this.credentialDigest = Secrets.digest(credential);
+        this.credentialTime = now;
         this.state = state;
         this.flavor = flavor;
         this.host = host.toByteArray();
@@ -92,6 +97,13 @@ public class MachineRow {
                 .filter(machine -> machine.state == Machine.State.SPARE)
                 .map(machine -> machine.flavor)
                 .collect(toSet());
+    }
+
+    public void replaceCredential(String credential, Instant now) {
+        credentialDigest = Secrets.digest(credential);
+        credentialTime = now;
+        rotationAsked = false;
+        revoked = false;
     }
 
     public Host host() {
@@ -162,6 +174,10 @@ public class MachineRow {
                 .addAllAccelerators(accelerators())
                 .addAllFaults(faults())
                 .setComment(comment.isEmpty() ? health().getCordon() : comment)
+                .setCredential(MachineCredential.newBuilder()
+                        .setCreateTime(Times.toProto(credentialTime))
+                        .setRotationAsked(rotationAsked)
+                        .setRevoked(revoked))
                 .build();
     }
 

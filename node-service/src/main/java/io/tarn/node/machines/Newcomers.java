@@ -7,6 +7,7 @@ import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.Size;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.api.Trace;
@@ -88,6 +89,9 @@ final class Newcomers {
         EnrolRequest request = applicant.request();
         MachineRow repeat = byCredential.get(request.getCredential());
         if (repeat != null) {
+            if (repeat.revoked) {
+                throw AgentCredentials.revoked(repeat.name);
+            }
             Identity.recognise(repeat.name, repeat.host(), request.getHost()).orThrow();
             return Uni.createFrom().item(repeat);
         }
@@ -136,7 +140,7 @@ final class Newcomers {
                 .failWith(() -> new Refusal(
                         Reason.INVALID_JOIN_TOKEN, "The join token is for a machine that has been deleted."))
                 .invoke(machine -> {
-                    machine.credentialDigest = Secrets.digest(request.getCredential());
+                    machine.replaceCredential(request.getCredential(), transaction.now());
                     machine.setHost(request.getHost().toBuilder()
                             .setSimulated(machine.host().getSimulated())
                             .build());

@@ -5,9 +5,11 @@ import io.smallrye.mutiny.subscription.MultiEmitter;
 import io.tarn.agent.v1.AgentMessage;
 import io.tarn.agent.v1.FilePiece;
 import io.tarn.agent.v1.Heartbeat;
+import io.tarn.agent.v1.Hello.Ability;
 import io.tarn.agent.v1.ReadFiles;
 import io.tarn.agent.v1.Report;
 import io.tarn.agent.v1.ReportStored;
+import io.tarn.agent.v1.RotateCredential;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
@@ -141,6 +143,14 @@ final class AgentSession {
         out.emit(ServerMessage.newBuilder()
                 .setReadFiles(request.toBuilder().setCancel(true))
                 .build());
+    }
+
+    void askForRotation() {
+        if (abilities.declared().contains(Ability.ROTATION)) {
+            out.emit(ServerMessage.newBuilder()
+                    .setRotateCredential(RotateCredential.getDefaultInstance())
+                    .build());
+        }
     }
 
     void supersede() {

@@ -2,11 +2,13 @@ package io.tarn.node.sessions;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Hello;
 import io.tarn.api.v1.Reason;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Decision;
@@ -15,6 +17,8 @@ import io.tarn.kit.store.Database;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
 import io.tarn.node.Inventory;
+import io.tarn.node.NodeSettings;
+import io.tarn.node.machines.Credentials;
 import io.tarn.node.machines.Identity;
 import io.tarn.node.machines.MachineRow;
 import io.tarn.node.nodes.Nodes;
@@ -25,6 +29,7 @@ import jakarta.inject.Singleton;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +44,13 @@ final class Presence {
     private final Nodes nodes;
     private final Runs runs;
     private final Signals signals;
+    private final NodeSettings settings;
     private final Batcher<Greeting, Arrival> arrivals =
             new Batcher<>(greeting -> greeting.hello().getSerializedSize(), (all, batch) -> admit(batch));
     private final Batcher<String, Boolean> departures = new Batcher<>(String::length, (all, batch) -> release(batch));
 
-    Presence(Database database, Nodes nodes, Runs runs, Signals signals) {
+    Presence(Database database, Nodes nodes, Runs runs, Signals signals, NodeSettings settings) {
+        this.settings = settings;
         this.signals = signals;
         this.database = database;
         this.nodes = nodes;
@@ -65,14 +72,17 @@ final class Presence {
 
     Uni<Arrival> arrive(Hello hello, Trace trace) {
         Identity.checked(hello.getHost());
+        Credentials.check(hello);
         return arrivals.submit("all", new Greeting(hello, trace));
     }
 
     private Uni<List<Decision<Arrival>>> admit(List<Greeting> batch) {
-        List<String> credentials =
-                batch.stream().map(greeting -> greeting.hello().getCredential()).toList();
+        List<String> credentials = batch.stream()
+                .flatMap(greeting -> Credentials.offered(greeting.hello()).stream())
+                .toList();
         return database.transact(transaction -> Inventory.lock(transaction)
                 .chain(() -> MachineRow.withCredentials(transaction.session(), credentials))
+                .map(found -> new HashMap<>(found))
                 .map(machines -> batch.stream()
                         .map(greeting -> admit(transaction, machines, greeting))
                         .toList())
@@ -92,10 +102,17 @@ final class Presence {
 
     private Decision<Admitted> admit(Transaction transaction, Map<String, MachineRow> machines, Greeting greeting) {
         Hello hello = greeting.hello();
-        MachineRow machine = machines.get(hello.getCredential());
+        String known = Credentials.offered(hello).stream()
+                .filter(machines::containsKey)
+                .findFirst()
+                .orElse(hello.getCredential());
+        MachineRow machine = machines.get(known);
         if (machine == null) {
             return Decision.refuse(new Refusal(
                     Reason.UNAUTHENTICATED, "No machine has this agent's credential. Enrol it with a join token."));
+        }
+        if (machine.revoked) {
+            return Decision.refuse(AgentCredentials.revoked(machine.name));
         }
         Optional<Identity.OpenSession> open = Optional.ofNullable(machine.session)
                 .map(session -> new Identity.OpenSession(requireNonNull(machine.instance), machine.lastSeenTime));
@@ -104,6 +121,11 @@ final class Presence {
                 .map(instance -> {
                     Admitted admitted = new Admitted(
                             machine, UUID.randomUUID().toString(), machine.stale, Set.copyOf(hello.getRunIdsList()));
+                    if (!known.equals(hello.getCredential())) {
+                        machine.replaceCredential(hello.getCredential(), transaction.now());
+                        machines.remove(known);
+                        machines.put(hello.getCredential(), machine);
+                    }
                     machine.setHost(hello.getHost());
                     machine.setHealth(hello.getHealth());
                     machine.instance = instance;
@@ -176,13 +198,30 @@ final class Presence {
                 .replaceWith(Collections.nCopies(sessionIds.size(), Decision.accept(true)));
     }
 
-    /** Notes that the sessions' agents have been heard, and returns the sessions that are still their machines' own. */
-    Uni<Set<Object>> heard(List<String> sessionIds) {
+    /** Notes that the sessions' agents have been heard, and returns the sessions that are still their machines' own,
+     * each with whether its credential is due to be rotated. */
+    Uni<Map<Object, Boolean>> heard(List<String> sessionIds) {
         return database.transact(transaction -> Inventory.lock(transaction)
                         .chain(() -> transaction.select(
-                                "update machine set last_seen_time = $1 where session = any ($2) returning session",
+                                "update machine set last_seen_time = $1 where session = any ($2) returning session, rotation_asked or credential_time <= $3",
                                 transaction.now().atOffset(ZoneOffset.UTC),
-                                sessionIds.toArray(String[]::new))))
+                                sessionIds.toArray(String[]::new),
+                                transaction
+                                        .now()
+                                        .minus(settings.credentialLife())
+                                        .atOffset(ZoneOffset.UTC))))
+                .map(rows -> rows.stream().collect(toMap(row -> row[0], row -> (Boolean) row[1])));
+    }
+
+    /** Those of the sessions whose machine has been revoked, or has another session. */
+    Uni<Set<Object>> ousted(List<AgentSession> sessions) {
+        return database.transact(transaction -> transaction.select(
+                        """
+                        select held.session from unnest($1::text[], $2::text[]) held (machine_id, session)
+                        join machine on machine.id = held.machine_id
+                        where machine.revoked or machine.session <> held.session""",
+                        sessions.stream().map(session -> session.machineId).toArray(String[]::new),
+                        sessions.stream().map(session -> session.id).toArray(String[]::new)))
                 .map(rows -> rows.stream().map(row -> row[0]).collect(toSet()));
     }
 }

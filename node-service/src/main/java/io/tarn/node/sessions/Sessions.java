@@ -1,5 +1,7 @@
 package io.tarn.node.sessions;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.google.protobuf.util.Durations;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Multi;
@@ -14,6 +16,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.kit.api.Call;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Signals;
+import io.tarn.node.machines.CredentialCommands;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.readings.Readings;
 import io.tarn.node.runs.IdleRuns;
@@ -73,7 +76,10 @@ final class Sessions {
 
     private void makeRound() {
         if (inRound.compareAndSet(false, true)) {
-            noteHeard()
+            Map<Boolean, List<AgentSession>> byHeard =
+                    byMachine.values().stream().collect(partitioningBy(AgentSession::takeHeard));
+            noteHeard(byHeard.getOrDefault(true, List.of()))
+                    .chain(() -> endOusted(byHeard.getOrDefault(false, List.of())))
                     .chain(this::sendOverdueWork)
                     .eventually(() -> inRound.set(false))
                     .subscribe()
@@ -114,6 +120,7 @@ final class Sessions {
                 .build());
         List<Cancellable> subscriptions = List.of(
                 signals.listen(Nodes.seated(session.machineId), session.dispatch::sendPreparation),
+                signals.listen(CredentialCommands.revoked(session.machineId), session::supersede),
                 signals.listen(Runs.wanted(session.machineId), session.dispatch::sendRuns),
                 in.subscribe().with(session::receive, out::fail, out::complete));
         Runnable end = () -> {
@@ -132,15 +139,30 @@ final class Sessions {
     }
 
     /** One write for all of this replica's agents. */
-    private Uni<Void> noteHeard() {
-        List<AgentSession> heard =
-                byMachine.values().stream().filter(AgentSession::takeHeard).toList();
+    private Uni<Void> noteHeard(List<AgentSession> heard) {
         if (heard.isEmpty()) {
             return Uni.createFrom().voidItem();
         }
         return presence.heard(heard.stream().map(session -> session.id).toList())
-                .invoke(current -> heard.stream()
-                        .filter(session -> !current.contains(session.id))
+                .invoke(current -> heard.forEach(session -> {
+                    Boolean rotationDue = current.get(session.id);
+                    if (rotationDue == null) {
+                        session.supersede();
+                    } else if (rotationDue) {
+                        session.askForRotation();
+                    }
+                }))
+                .replaceWithVoid();
+    }
+
+    /** An agent that another replica has shut out must not keep its stream, and get work on it, by saying nothing. */
+    private Uni<Void> endOusted(List<AgentSession> quiet) {
+        if (quiet.isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        return presence.ousted(quiet)
+                .invoke(ousted -> quiet.stream()
+                        .filter(session -> ousted.contains(session.id))
                         .forEach(AgentSession::supersede))
                 .replaceWithVoid();
     }

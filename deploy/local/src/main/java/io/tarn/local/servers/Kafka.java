@@ -5,6 +5,8 @@ import io.tarn.local.home.Ports;
 import io.tarn.local.home.PrivateFiles;
 import io.tarn.local.home.Settings;
 import io.tarn.local.home.Stage;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.Probe;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The embedded Kafka broker, which is its own controller. */
@@ -93,18 +96,19 @@ public final class Kafka implements Program {
     private String configuration() {
         String password = home.secret("kafka-password");
         String login = LOGIN.formatted(password) + " user_tarn=\"" + password + "\";";
+        Optional<Listening> billing = Listening.read(home).filter(listening -> listening.kafkaPort() != null);
         return """
                 # Written at every start.
                 process.roles=broker,controller
                 node.id=1
                 log.dirs=log
-                listeners=BROKER://%1$s,CONTROLLER://%2$s
-                advertised.listeners=BROKER://%1$s,CONTROLLER://%2$s
+                listeners=BROKER://%1$s,CONTROLLER://%2$s%4$s
+                advertised.listeners=BROKER://%1$s,CONTROLLER://%2$s%5$s
                 controller.quorum.voters=1@%2$s
                 controller.listener.names=CONTROLLER
                 inter.broker.listener.name=BROKER
 
-                listener.security.protocol.map=BROKER:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT
+                listener.security.protocol.map=BROKER:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT,BILLING:SASL_SSL
                 sasl.enabled.mechanisms=PLAIN
                 sasl.mechanism.inter.broker.protocol=PLAIN
                 sasl.mechanism.controller.protocol=PLAIN
@@ -141,6 +145,28 @@ public final class Kafka implements Program {
                 num.network.threads=2
                 num.io.threads=4
                 background.threads=2
-                """.formatted(ports.address(NAME), ports.address("kafka-controller"), login);
+                """.formatted(
+                                ports.address(NAME),
+                                ports.address("kafka-controller"),
+                                login,
+                                billing.map(on -> ",BILLING://" + on.bindHost() + ":" + on.kafkaPort())
+                                        .orElse(""),
+                                billing.map(on -> ",BILLING://" + on.host() + ":" + on.kafkaPort())
+                                        .orElse(""))
+                + (billing.isPresent() ? billingListener() : "");
+    }
+
+    /** It has no PLAIN, so the super user's password is no good from another machine. */
+    private String billingListener() {
+        return """
+
+                listener.name.billing.sasl.enabled.mechanisms=SCRAM-SHA-512
+                listener.name.billing.scram-sha-512.sasl.jaas.config=\
+                org.apache.kafka.common.security.scram.ScramLoginModule required;
+                listener.name.billing.scram-sha-512.connections.max.reauth.ms=60000
+                listener.name.billing.max.connections=256
+                listener.name.billing.ssl.keystore.type=PEM
+                listener.name.billing.ssl.keystore.location=%s
+                """.formatted(home.data(NAME).relativize(ServerCertificate.keyFile(home)));
     }
 }

@@ -5,12 +5,14 @@ import io.tarn.local.home.Ports;
 import io.tarn.local.home.PrivateFiles;
 import io.tarn.local.home.Settings;
 import io.tarn.local.home.Stage;
+import io.tarn.local.listening.Listening;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.processes.Probe;
 import io.tarn.local.processes.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +79,7 @@ public final class Keycloak implements Program {
         // Until the master realm has an administrator, any local user may make one.
         environment.put("KC_BOOTSTRAP_ADMIN_USERNAME", "keycloak");
         environment.put("KC_BOOTSTRAP_ADMIN_PASSWORD", home.secret("keycloak-master-password"));
-        List<String> arguments = List.of(
+        List<String> arguments = new ArrayList<>(List.of(
                 "start",
                 "--optimized",
                 "--import-realm",
@@ -85,8 +87,11 @@ public final class Keycloak implements Program {
                 "--db-pool-max-size=16",
                 "--http-enabled=true",
                 "--http-host=" + Ports.HOST,
-                "--http-port=" + ports.of(NAME),
-                "--hostname=http://" + ports.address(NAME));
+                "--http-port=" + ports.of(NAME)));
+        // Other machines reach it through the gateway, whose address is then in every token, wherever that was got.
+        arguments.addAll(Listening.read(home)
+                .map(listening -> List.of("--hostname=" + listening.url(), "--proxy-headers=xforwarded"))
+                .orElse(List.of("--hostname=http://" + ports.address(NAME))));
         return jvm(distribution, 320, jvmOptions).launch(arguments, environment, distribution);
     }
 

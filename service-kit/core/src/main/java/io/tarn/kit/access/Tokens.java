@@ -51,6 +51,7 @@ public final class Tokens {
 
     Tokens(
             @ConfigProperty(name = "tarn.oidc.issuer") String issuer,
+            @ConfigProperty(name = "tarn.oidc.internal-url") Optional<String> internalUrl,
             @ConfigProperty(name = "tarn.metrics-token") Optional<String> metricsToken,
             Vertx vertx,
             Clock clock)
@@ -59,7 +60,8 @@ public final class Tokens {
         this.vertx = vertx;
         this.clock = clock;
         var keys = JWKSourceBuilder.create(
-                        URI.create(issuer + "/protocol/openid-connect/certs").toURL(),
+                        URI.create(internalUrl.orElse(issuer) + "/protocol/openid-connect/certs")
+                                .toURL(),
                         new DefaultResourceRetriever(KEY_FETCH_MILLIS, KEY_FETCH_MILLIS))
                 .rateLimited(1_000)
                 .outageTolerant(Duration.ofDays(1).toMillis())

@@ -10,4 +10,7 @@ public interface FeedSettings {
 
     /** By default, whether the services' own listener has it. */
     Optional<Boolean> tls();
+
+    /** The one certificate, in PEM, by which to trust the listener. It is handed out with every credential. */
+    Optional<String> certificate();
 }
