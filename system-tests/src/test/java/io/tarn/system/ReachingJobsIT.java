@@ -55,13 +55,11 @@ class ReachingJobsIT {
                 head -c 5000000 /dev/urandom > sent
                 TARN_NO_BUILD=1 TARN_HOME="$1" "$2" job exec $3 -- sh -c 'cat; echo $TARN_JOB_ID >&2; exit 7' \\
                     < sent > returned 2> said
-                echo $? $(cat said); cmp sent returned""",
-                tarn.home.toString(),
-                Installation.BUILT.resolve("tarn").toString(),
-                job);
+                echo $? $(cat said); cmp sent returned""", tarn.home.toString(), Installation.BUILT.resolve("tarn").toString(), job);
         assertThat(copied).isEqualTo("7 " + job);
 
-        PoolClient owners = local.as(Account.in(tarn.admin(), "default", "owner").token());
+        PoolClient owners =
+                local.as(Account.in(tarn.admin(), "default", "owner").token());
         assertThat(exec(owners, job).outcome()).isEqualTo("403 PERMISSION_DENIED");
         eventually(() -> assertThat(audited("ExecInJob", job)).containsExactlyInAnyOrder("DONE {}", "REFUSED {}"));
 
@@ -89,7 +87,8 @@ class ReachingJobsIT {
                             .outcome())
                     .isEqualTo("409 PORT_NOT_OPEN");
             eventually(() -> assertThat(audited("ForwardJobPort", job))
-                    .containsOnly("DONE {\"port\":\"" + port + "\"}", "REFUSED {\"port\":\"" + hosts.getLocalPort() + "\"}"));
+                    .containsOnly(
+                            "DONE {\"port\":\"" + port + "\"}", "REFUSED {\"port\":\"" + hosts.getLocalPort() + "\"}"));
 
             local.cancel(job);
             forward.succeeds();
@@ -122,7 +121,8 @@ class ReachingJobsIT {
     void aSimulatedMachineSaysWhatItCannotDo() {
         PoolClient pool = tarn.simulatedPool("default", 1, 1);
         String job = pool.submit("sleep", "600");
-        String notebook = pool.submit(Map.of("command", List.of("sleep", "600"), "type", "NOTEBOOK", "idleTimeout", "60s"));
+        String notebook =
+                pool.submit(Map.of("command", List.of("sleep", "600"), "type", "NOTEBOOK", "idleTimeout", "60s"));
         pool.await(job, "RUNNING");
 
         assertThat(exec(pool, job).body().path("detail").asText()).contains("is simulated, so it cannot run a command");
@@ -132,7 +132,14 @@ class ReachingJobsIT {
 
     private String notebook(String... command) {
         return local.submit(Map.of(
-                "command", List.of(command), "type", "NOTEBOOK", "idleTimeout", "10s", "resources", Map.of("cpu", "50m")));
+                "command",
+                List.of(command),
+                "type",
+                "NOTEBOOK",
+                "idleTimeout",
+                "10s",
+                "resources",
+                Map.of("cpu", "50m")));
     }
 
     private static Transport.Answer exec(PoolClient pool, String job) {
