@@ -5,6 +5,7 @@ import static io.tarn.agent.FakeNodeService.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.agent.host.Programs;
+import io.tarn.agent.v1.RunEnd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class SecretsTest {
     @RegisterExtension
     final AgentFixture fixture = new AgentFixture();
+
+    @Test
+    void aRunWhoseSecretsWereNamedAndNotSentDoesNotStart() {
+        RunEnd end = fixture.connect().runToEnd(shell("true").addSecretNames("TOKEN"));
+
+        assertThat(end.getCause()).isEqualTo(RunEnd.Cause.START_FAILED);
+        assertThat(end.getMessage()).contains("secrets did not come");
+    }
 
     @Test
     void aSecretIsMaskedHoweverItsBytesArriveAndIsInNoFileOfTheAgents() throws IOException {

@@ -143,7 +143,9 @@ class AccessMatrixIT {
     private Map<String, String> request(MethodDescriptor<?, ?> method) {
         Map<String, String> fields = new HashMap<>();
         Transport.pathFields(method).forEach(field -> fields.put(field.getJsonName(), "absent"));
-        fields.replace("project", project);
+        if (Contracts.describe(method).getInputType().findFieldByName("project") != null) {
+            fields.put("project", project);
+        }
         return fields;
     }
 

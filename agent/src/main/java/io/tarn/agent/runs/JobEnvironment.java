@@ -20,6 +20,9 @@ record JobEnvironment(String path, String language, Supplier<List<AcceleratorRea
         variables.put("PATH", path);
         variables.put("LANG", language);
         variables.put("PYTHONUNBUFFERED", "1");
+        if (!run.getSecretsMap().keySet().containsAll(run.getSecretNamesList())) {
+            throw new AgentException("The job's secrets did not come with it, as when node-service is an older one.");
+        }
         Map<String, String> own = new TreeMap<>(run.getEnvironmentMap());
         own.putAll(run.getSecretsMap());
         own.forEach((name, value) -> {
