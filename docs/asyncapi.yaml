@@ -1009,7 +1009,7 @@ components:
         sequence:
           type: "string"
           format: "int64"
-          description: "1, 2, 3 and so on in each project, with no gap."
+          description: "1, 2, 3 and so on in each project, with no gap except before a RESTORED event."
         time:
           type: "string"
           format: "date-time"
@@ -1032,6 +1032,9 @@ components:
         month:
           $ref: "#/components/schemas/tarn.v1.MonthClosed"
           x-optional: true
+        restore:
+          $ref: "#/components/schemas/tarn.v1.LedgerRestored"
+          x-optional: true
       description: "The data of every CloudEvent on the billing topic. The record's key is the project."
     tarn.v1.BillingEvent.Type:
       type: "string"
@@ -1051,7 +1054,8 @@ components:
       - "RELEASED"
       - "BUDGET_WARNING"
       - "MONTH_CLOSED"
-      description: "- `ORDER_PLACED`: With `order`. Its charges follow it.\n- `CHARGED`: With `charge`: a USAGE, PURCHASE or ADJUSTMENT.\n- `REFUNDED`: With `charge`: a REFUND.\n- `TERM_STARTED`: With `term`, as are the rest down to RELEASED.\n- `TERM_EXPIRING`: A warning, 7 days and 1 day ahead.\n- `TERM_EXPIRED`: Grace has begun.\n- `TERM_FROZEN`: Retention has begun.\n- `RELEASE_DUE`: A warning, 1 day ahead.\n- `BUDGET_WARNING`: With `budget`.\n- `MONTH_CLOSED`: With `month`."
+      - "RESTORED"
+      description: "- `ORDER_PLACED`: With `order`. Its charges follow it.\n- `CHARGED`: With `charge`: a USAGE, PURCHASE or ADJUSTMENT.\n- `REFUNDED`: With `charge`: a REFUND.\n- `TERM_STARTED`: With `term`, as are the rest down to RELEASED.\n- `TERM_EXPIRING`: A warning, 7 days and 1 day ahead.\n- `TERM_EXPIRED`: Grace has begun.\n- `TERM_FROZEN`: Retention has begun.\n- `RELEASE_DUE`: A warning, 1 day ahead.\n- `BUDGET_WARNING`: With `budget`.\n- `MONTH_CLOSED`: With `month`.\n- `RESTORED`: With `restore`."
     tarn.v1.Order:
       type: "object"
       properties:
@@ -1241,6 +1245,18 @@ components:
           type: "string"
           format: "int64"
       description: "No more charges will count in this month."
+    tarn.v1.LedgerRestored:
+      type: "object"
+      properties:
+        keptSequence:
+          type: "string"
+          format: "int64"
+          description: "The last event that the backup had. Events after it and before this one are no longer in the ledger. A charge among them that is still owed comes again, with the same id."
+        restoreTime:
+          type: "string"
+          format: "date-time"
+          x-optional: true
+      description: "The installation was restored from a backup. This event's sequence is above any that the project has ever had."
     tarn.v1.AuditRecorded:
       type: "object"
       properties:
@@ -1368,7 +1384,9 @@ components:
       - "POOL_CHANGED"
       - "LOG_EXPIRED"
       - "EVENTS_EXPIRED"
-      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `PORT_NOT_OPEN`: No process of the job listens on the port.\n- `AGENT_UNABLE`: The agent of the job's machine cannot do this, as when it is older or simulated.\n- `NO_SECRETS_KEY`: The installation has no key to encrypt secrets with.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time.\n- `POOL_CHANGED`: The pool has another `count` of a `flavor` than the resize `expected`.\n- `LOG_EXPIRED`: The job is still kept, but its log is not.\n- `EVENTS_EXPIRED`: Events that follow the cursor or the page token are no longer kept."
+      - "DEAD_LETTER_UNREADABLE"
+      - "DEAD_LETTER_OVERTAKEN"
+      description: "Why a call failed: `reason` in a REST problem and in google.rpc.ErrorInfo, whose domain is \"tarn\".\n- `UNAVAILABLE`: Something that Tarn needs does not answer. Try again, with the same idempotency key.\n- `LIMIT_EXCEEDED`: The request is past a stated limit on size or number.\n- `NOT_SUPPORTED`: The request is well formed, but asks for something that this release does not do.\n- `IDEMPOTENCY_KEY_REUSED`: The key was used before with another request.\n- `FLAVOR_MISMATCH`: A flavor is all real or all simulated, and of one architecture.\n- `WRONG_REMOVAL_VERB`: The value `verb` names the right one.\n- `NOT_PREPAID`: The pool has no open prepaid seat, and so no term.\n- `TERM_EXPIRED`: The pool's term must be renewed first.\n- `NOTHING_TO_CONVERT`: The pool has no open pay-per-use seat.\n- `HOST_NOT_ALLOWED`: A platform-admin has not allowed webhooks to this host.\n- `NODE_BUSY`: The node is in the middle of something else, such as its removal.\n- `NETWORK_HAS_POOLS`: The value `pools` names those that are on it.\n- `MACHINE_CLONED`: The credential is good, but was given to another host.\n- `MACHINE_IN_USE`: Another agent is connected with this credential.\n- `WRONG_MACHINE_STATE`: The machine is not in a state that allows this. The value `state` gives it.\n- `PORT_NOT_OPEN`: No process of the job listens on the port.\n- `AGENT_UNABLE`: The agent of the job's machine cannot do this, as when it is older or simulated.\n- `NO_SECRETS_KEY`: The installation has no key to encrypt secrets with.\n- `FILES_UNAVAILABLE`: The job has no folder: it has not started, or its folder is no longer kept.\n- `JOB_TYPE_NOT_ALLOWED`: The value `allowed` names the pool's types.\n- `OVER_QUEUE_LIMIT`: The job alone is past one of its queue's limits, which the value `limit` names.\n- `UNKNOWN_DEPENDENCY`: The pool has no job or array with the id in the value `job`.\n- `NO_PROVISIONER`: The installation has no program that could do this to the machine.\n- `OPERATION_NOT_CANCELLABLE`: The operation has ended, or is a removal.\n- `BROKER_UNSUITABLE`: Kafka is not set up to hold a credential to the billing topic alone. The value `lacks` says what is missing.\n- `QUEUE_IN_USE`: The queue has unfinished jobs, or is the pool's default one.\n- `RESERVATION_OVERLAPS`: Another reservation has one of the nodes for part of the time.\n- `POOL_CHANGED`: The pool has another `count` of a `flavor` than the resize `expected`.\n- `LOG_EXPIRED`: The job is still kept, but its log is not.\n- `EVENTS_EXPIRED`: Events that follow the cursor or the page token are no longer kept.\n- `DEAD_LETTER_UNREADABLE`: The dead letter still cannot be read.\n- `DEAD_LETTER_OVERTAKEN`: A later record with the dead letter's topic and key has been read, and the call does not say `force`."
     tarn.events.v1.JobChanged:
       type: "object"
       properties:

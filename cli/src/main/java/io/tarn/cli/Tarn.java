@@ -2,9 +2,13 @@ package io.tarn.cli;
 
 import io.tarn.cli.agent.AgentCommand;
 import io.tarn.cli.audit.AuditCommand;
+import io.tarn.cli.backup.BackupCommand;
+import io.tarn.cli.backup.RestoreCommand;
 import io.tarn.cli.billing.BillingCommand;
 import io.tarn.cli.billing.QuotaCommand;
 import io.tarn.cli.completion.CompletionCommand;
+import io.tarn.cli.doctor.DeadLetterCommand;
+import io.tarn.cli.doctor.DoctorCommand;
 import io.tarn.cli.flavors.FlavorCommand;
 import io.tarn.cli.jobs.JobCommand;
 import io.tarn.cli.local.DownCommand;
@@ -58,6 +62,10 @@ public final class Tarn {
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class,
+            DoctorCommand.class,
+            DeadLetterCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             JobCommand.class,
             SecretCommand.class,
             ResourcesCommand.class,

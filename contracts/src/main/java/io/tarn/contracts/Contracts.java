@@ -16,6 +16,7 @@ import io.tarn.api.v1.EventServiceGrpc;
 import io.tarn.api.v1.FlavorServiceGrpc;
 import io.tarn.api.v1.HealingServiceGrpc;
 import io.tarn.api.v1.IdentityServiceGrpc;
+import io.tarn.api.v1.InstallationServiceGrpc;
 import io.tarn.api.v1.JobFileServiceGrpc;
 import io.tarn.api.v1.JobServiceGrpc;
 import io.tarn.api.v1.LimitServiceGrpc;
@@ -78,6 +79,7 @@ public final class Contracts {
                 MetricsServiceGrpc.getServiceDescriptor(),
                 ResourceServiceGrpc.getServiceDescriptor(),
                 AuditServiceGrpc.getServiceDescriptor(),
+                InstallationServiceGrpc.getServiceDescriptor(),
                 WebhookServiceGrpc.getServiceDescriptor(),
                 WebhookHostServiceGrpc.getServiceDescriptor(),
                 AgentServiceGrpc.getServiceDescriptor(),

@@ -19,7 +19,11 @@ import io.tarn.events.v1.JobChanged;
 import io.tarn.events.v1.PoolChanged;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
+import io.tarn.kit.restore.AfterRestore;
+import io.tarn.kit.restore.Restore;
+import io.tarn.kit.restore.Restores;
 import io.tarn.kit.store.Chores;
+import io.tarn.kit.store.Database;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.ServiceProbe;
 import io.tarn.kit.testing.TestClock;
@@ -48,6 +52,15 @@ class OldEventsTest {
 
     @Inject
     TestClock clock;
+
+    @Inject
+    Restores restores;
+
+    @Inject
+    AfterRestore afterRestore;
+
+    @Inject
+    Database database;
 
     private final Pool.Builder pool = Pool.newBuilder()
             .setId(UUID.randomUUID().toString())
@@ -110,6 +123,30 @@ class OldEventsTest {
         assertThat(watch.next().getCursor()).isEqualTo(last);
         jobs(0);
         assertThat(position(watch.next().getCursor())).isEqualTo(position(last) + 1);
+    }
+
+    @Test
+    void aCursorFromAfterTheBackupLeadsOnToAllThatFollowsTheRestoreAndOldEventsStillGo() {
+        jobs(400);
+        String last = watch("").next().getCursor();
+        String lost = last.substring(0, last.indexOf('.') + 1) + (position(last) + 1_000);
+        restores.apply(new Restore(clock.instant()), afterRestore);
+        try {
+            Iterator<WatchEventsResponse> watch = watch(lost);
+            watch.next();
+            prune();
+            jobs(400, 0);
+
+            WatchEventsResponse next = watch.next();
+            assertThat(next.getEvent().getSubject()).isEqualTo("job-0");
+            assertThat(position(next.getCursor())).isGreaterThan(position(lost));
+            prune();
+            assertThat(subjects(listing())).containsExactly("job-1");
+        } finally {
+            database.transact(transaction -> transaction.execute("delete from restore"))
+                    .await()
+                    .indefinitely();
+        }
     }
 
     private static long position(String cursor) {

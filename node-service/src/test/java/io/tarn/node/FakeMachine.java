@@ -18,7 +18,10 @@ import io.tarn.agent.v1.RunSpec;
 import io.tarn.agent.v1.RunStart;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.Fault;
+import io.tarn.api.v1.Reading;
 import io.tarn.kit.Secrets;
+import io.tarn.kit.rules.Times;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -126,6 +129,10 @@ final class FakeMachine {
     }
 
     /** Always with the exit code 0. */
+    synchronized void measure(Instant byItsClock) {
+        say(AgentMessage.newBuilder().setReading(Reading.newBuilder().setTime(Times.toProto(byItsClock))));
+    }
+
     synchronized void end(String run, RunEnd.Cause cause) {
         send(Report.newBuilder()
                 .addEnded(RunEnd.newBuilder().setRunId(run).setCause(cause).setExitCode(0)));

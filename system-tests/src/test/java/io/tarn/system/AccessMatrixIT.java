@@ -47,6 +47,7 @@ class AccessMatrixIT {
             entry(Permission.QUOTAS_MANAGE, ""),
             entry(Permission.INTEGRATIONS_MANAGE, ""),
             entry(Permission.PLATFORM_AUDIT_READ, ""),
+            entry(Permission.INSTALLATION_MANAGE, ""),
             entry(Permission.ALL_METRICS_READ, SCRAPER),
             entry(Permission.ALL_BILLING_READ, "billing-reader"),
             entry(Permission.PROJECT_READ, "viewer member operator finance owner"),

@@ -4,6 +4,8 @@ import static io.tarn.kit.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.HashMap;
+import io.tarn.system.harness.OtlpReceiver;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tarn.kit.testing.TestServers;
 import io.tarn.system.harness.Command;
@@ -150,6 +152,24 @@ class UpAndDownIT {
         assertThat(said).hasLineCount(1).contains(Integer.toString(tarn.port), "--port");
     }
 
+    private static Map<String, String> exportingTo(OtlpReceiver collector) {
+        Map<String, String> settings = new HashMap<>(TestServers.shared().installationEnvironment());
+        settings.putAll(Map.of("TARN_OTLP_ENDPOINT", collector.endpoint(), "TARN_OTLP_METRICS_INTERVAL", "5s"));
+        return settings;
+    }
+
+    private static void exportsAJobsTrace(Installation tarn, OtlpReceiver collector) {
+        String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+        new PoolClient(tarn.admin().with("traceparent", "00-" + trace + "-00f067aa0ba902b7-01"), "default", "local")
+                .submit("true");
+        String id = OtlpReceiver.id(trace);
+        collector.await("/v1/traces", id, "gateway", "tarn.v1.JobService/SubmitJob");
+        collector.await("/v1/traces", id, "job-service", "tarn.v1.JobService/SubmitJob");
+        collector.await("/v1/traces", id, "node-service", "process RunAssigned");
+        collector.await("/v1/traces", id, "job-service", "process RunEnded");
+        collector.await("/v1/metrics", "pool-service", "tarn.outbox.sent", "tarn.inbox.lag.records");
+    }
+
     @Test
     void anOldJdkGetsOneSentence() {
         tarn.shell(
@@ -161,9 +181,11 @@ class UpAndDownIT {
     }
 
     @Test
-    void aSecondHomeRunsBesideTheFirstOnExistingServers() {
-        try (Installation second = new Installation(TestServers.shared().installationEnvironment())) {
+    void aSecondHomeRunsBesideTheFirstOnExistingServers() throws IOException {
+        try (OtlpReceiver collector = new OtlpReceiver();
+                Installation second = new Installation(exportingTo(collector))) {
             assertThat(second.up()).contains("Hello from");
+            exportsAJobsTrace(second, collector);
             assertThat(second.processes()).containsKey("gateway").doesNotContainKeys("postgres", "kafka", "keycloak");
             assertThat(tarn.anonymous()
                             .as(second.tarn("token").succeeds())

@@ -66,7 +66,7 @@ final class BillingViews {
             case ORDER -> event.getOrder().getPool();
             case CHARGE -> event.getCharge().getPool();
             case TERM -> event.getTerm().getPool();
-            case BUDGET, MONTH, SUBJECT_NOT_SET -> "";
+            case BUDGET, MONTH, RESTORE, SUBJECT_NOT_SET -> "";
         };
     }
 
@@ -84,6 +84,8 @@ final class BillingViews {
                 event.getMonth().getMonth() + ": "
                         + Cells.money(event.getMonth().getTotal()) + " in "
                         + Cells.count(event.getMonth().getCharges(), "charge");
+            case RESTORE ->
+                "from a backup whose last event was " + event.getRestore().getKeptSequence();
             case SUBJECT_NOT_SET -> "";
         };
     }

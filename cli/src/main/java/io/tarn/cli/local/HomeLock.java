@@ -9,15 +9,15 @@ import io.tarn.local.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 
-/** Makes {@code up} and {@code down} take turns on a home. */
-final class HomeLock {
+/** Makes {@code up}, {@code down} and {@code backup} take turns on a home. */
+public final class HomeLock {
     private HomeLock() {}
 
-    interface Work {
+    public interface Work {
         void run() throws InterruptedException;
     }
 
-    static void holding(Layout home, Shell shell, Work work) throws IOException, InterruptedException {
+    public static void holding(Layout home, Shell shell, Work work) throws IOException, InterruptedException {
         home.open();
         try (FileChannel lock = FileChannel.open(PrivateFiles.folder(home.run()).resolve("lock"), CREATE, WRITE)) {
             if (lock.tryLock() == null) {

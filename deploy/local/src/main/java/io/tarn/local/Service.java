@@ -1,6 +1,7 @@
 package io.tarn.local;
 
 import io.tarn.local.home.Ports;
+import io.tarn.local.home.PrivateFiles;
 import io.tarn.local.home.Settings;
 import io.tarn.local.listening.Listening;
 import io.tarn.local.processes.Jvm;
@@ -10,10 +11,12 @@ import io.tarn.local.processes.Program;
 import io.tarn.local.servers.Database;
 import io.tarn.local.servers.Postgres;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -108,6 +111,12 @@ record Service(String kind, int replica, Path application, Servers servers) impl
                     "TARN_PROVISIONER_FOLDER",
                     servers.home().data("provisioner").toString());
             environment.putAll(servers.kafkaEnvironment());
+            // Of a restore by hand and one by the command, the later counts.
+            PrivateFiles.read(servers.home().restoreTime())
+                    .ifPresent(time -> environment.merge(
+                            "TARN_RESTORE_TIME",
+                            time.strip(),
+                            BinaryOperator.maxBy(Comparator.<String>naturalOrder())));
         }
         Listening.read(servers.home())
                 .ifPresent(listening -> environment.putAll(servers.listeningEnvironment(listening, kind)));

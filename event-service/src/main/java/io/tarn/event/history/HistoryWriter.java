@@ -64,9 +64,10 @@ public final class HistoryWriter {
         signals.sendAfterCommit(transaction, HistoryRow.grown(poolId));
         return transaction
                 .select("""
-                        insert into history (pool_id, last_cursor, ended) values ($1, $2, $3)
+                        insert into history (pool_id, last_cursor, ended)
+                        values ($1, $2::bigint + (select coalesce(max(first_number), 0) from restore), $3)
                         on conflict (pool_id) do update
-                        set last_cursor = history.last_cursor + excluded.last_cursor, ended = history.ended or excluded.ended
+                        set last_cursor = history.last_cursor + $2, ended = history.ended or excluded.ended
                         returning last_cursor, coalesce((select project from known_pool where id = $1), '')""", poolId, (long) events.size(), gone)
                 .invoke(rows -> signals.sendAfterCommit(transaction, HistoryRow.grownIn((String) rows.get(0)[1])))
                 .map(rows -> {

@@ -16,7 +16,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 final class OldEvents {
     private static final String DUE_POOLS = """
             select pool_id, expired_cursor from history
-            where (select time from pool_event where pool_id = history.pool_id and cursor = expired_cursor + 1) < $1
+            where (select time from pool_event where pool_id = history.pool_id and cursor > expired_cursor order by cursor limit 1) < $1
             order by pool_id collate "C" limit 10""";
 
     private static final String DELETE_OLDEST = """

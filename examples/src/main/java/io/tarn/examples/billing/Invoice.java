@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What a project owes for one month, by pool, flavor and kind of charge. Nothing is rounded. */
@@ -14,6 +16,7 @@ final class Invoice {
 
     private final String month;
     private final Map<Line, BigDecimal> lines = new LinkedHashMap<>();
+    private final List<JsonNode> counted = new ArrayList<>();
     private String currency = "";
     private long charges;
     private boolean closed;
@@ -35,9 +38,25 @@ final class Invoice {
                     BigDecimal::add);
             currency = charge.path("currency").asText();
             charges++;
+            counted.add(event);
         } else if (event.at("/month/month").asText().equals(month)) {
             close(new BigDecimal(event.at("/month/total/amount").asText()));
+            counted.add(event);
+        } else if (event.path("type").asText().equals("RESTORED")) {
+            forgetAfter(Sequencer.keptSequence(event));
         }
+    }
+
+    /** Tarn's ledger no longer has those events. It sends again what is still owed. */
+    private void forgetAfter(long sequence) {
+        List<JsonNode> kept = counted.stream()
+                .filter(event -> Sequencer.sequenceOf(event) <= sequence)
+                .toList();
+        counted.clear();
+        lines.clear();
+        charges = 0;
+        closed = false;
+        kept.forEach(this::apply);
     }
 
     private void close(BigDecimal tarnsTotal) {

@@ -49,15 +49,21 @@ final class Sequencer {
     }
 
     private void handOn(JsonNode event) {
-        if (sequenceOf(event) != last + 1) {
+        boolean restored = event.path("type").asText().equals("RESTORED");
+        if (restored ? keptSequence(event) > last : sequenceOf(event) != last + 1) {
             throw new IllegalStateException("Event " + (last + 1) + " is neither on the topic nor in the API.");
         }
         reader.accept(event);
-        last++;
+        last = sequenceOf(event);
+    }
+
+    /** Of a RESTORED event: the last one before it that still counts. */
+    static long keptSequence(JsonNode event) {
+        return event.at("/restore/keptSequence").asLong(0);
     }
 
     /** A 64-bit number is a string in the JSON. */
-    private static long sequenceOf(JsonNode event) {
+    static long sequenceOf(JsonNode event) {
         return Long.parseLong(event.path("sequence").asText());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +34,20 @@ class InvoiceTest {
     void anotherTotalIsNoticed() {
         assertThatThrownBy(() -> apply("{'month': {'month': '2027-01', 'total': {'amount': '553.83'}}}"))
                 .hasMessageContaining("add up to 553.83027778");
+    }
+
+    @Test
+    void aChargeThatARestoreTookAwayCountsOnceWhenItComesAgain() throws JsonProcessingException {
+        Invoice restored = new Invoice("2027-01");
+        for (String event : List.of(
+                "{'sequence': '1', 'charge': {'month': '2027-01', 'amount': '1'}}",
+                "{'sequence': '2', 'charge': {'month': '2027-01', 'amount': '20'}}",
+                "{'sequence': '900', 'type': 'RESTORED', 'restore': {'keptSequence': '1'}}",
+                "{'sequence': '901', 'charge': {'month': '2027-01', 'amount': '20'}}")) {
+            restored.apply(new ObjectMapper().readTree(event.replace('\'', '"')));
+        }
+
+        assertThat(restored.toJson().path("total").asText()).isEqualTo("21");
     }
 
     private void apply(String event) throws JsonProcessingException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -44,6 +45,17 @@ class SequencerTest {
     @Test
     void aGapThatCannotBeFilledStopsIt() {
         assertThatThrownBy(() -> sequencer.accept(event(9))).hasMessageContaining("Event 8 ");
+    }
+
+    @Test
+    void aRestoreIsTheOneGapThatNeedsNoFilling() {
+        ObjectNode restored =
+                JsonNodeFactory.instance.objectNode().put("sequence", "900").put("type", "RESTORED");
+        restored.putObject("restore").put("keptSequence", "7");
+
+        Stream.of(event(1), restored, event(901)).forEach(sequencer::accept);
+
+        assertThat(read).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 900L, 901L);
     }
 
     private static JsonNode event(long sequence) {

@@ -10,6 +10,7 @@ import io.tarn.gateway.api.ApiMethod;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.api.Requests;
 import io.tarn.kit.api.Trace;
+import io.tarn.kit.telemetry.Spans;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,10 @@ public final class CallLog {
     private static final Logger LOG = Logger.getLogger(CallLog.class);
 
     private final MeterProvider<Counter> calls;
+    private final Spans spans;
 
-    CallLog(MeterRegistry registry) {
+    CallLog(MeterRegistry registry, Spans spans) {
+        this.spans = spans;
         this.calls = Counter.builder("tarn.gateway.calls")
                 .description("Calls that have ended, by method and by OK, CANCELLED or the refusal's reason")
                 .withRegistry(registry);
@@ -49,6 +52,7 @@ public final class CallLog {
     final class Entry {
         private final ApiMethod method;
         private final Trace trace;
+        private final long begun = System.nanoTime();
         private Caller caller = Caller.ANONYMOUS;
         private String project = "";
 
@@ -73,6 +77,7 @@ public final class CallLog {
                             .orElse(Reason.INTERNAL)
                             .name();
             calls.withTags("method", method.name(), "outcome", outcome).increment();
+            spans.entered(method.name(), outcome, trace, begun);
             // A line for each call of a flood would push every other out of the log.
             if ((failure != null || method.changesSomething()) && !outcome.equals(Reason.RATE_LIMITED.name())) {
                 String where = project.isEmpty() ? "" : " in project " + Refusal.quote(project);

@@ -11,6 +11,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.gateway.api.ApiMethod;
 import io.tarn.gateway.api.Messages;
 import io.tarn.gateway.forwarding.CallHeaders;
+import io.tarn.gateway.forwarding.NamedService;
 import io.tarn.gateway.forwarding.Services;
 import io.tarn.gateway.identity.KnownProjects;
 import io.tarn.gateway.identity.OwnMethods;
@@ -134,6 +135,13 @@ public final class Pipeline {
     }
 
     private Uni<Message> answer(ApiMethod method, Admitted admitted) {
+        if (NamedService.answers(method)) {
+            return services.call(
+                    NamedService.of(method, admitted.request()),
+                    admitted.headers(),
+                    admitted.request(),
+                    Services.DEADLINE);
+        }
         if (method.owner() == Owner.GATEWAY) {
             return ownMethods.answer(admitted.call(), admitted.request());
         }

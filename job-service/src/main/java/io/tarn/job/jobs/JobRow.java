@@ -94,6 +94,13 @@ public class JobRow {
 
     boolean held;
     public int runs;
+
+    /** See {@link RestoredJobs}. */
+    @Column(insertable = false, updatable = false)
+    public String restoreMark = "";
+
+    String runMark = "";
+
     int requeues;
     int retriesUsed;
 
@@ -212,7 +219,7 @@ public class JobRow {
 
     /** Of its latest run. */
     String runId(int rank) {
-        return id + "-" + runs + (rank == 0 ? "" : "-" + rank);
+        return id + "-" + runs + (rank == 0 ? "" : "-" + rank) + (runMark.isEmpty() ? "" : "-r" + runMark);
     }
 
     /** How much a rank of its latest run wrote; 0 until that has ended. */
@@ -266,6 +273,7 @@ public class JobRow {
 
     void beginRun(Placement placement, int port) {
         runs++;
+        runMark = restoreMark;
         ranks = new Ranks(placement, port);
         logBytes = Collections.nCopies(nodeCount(), 0L).toArray(Long[]::new);
     }

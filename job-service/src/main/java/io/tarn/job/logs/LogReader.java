@@ -47,11 +47,15 @@ public final class LogReader {
     }
 
     public Multi<LogPiece> read(Call call, ReadJobLogRequest request) {
-        AtomicReference<LogPosition> position = new AtomicReference<>(LogPosition.parse(request.getCursor()));
+        AtomicReference<LogPosition> position = new AtomicReference<>();
+        AtomicReference<MarkedCursors> cursors = new AtomicReference<>();
         return pools.idOfLatest(call, request.getProject(), request.getPool())
                 .call(poolId -> database.read(session -> JobRow.find(session, poolId, request.getJob()))
                         .invoke(job -> Access.requireControlOfJob(call.caller(), request.getProject(), job.userId))
-                        .invoke(job -> requireRank(job, request.getRank())))
+                        .invoke(job -> requireRank(job, request.getRank()))
+                        .map(job -> new MarkedCursors(job.restoreMark))
+                        .invoke(cursors::set)
+                        .invoke(ofJob -> position.set(ofJob.parse(request.getCursor()))))
                 .onItem()
                 .transformToMulti(poolId -> Multi.createBy()
                         .repeating()
@@ -60,7 +64,8 @@ public final class LogReader {
                 .invoke(pieces -> position.set(
                         LogPosition.parse(pieces.get(pieces.size() - 1).getCursor())))
                 .onItem()
-                .transformToIterable(pieces -> pieces);
+                .transformToIterable(pieces -> pieces)
+                .map(piece -> requireNonNull(cursors.get()).mark(piece));
     }
 
     private static void requireRank(JobRow job, int rank) {

@@ -59,6 +59,7 @@ public final class Readings {
 
     private final Database database;
     private final TelemetryWriter writer;
+    private final MachineClocks clocks;
     private final Clock clock;
     private final Duration interval;
     private final Counter received;
@@ -77,6 +78,7 @@ public final class Readings {
     Readings(
             Database database,
             TelemetryWriter writer,
+            MachineClocks clocks,
             NodeSettings settings,
             Clock clock,
             MeterRegistry metrics,
@@ -87,6 +89,7 @@ public final class Readings {
         }
         this.database = database;
         this.writer = writer;
+        this.clocks = clocks;
         this.clock = clock;
         this.received = metrics.counter("tarn.readings.received");
         this.unsent = metrics.counter("tarn.readings.dropped", "reason", "agent");
@@ -111,6 +114,9 @@ public final class Readings {
         }
         Instant now = clock.instant();
         Timestamp claimed = reading.getTime();
+        if (reading.hasTime() && Timestamps.isValid(claimed)) {
+            clocks.note(machineId, Times.fromProto(claimed), now);
+        }
         Instant time = Timestamps.isValid(claimed) ? Stretch.plausible(Times.fromProto(claimed), now) : now;
         keep(machineId, new Waiting(reading, time));
     }

@@ -11,6 +11,7 @@ import io.tarn.events.v1.RunEnded;
 import io.tarn.events.v1.StopAsked;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
+import io.tarn.kit.restore.Restores;
 import io.tarn.kit.store.Chores;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
@@ -36,8 +37,10 @@ public final class Runs {
 
     private final Nodes nodes;
     private final Signals signals;
+    private final Restores restores;
 
-    Runs(Nodes nodes, Signals signals, Chores chores) {
+    Runs(Nodes nodes, Signals signals, Chores chores, Restores restores) {
+        this.restores = restores;
         this.nodes = nodes;
         this.signals = signals;
         chores.forget("run", "end_time", KEPT);
@@ -81,7 +84,7 @@ public final class Runs {
         List<RunRow> accepted = new ArrayList<>();
         for (Event<RunAssigned> event : events) {
             SeatedMachine seated = byId.get(event.payload().getNodeId());
-            if (seated != null && canTake(seated, event.payload())) {
+            if (seated != null && !restores.precedesRestore(event.time()) && canTake(seated, event.payload())) {
                 RunRow run = new RunRow(event, seated.machine().id);
                 run.cpuSlots = requireNonNull(slots.get(run.machineId))
                         .take(run.cpuMillis)

@@ -8,6 +8,7 @@ import io.tarn.kit.rules.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Drafts of charges. An id follows from the seat, kind, period and revision, so the ledger can hold each only once. */
@@ -23,6 +24,19 @@ public final class Charges {
                 .setPeriodStart(Times.toProto(start))
                 .setPeriodEnd(Times.toProto(end))
                 .setAmount(amount.toPlainString());
+    }
+
+    /** Its id follows from the period that was paid for, whenever the seat leaves. */
+    public static Charge.Builder refund(Charge purchase, Instant from, BigDecimal amount) {
+        Instant end = Times.fromProto(purchase.getPeriodEnd());
+        return draft(Charge.Kind.REFUND, purchase.getSeat(), Times.fromProto(purchase.getPeriodStart()), end, amount)
+                .setPeriodStart(Times.toProto(from))
+                .setOrder(purchase.getOrder());
+    }
+
+    /** The id of the order that makes these purchases, which is the same if it is placed again after a restore. */
+    public static Optional<String> orderId(Collection<Charge> purchases) {
+        return purchases.stream().map(Charge::getId).sorted().findFirst().map(first -> id("order/" + first));
     }
 
     /** It has the pool, period and tags of the charge that it corrects. */
@@ -43,7 +57,7 @@ public final class Charges {
         return new BigDecimal(charge.getAmount());
     }
 
-    private static String id(String name) {
+    static String id(String name) {
         return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }
 }

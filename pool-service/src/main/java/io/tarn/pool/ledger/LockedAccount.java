@@ -4,10 +4,12 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.api.v1.BillingEvent;
 import io.tarn.api.v1.BudgetWarning;
 import io.tarn.api.v1.Charge;
+import io.tarn.api.v1.LedgerRestored;
 import io.tarn.api.v1.Money;
 import io.tarn.api.v1.MonthClosed;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.events.Event;
+import io.tarn.kit.restore.Restore;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Transaction;
 import io.tarn.pool.limits.MonthlyBudget;
@@ -55,7 +57,24 @@ public final class LockedAccount {
                 .lock("account/" + project)
                 .chain(() -> transaction.session().get(AccountRow.class, project))
                 .map(found -> new LockedAccount(transaction, trace, tariff, project, found))
-                .call(LockedAccount::loadMonths);
+                .call(LockedAccount::loadMonths)
+                .call(account -> account.isNew
+                        ? account.skipPastLatestRestore()
+                        : Uni.createFrom().voidItem());
+    }
+
+    /** A project of this name may have had events that a restore took away. */
+    private Uni<?> skipPastLatestRestore() {
+        return Restore.latest(transaction).invoke(latest -> latest.ifPresent(this::skipPast));
+    }
+
+    /** Goes on from a number that the installation which was backed up cannot have reached. */
+    void skipPast(Restore restore) {
+        LedgerRestored.Builder restored = LedgerRestored.newBuilder()
+                .setKeptSequence(row.lastSequence)
+                .setRestoreTime(Times.toProto(restore.time()));
+        row.lastSequence = Math.max(row.lastSequence, restore.firstNumber());
+        tell(BillingEvent.newBuilder().setType(BillingEvent.Type.RESTORED).setRestore(restored));
     }
 
     private Uni<?> loadMonths() {
@@ -134,6 +153,7 @@ public final class LockedAccount {
     public void closeMonthsBefore(YearMonth first) {
         for (YearMonth month = YearMonth.parse(row.openMonth); month.isBefore(first); month = month.plusMonths(1)) {
             tell(BillingEvent.newBuilder()
+                    .setId(Charges.id(row.project + "/closed/" + month))
                     .setType(BillingEvent.Type.MONTH_CLOSED)
                     .setMonth(MonthClosed.newBuilder()
                             .setMonth(month.toString())

@@ -47,7 +47,6 @@ record Prepayments(LockedPool pool) {
     List<Quote.Line> buy(Purchase purchase, List<SeatRow> seats, String user) {
         Tariff tariff = pool.account.tariff();
         Instant end = purchase.term().end();
-        String order = UUID.randomUUID().toString();
         Map<String, List<Payment>> prices = new TreeMap<>();
         List<Charge> charges = new ArrayList<>();
         for (SeatRow seat : seats) {
@@ -55,10 +54,12 @@ record Prepayments(LockedPool pool) {
                     prices.computeIfAbsent(seat.flavor, flavor -> purchase.payments(pool.flavor(flavor), tariff))) {
                 charges.add(about(
                         seat,
-                        Charges.draft(Charge.Kind.PURCHASE, seat.id, payment.start(), payment.end(), payment.paid())
-                                .setOrder(order)));
+                        Charges.draft(Charge.Kind.PURCHASE, seat.id, payment.start(), payment.end(), payment.paid())));
             }
         }
+        String order =
+                Charges.orderId(charges).orElseGet(() -> UUID.randomUUID().toString());
+        charges.replaceAll(charge -> charge.toBuilder().setOrder(order).build());
         pool.account.tell(BillingEvent.newBuilder()
                 .setId(order)
                 .setType(BillingEvent.Type.ORDER_PLACED)

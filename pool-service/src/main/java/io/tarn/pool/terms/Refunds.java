@@ -30,9 +30,7 @@ public final class Refunds {
             if (refund.signum() > 0) {
                 Instant from =
                         wasFilled ? Collections.max(List.of(payment.start(), tariff.hourOf(leaving))) : payment.start();
-                refunds.add(Charges.draft(Charge.Kind.REFUND, purchase.getSeat(), from, payment.end(), refund.negate())
-                        .setOrder(purchase.getOrder())
-                        .build());
+                refunds.add(Charges.refund(purchase, from, refund.negate()).build());
             }
         }
         return refunds;

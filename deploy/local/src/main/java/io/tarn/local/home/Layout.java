@@ -1,5 +1,6 @@
 package io.tarn.local.home;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -16,6 +17,11 @@ public record Layout(Path root) {
 
     /** Makes the home if it is new, and refuses one that this release cannot read. */
     public void open() {
+        if (Files.exists(restoring())) {
+            throw new LocalFailure(
+                    "A restore into %s has not finished. If it was interrupted, empty that folder and restore again."
+                            .formatted(root));
+        }
         Path file = root.resolve("layout-version");
         Optional<String> found = PrivateFiles.read(file).map(String::strip);
         if (found.isEmpty()) {
@@ -28,6 +34,16 @@ public record Layout(Path root) {
 
     public Path settings() {
         return root.resolve("settings.env");
+    }
+
+    /** Exists only while a backup is being unpacked. */
+    public Path restoring() {
+        return root.resolve("restoring");
+    }
+
+    /** Holds the time of the latest restore, if there has been one. */
+    public Path restoreTime() {
+        return root.resolve("restore-time");
     }
 
     public Path ports() {

@@ -200,7 +200,8 @@ public final class Postgres implements Program {
         return new Launch(command, Map.of("LC_ALL", "C", "TZ", "UTC"), data);
     }
 
-    private static void handOver(Path path) throws IOException {
+    /** Gives a file of the data folder to the user that the server runs as. */
+    public static void handOver(Path path) throws IOException {
         if (AS_ROOT) {
             Files.setAttribute(path, "unix:uid", NOBODY);
             Files.setAttribute(path, "unix:gid", NOBODY);

@@ -20,6 +20,7 @@ import io.tarn.contracts.Refusal;
 import io.tarn.kit.access.Access;
 import io.tarn.kit.access.Caller;
 import io.tarn.kit.access.Tokens;
+import io.tarn.kit.telemetry.Spans;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,9 +40,11 @@ public final class Endpoints {
     private static final Logger LOG = Logger.getLogger(Endpoints.class);
 
     private final Tokens tokens;
+    private final Spans spans;
     private final AtomicInteger openStreams = new AtomicInteger();
 
-    Endpoints(Tokens tokens, MeterRegistry metrics) {
+    Endpoints(Tokens tokens, MeterRegistry metrics, Spans spans) {
+        this.spans = spans;
         metrics.gauge("tarn.streams.open", openStreams);
         this.tokens = tokens;
     }
@@ -155,12 +158,10 @@ public final class Endpoints {
 
         private <Q, R> Builder bind(
                 MethodDescriptor<Q, R> method, BiFunction<Metadata, Trace, ServerCallHandler<Q, R>> handler) {
-            bound.put(
-                    method.getFullMethodName(),
-                    io.grpc.ServerMethodDefinition.create(
-                            method,
-                            (call, headers) -> handler.apply(headers, Trace.from(headers.get(Headers.TRACEPARENT)))
-                                    .startCall(call, headers)));
+            bound.put(method.getFullMethodName(), io.grpc.ServerMethodDefinition.create(method, (call, headers) -> {
+                Trace trace = Trace.from(headers.get(Headers.TRACEPARENT));
+                return handler.apply(headers, trace).startCall(spans.around(call, trace), headers);
+            }));
             return this;
         }
     }
