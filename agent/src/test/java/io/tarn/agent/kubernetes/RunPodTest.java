@@ -38,6 +38,7 @@ class RunPodTest {
             accelerator_indexes: 0 accelerator_share: 500           | a share
             environment {key: "TARN_NODE_COUNT" value: "2"}         | several nodes
             rank: 1 environment {key: "TARN_NODE_COUNT" value: "1"} | several nodes
+            secret_names: "TOKEN"                                   | secrets
             accelerator_uuids: "GPU-1"                              | accelerator uuids
             """)
     void whatAPodCannotDoIsRefusedByName(String fields, String cause) throws IOException {

@@ -107,7 +107,7 @@ public final class Installation implements AutoCloseable {
                 .orElseThrow(() -> new AssertionError("No installation has been started in " + home));
     }
 
-    static int freePort() {
+    public static int freePort() {
         // Below the range that outgoing connections take their ports from, so that it is still free after a restart.
         for (int port = 10_000 + new SecureRandom().nextInt(4_000); ; port++) {
             try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {

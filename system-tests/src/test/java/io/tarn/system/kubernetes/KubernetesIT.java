@@ -199,6 +199,18 @@ class KubernetesIT {
     }
 
     @Test
+    void aJobThatAsksForASecretNeverGetsAPod() {
+        pool.rest()
+                .send("PUT", "/v1/projects/" + name + "/secrets/TOKEN", Map.of("value", "not-for-pods"))
+                .ok();
+
+        String job = pool.submit(Map.of("command", List.of("work"), "secrets", List.of("TOKEN")));
+
+        assertThat(pool.await(job, "FAILED").path("message").asText()).contains("secrets", "Kubernetes");
+        assertThat(api.get(PODS).text()).doesNotContain(job);
+    }
+
+    @Test
     void afterItsWatchesHaveExpiredItLearnsWhatItMissed() {
         String job = pool.submit("work");
         String pod = start(job);
