@@ -38,6 +38,8 @@ final class Bursts {
 
     /** Notes the submissions of one user that share a commit. */
     void arrived(String user, int submissions, Instant now) {
+        byUser.computeIfPresent(
+                user, (same, burst) -> burst.aside.isEmpty() && hasPassed(PAUSE, burst.latest, now) ? null : burst);
         if (submissions > 1 && !longestDelay.isZero()) {
             byUser.computeIfAbsent(user, absent -> new Burst(now)).overlapping += submissions;
         }

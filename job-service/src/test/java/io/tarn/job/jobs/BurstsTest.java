@@ -49,6 +49,13 @@ class BurstsTest {
     }
 
     @Test
+    void aBurstThatSetNothingAsideEndsThoughNobodyLooks() {
+        bursts.arrived("ada", 20, now);
+        now = now.plus(Bursts.PAUSE);
+        assertThat(commit("ada", 1)).isEmpty();
+    }
+
+    @Test
     void aClockThatIsPutBackEndsABurst() {
         List<Ticket> aside = commit("ada", 20);
         assertThat(after(-3_600_000)).hasSize(20).isEqualTo(aside);
