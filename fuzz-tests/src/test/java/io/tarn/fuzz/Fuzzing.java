@@ -27,7 +27,10 @@ public abstract class Fuzzing {
     public static final class Effort implements AroundPropertyHook {
         @Override
         public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) {
-            context.attributes().setTries(Integer.getInteger("tries", 500));
+            // An example has no input to vary.
+            if (context.targetMethod().getParameterCount() > 0) {
+                context.attributes().setTries(Integer.getInteger("tries", 500));
+            }
             context.attributes().setSeed(System.getProperty("seed", "1"));
             return property.execute();
         }

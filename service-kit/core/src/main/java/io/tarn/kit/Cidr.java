@@ -34,7 +34,7 @@ public final class Cidr {
         if (!InetAddresses.isInetAddress(address)) {
             return false;
         }
-        InetAddress parsed = InetAddresses.forString(address.replaceFirst("%.*", ""));
+        InetAddress parsed = InetAddresses.forString(address.replaceFirst("(?s)%.*", ""));
         return bitsOf(parsed) == bits && masked(parsed).equals(first);
     }
 

@@ -1,5 +1,6 @@
 package io.tarn.kit;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -32,6 +33,11 @@ class CidrTest {
     })
     void holdsTheAddressesThatShareItsPrefix(String cidr, String address, boolean inside) {
         assertThat(new Cidr(cidr).contains(address)).isEqualTo(inside);
+    }
+
+    @Test
+    void aZoneIsIgnoredWhateverItHolds() {
+        assertThat(new Cidr("fe80::/64").contains("fe80::1%a\nb")).isTrue();
     }
 
     @ParameterizedTest
