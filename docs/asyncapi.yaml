@@ -1544,6 +1544,10 @@ components:
         image:
           type: "string"
           description: "The container image to run in. Set only for an agent whose Host names a container engine."
+        containerEngineGib:
+          type: "integer"
+          format: "int32"
+          description: "With an image: the pool's container engine size."
     tarn.v1.Size:
       type: "object"
       properties:
@@ -1667,6 +1671,9 @@ components:
         credential:
           $ref: "#/components/schemas/tarn.v1.MachineCredential"
           x-optional: true
+        containerEngine:
+          type: "string"
+          description: "What runs the jobs that name an image: \"podman\", \"docker\" or \"kubernetes\". Empty for none."
       description: "A host, known through its agent."
     tarn.v1.Machine.State:
       type: "string"
@@ -1796,6 +1803,11 @@ components:
         address:
           type: "string"
           description: "The IP address at which the pool's other nodes reach it, if one is known."
+        containerEngine:
+          type: "string"
+          description: "As in tarn.v1.Node."
+        containerEngineSizeEnforced:
+          type: "boolean"
     tarn.v1.Node.State:
       type: "string"
       enum:
@@ -2075,7 +2087,10 @@ components:
         containerEngineGib:
           type: "integer"
           format: "int32"
-          description: "The container engine size, 50 to 500 GiB; 50 until it is set, and a resize that leaves it out keeps it. It is recorded, and nothing enforces it."
+          description: "The container engine size, 50 to 500 GiB; 50 until it is set, and a resize that leaves it out keeps it. It is the most that each container may write outside its mounts."
+        containerEngineSizeEnforced:
+          type: "boolean"
+          description: "Whether the pool has nodes of this flavor, and all of them enforce that size. Ignored in a request."
     tarn.v1.Pool.Placement:
       type: "string"
       enum:

@@ -55,6 +55,7 @@ export function jobFacts(pool, job, poolGone) {
       ["Accelerators", job.ranks.length === 1 ? devices(job.ranks[0]) : ""],
       ["Asked nodes", nodes(job.askedNodes), "wide"],
       ["Waits for", job.dependencies.length > 0 ? dependencies(pool, job.dependencies) : "", "wide"],
+      ["Image", job.image, "wide"],
       ["Folder", job.workdir, "wide"],
       [job.script ? "Script" : "Command", command(pool, job), "wide"],
       ["Arguments", job.script && commandLine(job.command), "wide"],

@@ -32,6 +32,7 @@ export function nodeFacts(node, { running }) {
       ["Flavor", node.flavor],
       ["Operating system", node.operatingSystem],
       ["Driver", node.driverVersion],
+      ["Container engine", node.containerEngine],
       ["Billing", words(node.billingMode)],
       [node.removalVerb === "RELEASE" ? "Expired" : "Expires", node.expireTime && at(node.expireTime)],
       ["Joined the pool", at(node.createTime)],

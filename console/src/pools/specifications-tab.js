@@ -43,7 +43,11 @@ function specifications(pool, flavors) {
         },
         { label: "Architecture", minor: true, cell: ({ about }) => about?.size?.architecture || NONE },
         { label: "Count", kind: "number", cell: (row) => count(row.count) },
-        { label: "Container engine", kind: "number", cell: (row) => `${row.containerEngineGib} GiB` },
+        {
+          label: "Container engine",
+          kind: "number",
+          cell: (row) => `${row.containerEngineGib} GiB${row.containerEngineSizeEnforced ? "" : ", not enforced"}`,
+        },
         { label: "Hourly price", kind: "number", cell: ({ about }) => priceOf(about, "hourlyPrice") ?? NONE },
         { label: "Monthly price", kind: "number", cell: ({ about }) => priceOf(about, "monthlyPrice") ?? NONE },
       ],

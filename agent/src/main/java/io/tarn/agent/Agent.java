@@ -1,6 +1,7 @@
 package io.tarn.agent;
 
 import io.tarn.agent.accelerators.Watch;
+import io.tarn.agent.containers.Containers;
 import io.tarn.agent.files.WorkFolder;
 import io.tarn.agent.health.Examination;
 import io.tarn.agent.health.Monitor;
@@ -84,10 +85,17 @@ public final class Agent implements AutoCloseable {
             log.accept(cgroups.enforcement().getMessage());
             Scripts scripts = Scripts.install(state);
             Path work = WorkFolder.createBase(workBase(state, users), users.isSingleUser());
+            Optional<Containers> containers =
+                    Containers.open(options.containers(), options.sharedPaths(), users.isSingleUser(), state, scripts);
+            containers.map(Containers::describe).ifPresent(log);
             Watch watch =
                     new Watch(options.accelerators(), scripts, options.health().timeout(), log);
             Examination examination = new Examination(
-                    () -> measure(state, users, cgroups), watch, options.health(), List.of(work, state), scripts);
+                    () -> measure(state, users, cgroups, containers),
+                    watch,
+                    options.health(),
+                    List.of(work, state),
+                    scripts);
             try (watch;
                     MachineMeter meter = new MachineMeter(watch, work);
                     Monitor monitor = new Monitor(examination, log, outcome::fail)) {
@@ -105,6 +113,7 @@ public final class Agent implements AutoCloseable {
                             users,
                             timings,
                             cgroups,
+                            containers,
                             () -> monitor.latest().host(),
                             watch::latest);
                     Optional<Refusal> rejection =
@@ -216,7 +225,8 @@ public final class Agent implements AutoCloseable {
                 options.workFolder(), users.isSingleUser() ? state.resolve(Enrolment.WORK) : hostFolder);
     }
 
-    private Host measure(Path state, JobUsers users, Cgroups cgroups) throws IOException {
+    private Host measure(Path state, JobUsers users, Cgroups cgroups, Optional<Containers> containers)
+            throws IOException {
         HostRoot root = options.hostRoot();
         if (!Files.isDirectory(root.path())) {
             throw new AgentException("The host's root " + root.path() + " is not a folder.");
@@ -234,6 +244,7 @@ public final class Agent implements AutoCloseable {
                 .setOperatingSystem(measured.operatingSystem())
                 .setEnforcement(cgroups.enforcement())
                 .setSingleUser(users.isSingleUser());
+        containers.ifPresent(engine -> engine.addTo(host));
         for (Path shared : options.sharedPaths()) {
             if (!Files.isDirectory(shared)) {
                 throw new AgentException("The shared path " + shared + " is not a folder on this host.");

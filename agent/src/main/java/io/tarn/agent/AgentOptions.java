@@ -1,6 +1,7 @@
 package io.tarn.agent;
 
 import io.tarn.agent.accelerators.AcceleratorOptions;
+import io.tarn.agent.containers.ContainerOptions;
 import io.tarn.agent.health.HealthOptions;
 import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.session.Trust;
@@ -43,6 +44,7 @@ public record AgentOptions(
         Duration retention,
         HostRoot hostRoot,
         AcceleratorOptions accelerators,
+        ContainerOptions containers,
         HealthOptions health) {
     public static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
@@ -83,6 +85,7 @@ public record AgentOptions(
         private Duration retention = DEFAULT_RETENTION;
         private HostRoot hostRoot = HostRoot.OWN;
         private AcceleratorOptions accelerators = AcceleratorOptions.DEFAULT;
+        private ContainerOptions containers = ContainerOptions.NONE;
         private HealthOptions health = HealthOptions.DEFAULT;
 
         private Builder(URI address, Path stateFolder) {
@@ -165,6 +168,11 @@ public record AgentOptions(
             return this;
         }
 
+        public Builder containers(ContainerOptions containers) {
+            this.containers = containers;
+            return this;
+        }
+
         public Builder health(HealthOptions health) {
             this.health = health;
             return this;
@@ -189,6 +197,7 @@ public record AgentOptions(
                     retention,
                     hostRoot,
                     accelerators,
+                    containers,
                     health);
         }
     }

@@ -277,6 +277,25 @@ class NodeServiceTest {
     }
 
     @Test
+    void anAgentWithNoEngineIsNeverSentAnImageEvenIfItHadOneWhenTheRunWasAssigned() {
+        availableNode().close();
+        ScriptedAgent newer = connect(hello().setHost(host.toBuilder().setContainerEngine("podman")));
+        until(this::nodes, nodes -> nodes.get(0).getContainerEngine().equals("podman"));
+        String early = assign(RunSpec.newBuilder().setImage("localhost/tools"));
+        newer.expect(ServerMessage::hasWork);
+        newer.close();
+
+        ScriptedAgent older = connect(hello());
+        awaitEnds();
+        String late = assign(RunSpec.newBuilder().setImage("localhost/tools"));
+        startRun(older);
+
+        eventually(() -> assertThat(awaitEnds())
+                .map(RunEnded::getRunId, RunEnded::getCause)
+                .containsExactly(tuple(early, RunEnded.Cause.LOST), tuple(late, RunEnded.Cause.REFUSED)));
+    }
+
+    @Test
     void aTasksLogAndFilesGoByItsRank() {
         ScriptedAgent agent = availableNode();
         String task = Secrets.random(12) + "_7";

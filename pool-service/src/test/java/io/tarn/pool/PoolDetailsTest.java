@@ -10,14 +10,17 @@ import io.tarn.api.v1.CreatePoolRequest;
 import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.ListPoolsRequest;
 import io.tarn.api.v1.ListPoolsResponse;
+import io.tarn.api.v1.Node;
 import io.tarn.api.v1.Pool;
 import io.tarn.api.v1.PoolResource;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.ResizePoolRequest;
 import io.tarn.api.v1.SetPoolJobTypesRequest;
 import io.tarn.api.v1.UpdatePoolTagsRequest;
+import io.tarn.events.v1.NodeChanged;
 import io.tarn.internal.v1.ResizePoolCommand;
 import io.tarn.internal.v1.SeatClosingServiceGrpc;
+import io.tarn.kit.testing.Patience;
 import io.tarn.kit.testing.RealServers;
 import io.tarn.kit.testing.TestServers;
 import java.util.List;
@@ -93,6 +96,26 @@ class PoolDetailsTest extends RentalFixture {
         rental.closing.resizePool(resizing(resource(other, 0, 0)));
         assertThat(rental.closing.resizePool(resizing(resource(other, 1, 0))).getResourcesList())
                 .contains(resource(other, 1, 50));
+    }
+
+    @Test
+    void theEngineSizeIsEnforcedWhileEveryNodeOfTheFlavorEnforcesIt() {
+        assertThat(rental.create(2, Billing.newBuilder()).getResources(0).getContainerEngineSizeEnforced())
+                .isFalse();
+
+        for (int seat = 0; seat < 2; seat++) {
+            boolean enforced = seat == 0;
+            rental.probe.tell(
+                    rental.poolId,
+                    NodeChanged.newBuilder()
+                            .setPoolId(rental.poolId)
+                            .setSeatId(rental.seats().get(seat).getId())
+                            .setName("node-" + seat)
+                            .setState(Node.State.AVAILABLE)
+                            .setContainerEngineSizeEnforced(enforced));
+            Patience.eventually(() -> assertThat(rental.pool().getResources(0).getContainerEngineSizeEnforced())
+                    .isEqualTo(enforced));
+        }
     }
 
     @Test

@@ -19,6 +19,7 @@ final class Ask {
     private Set<String> askedNodes = Set.of();
     private int nodeCount = 1;
     private boolean exclusive;
+    private boolean contained;
     private int priority;
     private String queue = QueuePolicy.DEFAULT;
     private String user = "user";
@@ -63,6 +64,11 @@ final class Ask {
         return this;
     }
 
+    Ask contained() {
+        contained = true;
+        return this;
+    }
+
     Ask priority(int value) {
         priority = value;
         return this;
@@ -90,7 +96,7 @@ final class Ask {
 
     Ticket ticket(String id, long sequence) {
         Demand demand =
-                new Demand(cpuMillis, memoryBytes, gpuMillis, models, nodeCount, exclusive, askedNodes, true, "");
+                new Demand(cpuMillis, memoryBytes, gpuMillis, models, nodeCount, exclusive, askedNodes, true, "", contained);
         return new Ticket(id, sequence, priority, new Account(queue, user), demand, timeLimit, array, 100);
     }
 }

@@ -37,7 +37,7 @@ final class ExamplePool {
                 .mapToObj(index -> new Device(index, "GPU-" + name + index, model))
                 .toList();
         return new Offer(
-                "id-" + name, name, Node.State.AVAILABLE, cpus * 1000L, 64 * GIB, devices, Set.of(), false, List.of());
+                "id-" + name, name, Node.State.AVAILABLE, cpus * 1000L, 64 * GIB, devices, Set.of(), false, List.of(), false);
     }
 
     static Offer changed(Offer node, Node.State state, List<Device> devices, Set<Integer> disabled) {
@@ -50,7 +50,7 @@ final class ExamplePool {
                 devices,
                 disabled,
                 false,
-                List.of());
+                List.of(), false);
     }
 
     static QueuePolicy preemptible(String name) {

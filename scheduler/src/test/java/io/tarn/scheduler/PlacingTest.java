@@ -32,6 +32,27 @@ class PlacingTest {
     }
 
     @Test
+    void aJobWithAnImageWaitsForANodeWithAnEngine() {
+        Offer plain = pool.node("A", 4, 0);
+        pool.submit("contained", cpus(1).contained());
+        pool.run("process", cpus(1));
+        assertThat(pool.why("contained").reason()).contains("has a container engine");
+
+        pool.scheduler.putNode(new Offer(
+                plain.nodeId(),
+                plain.name(),
+                plain.state(),
+                plain.cpuMillis(),
+                plain.memoryBytes(),
+                plain.devices(),
+                plain.disabled(),
+                false,
+                plain.sharedPaths(),
+                true));
+        assertThat(pool.starts()).containsExactly("contained");
+    }
+
+    @Test
     void higherPriorityGoesFirst() {
         pool.node("A", 4, 0);
         pool.submit("early", cpus(2));

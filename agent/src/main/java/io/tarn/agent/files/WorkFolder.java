@@ -65,6 +65,10 @@ public final class WorkFolder {
         return root.resolve(runId);
     }
 
+    public Path work(String runId) {
+        return root.resolve(runId).resolve("work");
+    }
+
     public Path home(String runId) {
         return root.resolve(runId).resolve("home");
     }
@@ -72,7 +76,7 @@ public final class WorkFolder {
     /** Tells a script which folder to enter: the workdir if there is one, and otherwise the run's own. */
     public Request enter(Request request, String runId, String workdir) {
         return workdir.isEmpty()
-                ? request.with("folder", root.resolve(runId).resolve("work"))
+                ? request.with("folder", work(runId))
                 : request.with("workdir", workdir).withAll("shared", sharedPaths);
     }
 

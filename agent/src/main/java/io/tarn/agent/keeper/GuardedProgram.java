@@ -120,7 +120,7 @@ public final class GuardedProgram {
     }
 
     /** The agent's own, less Tarn's settings, which can hold tokens. */
-    private static List<String> environment() {
+    public static List<String> environment() {
         return System.getenv().entrySet().stream()
                 .filter(variable -> !variable.getKey().startsWith("TARN_"))
                 .map(variable -> variable.getKey() + "=" + variable.getValue())

@@ -8,7 +8,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /** The agent's side of keeper.pl: one process that forks a keeper for each run. For use by one thread. */
@@ -60,9 +59,9 @@ public final class Launcher implements AutoCloseable {
         send("start", runId, run);
     }
 
-    /** Asks to hear the end of a run that an earlier agent started. */
-    public void watch(String runId, List<Path> cgroups) {
-        send("watch", runId, new Request().withAll("cgroup", cgroups));
+    /** Asks to hear the end of a run that an earlier agent started, once these remains of it have gone. */
+    public void watch(String runId, Request remains) {
+        send("watch", runId, remains);
     }
 
     public void stop(String runId) {

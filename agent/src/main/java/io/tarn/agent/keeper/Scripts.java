@@ -27,6 +27,7 @@ public final class Scripts {
         for (String name : List.of(
                 "common.pl",
                 "cgroups.pl",
+                "container.pl",
                 "keeper.pl",
                 "tunnels.pl",
                 "ports.pl",

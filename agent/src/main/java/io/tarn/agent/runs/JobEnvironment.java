@@ -14,10 +14,12 @@ import java.util.function.Supplier;
 
 /** The variables that a job starts with. Of the agent's own, only PATH and LANG have any bearing on them. */
 record JobEnvironment(String path, String language, Supplier<List<AcceleratorReading>> accelerators) {
-    /** The job's own variables replace the defaults, but not what Tarn has decided. */
+    /** The job's own variables replace the defaults, but not what Tarn has decided. An image brings its own PATH. */
     Map<String, String> of(RunSpec run, String node, Path scratch, Map<String, String> userVariables) {
         Map<String, String> variables = new TreeMap<>(userVariables);
-        variables.put("PATH", path);
+        if (run.getImage().isEmpty()) {
+            variables.put("PATH", path);
+        }
         variables.put("LANG", language);
         variables.put("PYTHONUNBUFFERED", "1");
         if (!run.getSecretsMap().keySet().containsAll(run.getSecretNamesList())) {

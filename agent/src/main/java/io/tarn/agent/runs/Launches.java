@@ -1,6 +1,7 @@
 package io.tarn.agent.runs;
 
 import io.tarn.agent.AgentException;
+import io.tarn.agent.containers.Containers;
 import io.tarn.agent.files.WorkFolder;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.keeper.Request;
@@ -29,6 +30,7 @@ final class Launches {
     private final WorkFolder folders;
     private final JobEnvironment environment;
     private final Cgroups cgroups;
+    private final Optional<Containers> containers;
     private final Supplier<Host> host;
 
     /** @param user null on a single-user machine */
@@ -38,6 +40,7 @@ final class Launches {
             JobUsers users,
             WorkFolder folders,
             Cgroups cgroups,
+            Optional<Containers> containers,
             Supplier<Host> host,
             Supplier<List<AcceleratorReading>> accelerators,
             Consumer<String> log)
@@ -48,6 +51,7 @@ final class Launches {
         this.users = users;
         this.folders = folders;
         this.cgroups = cgroups;
+        this.containers = containers;
         this.host = host;
         this.environment = new JobEnvironment(
                 path, language.toLowerCase(Locale.ROOT).matches(".*\\.utf-?8") ? language : "C.UTF-8", accelerators);
@@ -62,26 +66,33 @@ final class Launches {
             throw new AgentException("The workdir must be an absolute path.");
         }
         Optional<UnixUser> user = users.of(run);
-        RunCgroups own = cgroups.of(run.getRunId());
-        Limits limits = Limits.of(run, host.get().getSize(), host.get().getEnforcement());
+        boolean contained = !run.getImage().isEmpty();
+        Limits asked = Limits.of(run, host.get().getSize(), host.get().getEnforcement());
+        Limits limits = contained ? Containers.atLeastToStart(asked) : asked;
 
         Map<String, String> entry =
                 new HashMap<>(Map.of(Entry.PROJECT, run.getProject(), Entry.WORKDIR, run.getWorkdir()));
         user.ifPresent(known -> entry.put(Entry.USER, known.format()));
         entry.put(Entry.MEMORY_LIMIT, Long.toString(limits.memoryBytes()));
         entry.put(Entry.CPU_LIMIT, Integer.toString(limits.cpuMillis()));
-        entry.putAll(own.journalValues());
         entry.putAll(Devices.journalValues(run));
 
         Request request = folders.enter(new Request(), run.getRunId(), run.getWorkdir())
                 .as(user.orElse(null))
                 .with("seconds", limitSeconds(run))
-                .withAll("word", run.getCommandList())
                 .withAll("mask", run.getSecretsMap().values());
-        own.addTo(request, limits);
-        environment
-                .of(run, node, folders.of(run.getRunId()), userVariables(run, user))
-                .forEach((name, value) -> request.with("variable", name + "=" + value));
+        Map<String, String> variables = environment.of(run, node, folders.of(run.getRunId()), userVariables(run, user));
+        if (contained) {
+            entry.putAll(containers
+                    .orElseThrow(() ->
+                            new AgentException("The job names an image, and this machine has no container engine."))
+                    .plan(run, user.orElseThrow(), limits, variables, folders, request));
+        } else {
+            RunCgroups own = cgroups.of(run.getRunId());
+            entry.putAll(own.journalValues());
+            own.addTo(request.withAll("word", run.getCommandList()), limits);
+            variables.forEach((name, value) -> request.with("variable", name + "=" + value));
+        }
         return new Launch(run.getRunId(), user.orElse(null), entry, request);
     }
 

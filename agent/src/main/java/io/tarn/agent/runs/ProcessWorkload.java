@@ -1,6 +1,7 @@
 package io.tarn.agent.runs;
 
 import io.tarn.agent.AgentException;
+import io.tarn.agent.containers.Containers;
 import io.tarn.agent.files.Housekeeping;
 import io.tarn.agent.files.Transfers;
 import io.tarn.agent.files.Uploads;
@@ -31,6 +32,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -58,6 +60,7 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
             JobUsers users,
             Timings timings,
             Cgroups cgroups,
+            Optional<Containers> containers,
             Supplier<Host> host,
             Supplier<List<AcceleratorReading>> accelerators) {}
 
@@ -179,8 +182,8 @@ public final class ProcessWorkload implements Workload, AutoCloseable {
         Journal journal = parts.journal();
         WorkFolder folders = parts.folders();
         Uploads uploads = new Uploads(gateway, folders.open());
-        Launches launches =
-                new Launches(parts.users(), folders, parts.cgroups(), parts.host(), parts.accelerators(), log);
+        Launches launches = new Launches(
+                parts.users(), folders, parts.cgroups(), parts.containers(), parts.host(), parts.accelerators(), log);
         Meters meters = new Meters(journal, log);
         Launcher launcher =
                 Launcher.open(parts.scripts(), journal, parts.timings().grace(), new LauncherEvents());

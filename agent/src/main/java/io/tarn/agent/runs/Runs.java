@@ -7,7 +7,6 @@ import io.tarn.agent.host.Disk;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Launcher;
-import io.tarn.agent.limits.RunCgroups;
 import io.tarn.agent.runs.Launches.Launch;
 import io.tarn.agent.session.Loop;
 import io.tarn.agent.usage.Meters;
@@ -70,7 +69,7 @@ final class Runs {
             if (entry.end().isPresent()) {
                 finish(run, entry.end().get(), entry.values());
             } else {
-                launcher.watch(run.id, RunCgroups.among(entry.values()).all());
+                launcher.watch(run.id, Remains.of(entry));
             }
         }
     }

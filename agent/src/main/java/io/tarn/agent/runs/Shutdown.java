@@ -5,7 +5,6 @@ import io.tarn.agent.journal.Entry;
 import io.tarn.agent.journal.Journal;
 import io.tarn.agent.keeper.Launcher;
 import io.tarn.agent.keeper.Scripts;
-import io.tarn.agent.limits.RunCgroups;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class Shutdown implements Launcher.Listener {
         try (Launcher launcher = Launcher.open(scripts, journal, Timings.GRACE, shutdown)) {
             for (Entry run : running) {
                 launcher.shutDown(run.runId());
-                launcher.watch(run.runId(), RunCgroups.among(run.values()).all());
+                launcher.watch(run.runId(), Remains.of(run));
             }
             if (!shutdown.ended.tryAcquire(running.size(), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 throw new AgentException(

@@ -1,5 +1,6 @@
 package io.tarn.agent.usage;
 
+import io.tarn.agent.containers.RunContainer;
 import io.tarn.agent.journal.Entry;
 import io.tarn.agent.limits.Counter;
 import io.tarn.agent.limits.RunCgroups;
@@ -25,6 +26,9 @@ final class Meter {
     final String runId;
     final RunCgroups cgroups;
 
+    /** What descends from its keeper is then the engine, and not the job. */
+    final boolean contained;
+
     private final Instant start;
     private final List<Device> devices;
     private final long memoryLimit;
@@ -42,6 +46,7 @@ final class Meter {
     Meter(String runId, Instant start, Map<String, String> values, Optional<Tally> saved, long pageBytes) {
         this.runId = runId;
         this.cgroups = RunCgroups.among(values);
+        this.contained = RunContainer.among(values).isPresent();
         this.start = start;
         this.devices = Devices.among(values);
         this.memoryLimit = Long.parseLong(values.getOrDefault(Entry.MEMORY_LIMIT, "0"));

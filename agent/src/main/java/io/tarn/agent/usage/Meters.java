@@ -102,7 +102,8 @@ public final class Meters implements AutoCloseable {
         for (Meter meter : meters.values()) {
             if (meter.isDue(Instant.now())) {
                 Map<Counter, Long> counters = new HashMap<>(meter.cgroups.read());
-                if (!counters.containsKey(Counter.CPU) || !counters.containsKey(Counter.CHARGED)) {
+                if (!meter.contained
+                        && (!counters.containsKey(Counter.CPU) || !counters.containsKey(Counter.CHARGED))) {
                     fromProcesses(meter.runId).forEach(counters::putIfAbsent);
                 }
                 // Less than this is a run that is just starting or ending.

@@ -30,11 +30,15 @@ sub make_cgroups {
     return (\@made, $problem);
 }
 
+# A job that inherited the agent's protection from the OOM killer would hang at its limit.
+sub give_up_oom_protection {
+    write_file('/proc/self/oom_score_adj', '0') if read_file('/proc/self/oom_score_adj') =~ /^-/;
+}
+
 # For the job's own process, before it executes. The keeper stays outside, where no limit of the job's can reach it.
 sub join_cgroups {
     my ($request, $cgroups) = @_;
-    # A job that inherited the agent's protection from the OOM killer would hang at its limit.
-    write_file('/proc/self/oom_score_adj', '0') if $request->{limit} && read_file('/proc/self/oom_score_adj') =~ /^-/;
+    give_up_oom_protection() if $request->{limit};
     for (@$cgroups) {
         next if write_file("$_/cgroup.procs", '0') || !$request->{limit};
         die "The job cannot be held to its limits, as it cannot join $_: $!.\n";

@@ -46,6 +46,17 @@ sub processes {
     } grep { /^\d+$/ } readdir $all;
 }
 
+sub descendants {
+    my ($pid) = @_;
+    my %children;
+    push @{ $children{ $_->[1] } }, $_->[0] for processes();
+    my @found = @{ delete $children{$pid} // [] };
+    for (my $next = 0; $next < @found; $next++) {
+        push @found, @{ delete $children{ $found[$next] } // [] };
+    }
+    return @found;
+}
+
 sub pause_longer {
     my ($seconds) = @_;
     select undef, undef, undef, $$seconds;

@@ -8,7 +8,7 @@
 use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
-BEGIN { require './common.pl'; require './cgroups.pl' }
+BEGIN { require './common.pl'; require './cgroups.pl'; require './container.pl' }
 BEGIN { require './masks.pl'; require './tunnels.pl' }
 
 use constant { PIPE_BYTES => 1 << 16, KEPT_LOG_BYTES => 8 << 20 };
@@ -17,12 +17,25 @@ my ($journal, $logs, $grace_seconds) = @ARGV;
 my $launcher_lock;
 
 # Signals are blocked except inside sigsuspend, so none is missed, even by a keeper that has just been forked.
-my %received;
+our %received;
 my $NO_SIGNALS = POSIX::SigSet->new;
 my %SIGNALS = (
     ALRM => POSIX::SIGALRM, CHLD => POSIX::SIGCHLD, TERM => POSIX::SIGTERM, USR1 => POSIX::SIGUSR1,
     IO => 29,
 );
+
+sub wait_for_signal { POSIX::sigsuspend($NO_SIGNALS) }
+
+# With these variables alone, and none of the keeper's ways with signals. Returns only if it cannot.
+sub exec_afresh {
+    my ($variables, @words) = @_;
+    umask 022;
+    %ENV = map { split /=/, $_, 2 } @$variables;
+    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE XFSZ);
+    POSIX::sigprocmask(POSIX::SIG_SETMASK, $NO_SIGNALS);
+    no warnings 'exec';
+    exec { $words[0] } @words;
+}
 
 sub tell_agent { syswrite STDOUT, "@_\n" }
 
@@ -72,12 +85,8 @@ sub exec_job {
         syswrite $failures, $@;
         POSIX::_exit(1);
     };
-    umask 022;
-    %ENV = map { split /=/, $_, 2 } @{ $request->{variable} };
-    $SIG{$_} = 'DEFAULT' for keys %SIGNALS, qw(HUP INT QUIT PIPE XFSZ);
-    POSIX::sigprocmask(POSIX::SIG_SETMASK, $NO_SIGNALS);
     my $program = $request->{word}[0];
-    { no warnings 'exec'; exec {$program} @{ $request->{word} } }
+    exec_afresh($request->{variable}, @{ $request->{word} });
     my $error = $!;
     if ($program !~ m{/} && !grep { -f "$_/$program" } split /:/, $ENV{PATH}) {
         syswrite STDERR, "tarn: $program: command not found in PATH=$ENV{PATH}\n";
@@ -96,13 +105,7 @@ sub members {
         my @members = cgroup_members($cgroup);
         return @members if @members;
     }
-    my %children;
-    push @{ $children{ $_->[1] } }, $_->[0] for processes();
-    my @members = @{ delete $children{$$} // [] };
-    for (my $next = 0; $next < @members; $next++) {
-        push @members, @{ delete $children{ $members[$next] } // [] };
-    }
-    return @members;
+    return descendants($$);
 }
 
 # Once to each process: to the main process's group as a whole, and to the members that have left it.
@@ -145,12 +148,31 @@ sub copy_output {
     return 1;
 }
 
+sub asked_end {
+    my ($alarm) = @_;
+    return $received{USR1} ? 'STOPPED' : $received{TERM} ? 'LOST' : $alarm ? 'TIME_LIMIT' : undef;
+}
+
+# Ignoring a signal discards one that is pending, which would cut the grace short.
+sub begin_grace {
+    local $SIG{ALRM} = 'IGNORE';
+    alarm shift;
+}
+
+sub lost_to_shutdown { (cause => 'LOST', message => 'The run was ended because its machine was being shut down.') }
+
+sub note_lost_log {
+    my ($run, $end) = @_;
+    $end->{message} = join ' ', $end->{message} // (),
+        "The log lacks $run->{lost} bytes, which the machine could not write: $run->{lost_because}." if $run->{lost};
+}
+
 # Returns the cause once the main process has ended by itself, or else when the tree has gone or its grace is over.
 sub supervise {
     my ($run) = @_;
     my $cause;
     while (1) {
-        POSIX::sigsuspend($NO_SIGNALS);
+        wait_for_signal();
         kill 'IO', $$ if copy_output($run);
         admit_tunnels($run);
         my $alive = reap($run);
@@ -159,9 +181,8 @@ sub supervise {
             return $cause if $alarm || !$alive;
         } elsif (defined $run->{exit}) {
             return $received{TERM} ? 'LOST' : 'EXITED';
-        } elsif ($cause = $received{USR1} ? 'STOPPED' : $received{TERM} ? 'LOST' : $alarm ? 'TIME_LIMIT' : undef) {
-            # Ignoring a signal discards one that is pending, which would cut the grace short.
-            { local $SIG{ALRM} = 'IGNORE'; alarm $grace_seconds }
+        } elsif ($cause = asked_end($alarm)) {
+            begin_grace($grace_seconds);
             signal_tree($run, qw(TERM CONT));
         }
     }
@@ -175,7 +196,7 @@ sub report_end {
     tell_agent('ended', $id, length $unwritten ? split /\n/, $lines : ());
     while (length $unwritten && -e "$journal/$id" && !$received{TERM}) {
         alarm 1;
-        POSIX::sigsuspend($NO_SIGNALS);
+        wait_for_signal();
         $unwritten = append($entry, $unwritten);
     }
 }
@@ -186,6 +207,7 @@ sub keep {
     # Not a session of its own: Linux shares the CPUs between sessions, and a burst of keepers would crowd out the host's others.
     POSIX::setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    return report_end($run->{id}, $entry, entry_lines(keep_container($request, $run, $grace_seconds))) if $request->{engine};
     pipe $run->{output}, my $output and pipe my $failures, my $failures_writer or die "No pipe: $!.\n";
     fcntl $run->{output}, F_SETOWN, 0 + $$;
     fcntl $run->{output}, F_SETFL, O_ASYNC | O_NONBLOCK;
@@ -215,10 +237,8 @@ sub keep {
             pause_longer(\$pause);
         }
         copy_output($run, 1);
-        %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit})
-            : (cause => $cause, message => 'The run was ended because its machine was being shut down.');
-        $end{message} = join ' ', $end{message} // (),
-            "The log lacks $run->{lost} bytes, which the machine could not write: $run->{lost_because}." if $run->{lost};
+        %end = $cause ne 'LOST' ? (cause => $cause, exit => $run->{exit}) : lost_to_shutdown();
+        note_lost_log($run, \%end);
         @end{qw(unlimited message)} = (1, join ' ', $end{message} // (),
             "The machine could not set its limits: $unlimited.") if $unlimited;
         # The names are those of Counter.java.
@@ -241,7 +261,7 @@ sub start_run {
     flock $entry, LOCK_EX;
     if (my $pid = in_child("tarn-keeper $id", sub { keep($request, $entry) })) {
         append($entry, entry_lines(keeper => $pid));
-        $keepers{$pid} = { run => [$id], cgroup => $request->{cgroup} };
+        $keepers{$pid} = { map { $_ => $request->{$_} } qw(run cgroup engine enginevariable container name) };
     } else {
         append($entry, entry_lines(cause => 'START_FAILED', message => "The machine cannot start a process: $!."));
         tell_agent('ended', $id);
@@ -273,6 +293,7 @@ sub watch_run {
         my $copied = grep { is_keeper_of($_, $id) } @pids;
         remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
         unlink grep { !door_answers($_) } map { door_name($_) } @pids;
+        remove_container($request) if $request->{engine} && !$copied;
         tell_agent('ended', $id);
     }) or die "The launcher cannot start a process: $!.\n";
     $watchers{$pid} = 1;

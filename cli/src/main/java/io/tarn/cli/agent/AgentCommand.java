@@ -144,6 +144,9 @@ public final class AgentCommand implements Callable<Integer> {
     @Mixin
     private CheckOptions checks = new CheckOptions();
 
+    @Mixin
+    private EngineOptions engine = new EngineOptions();
+
     public AgentCommand(Session session) {
         this.session = session;
     }
@@ -209,6 +212,7 @@ public final class AgentCommand implements Callable<Integer> {
                 .hostRoot(hostRoot())
                 .accelerators(devices.read(shell))
                 .health(checks.health(shell))
+                .containers(engine.read(shell))
                 .build();
         try (Agent agent =
                 new Agent(options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {

@@ -78,6 +78,7 @@ final class SlurmScript {
                 switch (directive.value()) {
                     case "output", "error" -> Draft.SEE_LOGS;
                     case "constraint" -> "To ask for a model of GPU, give --gpu-model.";
+                    case "container" -> "To run in a container, give --image.";
                     case "begin" -> "The job may start at once; --hold keeps it back.";
                     case "test-only" -> "To submit nothing, give --dry-run.";
                     case "reservation" -> "Your jobs use your reservations without naming them.";

@@ -72,6 +72,12 @@ final class JobOptions {
     private @Nullable String name;
 
     @Option(
+            names = "--image",
+            paramLabel = "IMAGE",
+            description = "Run in a container of this image, on nodes that have a container engine.")
+    private @Nullable String image;
+
+    @Option(
             names = "--upload",
             paramLabel = "DIR",
             description = "Start in a copy of this folder, less what .gitignore leaves out.")
@@ -115,6 +121,9 @@ final class JobOptions {
     SubmitJobRequest prepare(Session session) {
         if (upload != null && workdir != null) {
             throw Failure.usage("Give --upload or --workdir, not both.");
+        }
+        if (image != null && image.isEmpty()) {
+            throw Failure.usage("--image is empty. Name an image, or leave the option out to run on the host.");
         }
         Shell shell = session.shell();
         String idempotencyKey = idempotencyKey();
@@ -187,6 +196,7 @@ final class JobOptions {
         pools.named().ifPresent(request::setPool);
         Optional.ofNullable(type).ifPresent(request::setType);
         Optional.ofNullable(name).ifPresent(request::setName);
+        Optional.ofNullable(image).ifPresent(request::setImage);
         if (upload != null) {
             request.clearWorkdir().clearUpload();
         } else if (workdir != null) {

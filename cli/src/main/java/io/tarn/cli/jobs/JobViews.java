@@ -63,6 +63,7 @@ final class JobViews {
                 .field("Command", command(job))
                 .fields("Environment", Cells.pairs(job.getEnvironmentMap()))
                 .field("Secrets", String.join(", ", job.getSecretsList()))
+                .field("Image", job.getImage())
                 .field("Workdir", job.getWorkdir())
                 .field("User", job.getUser())
                 .field("Pool", job.getPool())

@@ -5,6 +5,8 @@ import io.tarn.agent.AgentException;
 import io.tarn.agent.AgentOptions;
 import io.tarn.agent.accelerators.AcceleratorOptions;
 import io.tarn.agent.accelerators.ListedDevices;
+import io.tarn.agent.containers.ContainerOptions;
+import io.tarn.agent.containers.Mount;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
@@ -38,6 +40,8 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
     private static final String NPU_SMI = "TARN_LOCAL_NPU_SMI";
     private static final String ACCELERATORS = "TARN_LOCAL_ACCELERATORS";
     private static final String KERNEL_LOG = "TARN_LOCAL_KERNEL_LOG";
+    private static final String CONTAINER_ENGINE = "TARN_LOCAL_CONTAINER_ENGINE";
+    private static final String CONTAINER_MOUNTS = "TARN_LOCAL_CONTAINER_MOUNTS";
 
     /** The agent's own process. Arguments: the home and the gateway's address. */
     public static void main(String[] arguments) throws InterruptedException {
@@ -85,6 +89,10 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                 .users(users)
                 .limits(limits.equals("on"))
                 .accelerators(accelerators(settings))
+                .containers(new ContainerOptions(
+                        settings.get(CONTAINER_ENGINE).orElse(null),
+                        settings.list(CONTAINER_MOUNTS).stream().map(Mount::parse).toList(),
+                        ContainerOptions.NONE.deviceKind()))
                 .build();
     }
 
@@ -142,7 +150,7 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
         settings.keySet()
                 .retainAll(List.of(
-                        SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG));
+                        SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG, CONTAINER_ENGINE, CONTAINER_MOUNTS));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)

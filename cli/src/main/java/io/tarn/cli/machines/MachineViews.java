@@ -58,6 +58,7 @@ final class MachineViews {
                 .field("Flavor", machine.getFlavor())
                 .size(machine.getSize())
                 .field("Limits", machine.getEnforcement().getMessage())
+                .field("Containers", machine.getContainerEngine())
                 .devices(machine.getAcceleratorsList())
                 .field("Driver", machine.getDriverVersion())
                 .field("System", machine.getOperatingSystem())

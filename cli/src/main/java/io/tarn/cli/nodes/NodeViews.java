@@ -90,6 +90,7 @@ final class NodeViews {
                 .devices(node.getAcceleratorsList())
                 .field("Driver", node.getDriverVersion())
                 .field("Limits", node.getEnforcement().getMessage())
+                .field("Containers", node.getContainerEngine())
                 .field("System", node.getOperatingSystem())
                 .fields("Offered systems", node.getOfferedSystemsList())
                 .fields("Jobs", jobs(node))

@@ -91,6 +91,7 @@ final class PoolViews {
                 .column("FLAVOR", PoolResource::getFlavor)
                 .column("COUNT", PoolResource::getCount)
                 .column("CONTAINER-ENGINE", resource -> resource.getContainerEngineGib() + "Gi")
+                .column("ENFORCED", resource -> resource.getContainerEngineSizeEnforced() ? "yes" : "no")
                 .lines(pool.getResourcesList());
     }
 

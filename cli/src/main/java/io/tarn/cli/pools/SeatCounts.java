@@ -32,7 +32,7 @@ final class SeatCounts {
             names = "--container-engine",
             paramLabel = "GIB",
             converter = Converters.Positive.class,
-            description = "The container engine size to record for these flavors: 50 (the default) to 500.")
+            description = "The container engine size for these flavors: 50 (the default) to 500.")
     private int engineGib;
 
     List<PoolResource> forNewPool() {

@@ -44,7 +44,8 @@ class JobCommandTest extends CommandTest {
         environment.put("HERE", "there");
 
         Result result = tarn("job submit --cpus 500m --memory 1.5Gi --gpus 2 --time-limit 1h30m --env A=b=c --env HERE"
-                + " --priority -3 --nodes a,b --exclusive --name fit --workdir data --idempotency-key once -- true");
+                + " --priority -3 --nodes a,b --exclusive --name fit --workdir data --idempotency-key once"
+                + " --image python:3.12 -- true");
 
         assertThat(result.out()).isEqualTo("7\n");
         SubmitJobRequest.Builder expected = SubmitJobRequest.newBuilder()
@@ -53,6 +54,7 @@ class JobCommandTest extends CommandTest {
                 .addCommand("true")
                 .putEnvironment("A", "b=c")
                 .putEnvironment("HERE", "there")
+                .setImage("python:3.12")
                 .setPriority(-3)
                 .addAskedNodes("a")
                 .addAskedNodes("b")

@@ -70,6 +70,7 @@ final class JobEvents {
                 .setMemoryBytes(demand.memoryBytes())
                 .setAcceleratorShare(demand.acceleratorShare())
                 .setUploadKey(requireNonNullElse(row.uploadKey, ""))
+                .setImage(request.getImage())
                 .setWorkdir(demand.workdir());
         if (request.hasTimeLimit()) {
             base.setTimeLimit(request.getTimeLimit());

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A job's row as the API spells it. The command, script, environment, workdir and the agent's words are left out unless the caller may read them. */
+/** A job's row as the API spells it. The command, script, environment, image, workdir and the agent's words are left out unless the caller may read them. */
 final class JobMessages {
     /** About, in a reply. */
     private static final int BYTES_A_RANK = 80;
@@ -97,6 +97,7 @@ final class JobMessages {
                     .setScript(request.getScript())
                     .putAllEnvironment(request.getEnvironmentMap())
                     .addAllSecrets(request.getSecretsList())
+                    .setImage(request.getImage())
                     .setWorkdir(needs.workdir);
         }
         return job;

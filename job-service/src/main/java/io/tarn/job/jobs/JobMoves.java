@@ -47,7 +47,7 @@ final class JobMoves {
                 .map(slot ->
                         state.node(slot.nodeId()).map(NodeChanged::getAddress).orElse(""))
                 .toList();
-        JobEvents.assigned(job, addresses).forEach(run -> raise(job, withNode(run), transaction.now()));
+        JobEvents.assigned(job, addresses).forEach(run -> raise(job, withEngineSize(withNode(run)), transaction.now()));
     }
 
     /** So that a reader can price the run with no copy of the nodes. */
@@ -59,6 +59,17 @@ final class JobMoves {
                         .setCapacity(node.getCapacity())
                         .build())
                 .orElse(run);
+    }
+
+    private RunAssigned withEngineSize(RunAssigned run) {
+        if (run.getSpec().getImage().isEmpty()) {
+            return run;
+        }
+        RunAssigned.Builder sized = run.toBuilder();
+        state.pool().getResourcesList().stream()
+                .filter(resource -> resource.getFlavor().equals(run.getFlavor()))
+                .forEach(resource -> sized.getSpecBuilder().setContainerEngineGib(resource.getContainerEngineGib()));
+        return sized.build();
     }
 
     /** The job must have been loaded. */

@@ -3,6 +3,7 @@ package io.tarn.job.jobs;
 import io.tarn.api.v1.JobResources;
 import io.tarn.api.v1.JobType;
 import io.tarn.api.v1.SubmitJobRequest;
+import io.tarn.contracts.ImageName;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.rules.Limits;
@@ -78,7 +79,7 @@ final class JobRequests {
                 request.getExclusive(),
                 Set.copyOf(request.getAskedNodesList()),
                 trusted,
-                workdir(request));
+                workdir(request), isContained(request));
     }
 
     /** Of its array's tasks, rising; none for a single job. */
@@ -206,6 +207,14 @@ final class JobRequests {
         if (count < 0 || count > MOST_TRIES) {
             throw Refusal.invalid(field, "must be from 0 to " + MOST_TRIES + ", not " + count + ".");
         }
+    }
+
+    private static boolean isContained(SubmitJobRequest request) {
+        if (request.getImage().isEmpty()) {
+            return false;
+        }
+        ImageName.parse(request.getImage());
+        return true;
     }
 
     private static String workdir(SubmitJobRequest request) {

@@ -26,6 +26,7 @@ class Needs {
     String[] askedNodes;
     boolean trusted;
     String workdir;
+    boolean contained;
     int maxRunning;
 
     @Nullable
@@ -45,6 +46,7 @@ class Needs {
         this.askedNodes = demand.askedNodes().stream().sorted().toArray(String[]::new);
         this.trusted = demand.trusted();
         this.workdir = demand.workdir();
+        this.contained = demand.contained();
         this.maxRunning = request.getArray().getMaxRunning();
         this.timeLimitMillis = request.hasTimeLimit() ? Math.max(1, Durations.toMillis(request.getTimeLimit())) : null;
     }
@@ -59,7 +61,7 @@ class Needs {
                 exclusive,
                 Set.of(askedNodes),
                 trusted,
-                workdir);
+                workdir, contained);
     }
 
     Ticket ticket(String id, long sequence, String userName, @Nullable String arrayId, int requestBytes) {

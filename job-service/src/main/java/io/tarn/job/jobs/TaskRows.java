@@ -23,7 +23,7 @@ final class TaskRows {
             pool_id, user_id, user_name, trace, create_time, request_bytes, upload_key, priority, cpu_millis, memory_bytes,
             accelerator_millis, exclusive, asked_nodes, trusted, workdir, state, runs, requeues, message, private_message,
             node_ids, node_names, accelerator_indexes, log_bytes, queue, models, node_count, time_limit_millis, held,
-            retries, max_requeues, array_id, max_running""";
+            retries, max_requeues, array_id, max_running, contained""";
 
     private TaskRows() {}
 

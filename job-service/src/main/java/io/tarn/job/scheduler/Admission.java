@@ -127,7 +127,14 @@ public final class Admission {
                     "user",
                     "The nodes that it could use are single-user: their agents are not root, so they run only platform-admins' jobs.");
         }
-        List<Candidate> sharing = those(trusting, node -> node.shares(demand.workdir()));
+        List<Candidate> containing = those(trusting, node -> node.canContain(demand));
+        if (containing.isEmpty()) {
+            return refusal(
+                    "image",
+                    "It names an image, and no node that it could use has a container engine. An operator gives a"
+                            + " machine one with the agent's --container-engine.");
+        }
+        List<Candidate> sharing = those(containing, node -> node.shares(demand.workdir()));
         if (sharing.isEmpty()) {
             return refusal(
                     "workdir",

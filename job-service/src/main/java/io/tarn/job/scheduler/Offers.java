@@ -32,7 +32,7 @@ public final class Offers {
                 devices,
                 Set.copyOf(node.getDisabledAcceleratorsList()),
                 node.getSingleUser(),
-                List.copyOf(node.getSharedPathsList()));
+                List.copyOf(node.getSharedPathsList()), !node.getContainerEngine().isEmpty());
     }
 
     private static Device device(NodeChanged node, int index) {
@@ -50,6 +50,7 @@ public final class Offers {
                 .setState(Node.State.CREATING)
                 .setCapacity(flavor.getSize())
                 .addSharedPaths("/")
+                .setContainerEngine("any")
                 .build());
     }
 

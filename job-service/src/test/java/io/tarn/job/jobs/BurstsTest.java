@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class BurstsTest {
     private static final Duration DELAY = Duration.ofSeconds(3);
-    private static final Demand DEMAND = new Demand(1000, 1, 0, Set.of(), 1, false, Set.of(), false, "");
+    private static final Demand DEMAND = new Demand(1000, 1, 0, Set.of(), 1, false, Set.of(), false, "", false);
 
     private Bursts bursts = new Bursts(DELAY);
     private Instant now = Instant.parse("2027-01-04T06:00:00Z");

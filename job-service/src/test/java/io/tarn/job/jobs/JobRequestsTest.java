@@ -25,7 +25,7 @@ class JobRequestsTest {
     @Test
     void aBareCommandGetsOneCpuAnd256Mebibytes() {
         assertThat(JobRequests.demand(job().build(), false, Limits.DEFAULT))
-                .isEqualTo(new Demand(1000, 256L << 20, 0, Set.of(), 1, false, Set.of(), false, ""));
+                .isEqualTo(new Demand(1000, 256L << 20, 0, Set.of(), 1, false, Set.of(), false, "", false));
     }
 
     @Test

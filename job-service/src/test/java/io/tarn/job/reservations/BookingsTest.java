@@ -105,7 +105,7 @@ class BookingsTest {
 
     private static Offer node(String name) {
         Node.State state = name.equals("broken") ? Node.State.ABNORMAL : Node.State.AVAILABLE;
-        return new Offer(name, name, state, 1000, 1, List.of(), Set.of(), false, List.of());
+        return new Offer(name, name, state, 1000, 1, List.of(), Set.of(), false, List.of(), false);
     }
 
     private static Placement job(String node, String user, Duration limit) {

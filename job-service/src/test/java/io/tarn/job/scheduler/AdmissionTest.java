@@ -52,9 +52,23 @@ class AdmissionTest {
     @ParameterizedTest
     @CsvSource({"/data,true", "/data/run,true", "/database,false", "/,false"})
     void aWorkdirMustBeInsideASharedPath(String workdir, boolean admitted) {
-        assertThat(twoNodes.check("default", new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), false, workdir))
+        assertThat(twoNodes.check("default", new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), false, workdir, false))
                         .isEmpty())
                 .isEqualTo(admitted);
+    }
+
+    @Test
+    void aJobWithAnImageNeedsEnoughNodesWithAnEngine() {
+        Demand contained = new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), false, "", true);
+        Admission mixed = admission(
+                pool(2),
+                List.of(node("A", 4, 0), node("B", 4, 0).toBuilder().setContainerEngine("podman").build()));
+
+        assertThat(twoNodes.check("default", contained).orElseThrow()).hasMessageContaining("container engine");
+        assertThat(mixed.check("default", contained)).isEmpty();
+        assertThat(mixed.check("default", contained.withNodeCount(2)).orElseThrow())
+                .hasMessageContaining("only 1 node");
+        assertThat(admission(pool(1), List.of()).check("default", contained)).isEmpty();
     }
 
     @Test
@@ -62,7 +76,7 @@ class AdmissionTest {
         Admission laptop = admission(
                 pool(1), List.of(node("A", 4, 0).toBuilder().setSingleUser(true).build()));
         assertThat(laptop.check("default", demand(1, 0)).orElseThrow()).hasMessageContaining("single-user");
-        assertThat(laptop.check("default", new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), true, "")))
+        assertThat(laptop.check("default", new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), true, "", false)))
                 .isEmpty();
     }
 

@@ -40,6 +40,6 @@ final class Examples {
     }
 
     static Demand demand(int cpus, int gpuMillis, String... askedNodes) {
-        return new Demand(cpus * 1000, GIB, gpuMillis, Set.of(), 1, false, Set.of(askedNodes), false, "");
+        return new Demand(cpus * 1000, GIB, gpuMillis, Set.of(), 1, false, Set.of(askedNodes), false, "", false);
     }
 }

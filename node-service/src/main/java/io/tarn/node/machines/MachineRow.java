@@ -17,6 +17,7 @@ import io.tarn.kit.api.Trace;
 import io.tarn.kit.rules.Times;
 import io.tarn.kit.store.Blobs;
 import io.tarn.kit.store.Transaction;
+import io.tarn.node.AgentText;
 import io.tarn.node.health.Devices;
 import io.tarn.node.health.Faults;
 import jakarta.persistence.Entity;
@@ -164,6 +165,7 @@ public class MachineRow {
                 .setSimulated(measured.getSimulated())
                 .setSingleUser(measured.getSingleUser())
                 .setEnforcement(Enforcements.of(measured))
+                .setContainerEngine(AgentText.storable(measured.getContainerEngine()))
                 .setConnected(session != null)
                 .setOperatingSystem(measured.getOperatingSystem())
                 .addAllSharedPaths(measured.getSharedPathsList())

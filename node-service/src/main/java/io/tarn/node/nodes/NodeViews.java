@@ -6,6 +6,7 @@ import io.smallrye.mutiny.Uni;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Node;
 import io.tarn.kit.rules.Times;
+import io.tarn.node.AgentText;
 import io.tarn.node.machines.Enforcements;
 import io.tarn.node.machines.KnownFlavors;
 import io.tarn.node.provisioning.Provisioner;
@@ -95,6 +96,8 @@ final class NodeViews {
                 .setSimulated(host.getSimulated())
                 .setSingleUser(host.getSingleUser())
                 .setEnforcement(Enforcements.of(host))
+                .setContainerEngine(AgentText.storable(host.getContainerEngine()))
+                .setContainerEngineSizeEnforced(host.getContainerEngineSizeEnforced())
                 .setComment(status.comment(seated.node().comment))
                 .setStateReason(status.reason())
                 .addAllFaults(seated.faults())

@@ -12,6 +12,7 @@ import io.tarn.events.v1.SeatEmptied;
 import io.tarn.kit.api.Trace;
 import io.tarn.kit.store.Signals;
 import io.tarn.kit.store.Transaction;
+import io.tarn.node.AgentText;
 import io.tarn.node.Inventory;
 import io.tarn.node.NodeSettings;
 import io.tarn.node.health.Devices;
@@ -174,6 +175,8 @@ public final class Nodes {
                 .addAllAccelerators(Devices.present(host))
                 .setAddress(seated.address())
                 .setSingleUser(host.getSingleUser())
+                .setContainerEngine(AgentText.storable(host.getContainerEngine()))
+                .setContainerEngineSizeEnforced(host.getContainerEngineSizeEnforced())
                 .addAllSharedPaths(host.getSharedPathsList());
     }
 }

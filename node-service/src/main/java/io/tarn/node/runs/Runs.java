@@ -172,6 +172,7 @@ public final class Runs {
         return seated.node().state == Node.State.AVAILABLE
                 && Collections.disjoint(seated.disabledIndexes(), run.getSpec().getAcceleratorIndexesList())
                 && Devices.areAsAssigned(seated.machine().host(), run.getSpec())
+                && Engines.suffice(seated.machine().host(), run.getSpec())
                 && (run.getTrusted() || !seated.machine().host().getSingleUser());
     }
 

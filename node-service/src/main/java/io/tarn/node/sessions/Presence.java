@@ -23,6 +23,7 @@ import io.tarn.node.machines.Identity;
 import io.tarn.node.machines.MachineRow;
 import io.tarn.node.nodes.Nodes;
 import io.tarn.node.nodes.SeatedMachine;
+import io.tarn.node.runs.Engines;
 import io.tarn.node.runs.RunRow;
 import io.tarn.node.runs.Runs;
 import jakarta.inject.Singleton;
@@ -149,7 +150,7 @@ final class Presence {
                 : Decision.refuse(AgentSession.superseded());
     }
 
-    /** Saves the machines, and ends the started runs that their agents have never heard of. Gives each one's runs. */
+    /** Saves the machines, and ends the started runs that their agents have never heard of, and those that they cannot start. Gives each one's runs. */
     private Uni<Map<String, List<RunRow>>> resume(Transaction transaction, List<Admitted> admitted, Trace trace) {
         List<MachineRow> machines = admitted.stream().map(Admitted::machine).toList();
         List<String> ids = machines.stream().map(machine -> machine.id).toList();
@@ -160,17 +161,25 @@ final class Presence {
                 .map(all -> all.stream().collect(groupingBy(run -> run.machineId)))
                 .call(unfinished -> {
                     List<RunRow> forgotten = new ArrayList<>();
+                    List<RunRow> withoutEngine = new ArrayList<>();
                     Set<String> withRunsGivenAway = new HashSet<>();
                     for (Admitted each : admitted) {
                         List<RunRow> own = unfinished.getOrDefault(each.machine().id, List.of());
                         own.stream()
                                 .filter(run -> run.started && !each.journalled().contains(run.id))
                                 .forEach(forgotten::add);
+                        own.stream()
+                                .filter(run ->
+                                        !run.started && !each.journalled().contains(run.id))
+                                .filter(run -> !Engines.suffice(each.machine().host(), run.spec()))
+                                .forEach(withoutEngine::add);
                         if (each.wasStale() && !each.unwanted(own).isEmpty()) {
                             withRunsGivenAway.add(each.machine().id);
                         }
                     }
                     return runs.lose(transaction, forgotten, "Its machine's agent has no record of it.", trace)
+                            .chain(() -> runs.lose(
+                                    transaction, withoutEngine, "Its machine no longer has a container engine.", trace))
                             .chain(() -> resumeNodes(transaction, ids, withRunsGivenAway, trace));
                 })
                 .call(() -> nodes.fillSeats(transaction, MachineRow.flavorsOfSpares(machines), trace));

@@ -152,6 +152,7 @@ final class LockedPool {
         if (seat != null) {
             seat.node = node.getName();
             seat.nodeState = node.getState();
+            seat.engineSizeEnforced = node.getContainerEngineSizeEnforced();
             if (node.getState() == Node.State.DELETING && seat.leavingTime == null) {
                 seat.leavingTime = time;
             }
@@ -174,6 +175,7 @@ final class LockedPool {
     Uni<Pool> save() {
         new TermClock(this).catchUp();
         row.setStatus(PoolStatus.of(row.state, facts()));
+        row.enforcingFlavors = enforcingFlavors();
         boolean isNew = row.version == 0;
         boolean hasNews = !announced.isEmpty() || !describe().equals(before);
         if (hasNews) {
@@ -190,6 +192,14 @@ final class LockedPool {
                 .chain(() -> readings.save(transaction))
                 .chain(account::save)
                 .map(saved -> describe());
+    }
+
+    private String[] enforcingFlavors() {
+        Map<String, Boolean> enforced = new HashMap<>();
+        seats(seat -> seat.state == Seat.State.FILLED)
+                .forEach(seat -> enforced.merge(seat.flavor, seat.engineSizeEnforced, Boolean::logicalAnd));
+        enforced.values().removeIf(all -> !all);
+        return enforced.keySet().toArray(String[]::new);
     }
 
     private void announce() {

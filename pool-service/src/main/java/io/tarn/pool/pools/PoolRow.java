@@ -59,6 +59,9 @@ class PoolRow {
     /** Container engine sizes in GiB, by flavor, where one has been set. */
     JsonObject engineSizes = new JsonObject();
 
+    /** Those that have nodes, all of which enforce that size. */
+    String[] enforcingFlavors = {};
+
     JsonObject tags = new JsonObject();
     long version;
     Instant createTime;
@@ -216,7 +219,9 @@ class PoolRow {
                 .forEach(flavor -> pool.addResources(PoolResource.newBuilder()
                         .setFlavor(flavor)
                         .setCount(openSeats.getInteger(flavor))
-                        .setContainerEngineGib(engineSize(flavor))));
+                        .setContainerEngineGib(engineSize(flavor))
+                        .setContainerEngineSizeEnforced(
+                                List.of(enforcingFlavors).contains(flavor))));
         term().ifPresent(term ->
                 pool.setTerm(describe(term, tariff)).getBillingBuilder().setStartTime(Times.toProto(term.start())));
         return pool.putAllTags(tags()).build();

@@ -49,6 +49,9 @@ class SeatRow {
     boolean locked;
     boolean frozen;
 
+    /** By its node. */
+    boolean engineSizeEnforced;
+
     @Nullable
     Instant leavingTime;
 

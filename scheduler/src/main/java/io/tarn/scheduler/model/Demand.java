@@ -10,6 +10,7 @@ import java.util.Set;
  * @param askedNodes empty for any
  * @param trusted whether a single-user machine may run it
  * @param workdir empty, or a normalised absolute path that the node must share
+ * @param contained whether it names an image, and so needs a container engine
  */
 public record Demand(
         int cpuMillis,
@@ -20,24 +21,25 @@ public record Demand(
         boolean exclusive,
         Set<String> askedNodes,
         boolean trusted,
-        String workdir) {
+        String workdir,
+        boolean contained) {
     /** Part of any one node. */
     public static Demand of(int cpuMillis, long memoryBytes, int acceleratorMillis) {
-        return new Demand(cpuMillis, memoryBytes, acceleratorMillis, Set.of(), 1, false, Set.of(), true, "");
+        return new Demand(cpuMillis, memoryBytes, acceleratorMillis, Set.of(), 1, false, Set.of(), true, "", false);
     }
 
     public Demand withSize(int cpu, long memory) {
-        return new Demand(cpu, memory, acceleratorMillis, models, nodeCount, exclusive, askedNodes, trusted, workdir);
+        return new Demand(cpu, memory, acceleratorMillis, models, nodeCount, exclusive, askedNodes, trusted, workdir, contained);
     }
 
     public Demand withModels(Set<String> any) {
         return new Demand(
-                cpuMillis, memoryBytes, acceleratorMillis, any, nodeCount, exclusive, askedNodes, trusted, workdir);
+                cpuMillis, memoryBytes, acceleratorMillis, any, nodeCount, exclusive, askedNodes, trusted, workdir, contained);
     }
 
     public Demand withNodeCount(int count) {
         return new Demand(
-                cpuMillis, memoryBytes, acceleratorMillis, models, count, exclusive, askedNodes, trusted, workdir);
+                cpuMillis, memoryBytes, acceleratorMillis, models, count, exclusive, askedNodes, trusted, workdir, contained);
     }
 
     public int accelerators() {

@@ -19,10 +19,11 @@ public record Offer(
         List<Device> devices,
         Set<Integer> disabled,
         boolean singleUser,
-        List<String> sharedPaths) {
+        List<String> sharedPaths,
+        boolean hasContainerEngine) {
     /** Whether the job may be here at all, whatever its size. */
     public boolean suits(Demand demand) {
-        return isAskedBy(demand) && trusts(demand) && shares(demand.workdir()) && hasModel(demand.models());
+        return isAskedBy(demand) && trusts(demand) && canContain(demand) && shares(demand.workdir()) && hasModel(demand.models());
     }
 
     public boolean isAskedBy(Demand demand) {
@@ -31,6 +32,10 @@ public record Offer(
 
     public boolean trusts(Demand demand) {
         return demand.trusted() || !singleUser;
+    }
+
+    public boolean canContain(Demand demand) {
+        return hasContainerEngine || !demand.contained();
     }
 
     public boolean shares(String workdir) {

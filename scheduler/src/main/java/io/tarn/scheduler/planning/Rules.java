@@ -104,6 +104,7 @@ public final class Rules {
                     && node.couldFit(demand)
                     && offer.isAskedBy(demand)
                     && offer.trusts(demand)
+                    && offer.canContain(demand)
                     && offer.shares(demand.workdir())
                     && (demand.models().isEmpty()
                             || matchByModels.computeIfAbsent(node.models(), models -> offer.hasModel(demand.models())))

@@ -7,6 +7,7 @@ enum Obstacle {
     NOT_ASKED(Job.WaitCause.NO_NODE, "not among the nodes that it asked for"),
     OTHER_QUEUE(Job.WaitCause.NO_NODE, "not open to its queue"),
     SINGLE_USER(Job.WaitCause.NO_NODE, "single-user"),
+    NO_ENGINE(Job.WaitCause.NO_NODE, "without a container engine"),
     WORKDIR(Job.WaitCause.NO_NODE, "without its workdir"),
     MODEL(Job.WaitCause.ACCELERATOR_MODEL, "without a GPU model that it asked for"),
     UNAVAILABLE(Job.WaitCause.NO_NODE, "not available"),

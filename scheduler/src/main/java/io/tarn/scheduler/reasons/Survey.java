@@ -62,6 +62,9 @@ public final class Survey {
         if (!offer.trusts(demand)) {
             return Obstacle.SINGLE_USER;
         }
+        if (!offer.canContain(demand)) {
+            return Obstacle.NO_ENGINE;
+        }
         if (!offer.shares(demand.workdir())) {
             return Obstacle.WORKDIR;
         }
@@ -168,6 +171,9 @@ public final class Survey {
             return new Wait(
                     Job.WaitCause.ACCELERATOR_MODEL,
                     "no available node has GPU model " + String.join(" or ", new TreeSet<>(demand.models())));
+        }
+        if (!with(Obstacle.NO_ENGINE).isEmpty()) {
+            return new Wait(Job.WaitCause.NO_NODE, "no node that it can use is available and has a container engine");
         }
         return new Wait(
                 Job.WaitCause.NO_NODE,

@@ -66,7 +66,7 @@ public final class Workload {
                 .toList();
         String name = "node-" + number;
         return new Offer(
-                name, name, Node.State.AVAILABLE, cpus * 1000, gibibytes << 30, devices, Set.of(), false, List.of());
+                name, name, Node.State.AVAILABLE, cpus * 1000, gibibytes << 30, devices, Set.of(), false, List.of(), false);
     }
 
     private Demand newShape(int rank) {

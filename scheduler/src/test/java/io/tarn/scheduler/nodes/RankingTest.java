@@ -123,6 +123,6 @@ class RankingTest {
                 devices,
                 Set.of(),
                 false,
-                List.of());
+                List.of(), false);
     }
 }

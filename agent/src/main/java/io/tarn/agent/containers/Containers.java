@@ -1,0 +1,141 @@
+package io.tarn.agent.containers;
+
+import io.tarn.agent.AgentException;
+import io.tarn.agent.files.WorkFolder;
+import io.tarn.agent.host.Disk;
+import io.tarn.agent.keeper.Request;
+import io.tarn.agent.keeper.Scripts;
+import io.tarn.agent.limits.Limits;
+import io.tarn.agent.users.UnixUser;
+import io.tarn.agent.v1.Host;
+import io.tarn.agent.v1.RunSpec;
+import io.tarn.contracts.ImageName;
+import io.tarn.contracts.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A machine's way to run the jobs that name an image. */
+public final class Containers {
+    /** A runtime needs some memory just to start one. */
+    private static final long LEAST_MEMORY_BYTES = 16 << 20;
+
+    private static final long LEAST_SHARED_MEMORY_BYTES = 64 << 20;
+
+    private final Engine engine;
+    private final Path folder;
+    private final List<Mount> mounts;
+    private final String deviceKind;
+    private final List<String> ulimits;
+
+    private Containers(Engine engine, Path folder, List<Mount> mounts, String deviceKind) throws IOException {
+        this.engine = engine;
+        this.folder = folder;
+        this.mounts = mounts;
+        this.deviceKind = deviceKind;
+        this.ulimits = Ulimits.of(
+                Files.readAllLines(Path.of("/proc/self/limits")),
+                Long.parseLong(
+                        Files.readAllLines(Path.of("/proc/sys/kernel/pid_max")).get(0)));
+    }
+
+    /** Empty if the operator has named no engine. */
+    public static Optional<Containers> open(
+            ContainerOptions options, List<Path> sharedPaths, boolean singleUser, Path state, Scripts scripts)
+            throws IOException, InterruptedException {
+        if (options.program() == null) {
+            return Optional.empty();
+        }
+        if (singleUser) {
+            throw new AgentException("Only an agent that runs as root can run jobs in containers.");
+        }
+        // The operator's own mount of a path takes the place of its mount as a shared one.
+        Map<Path, Mount> byTarget = new LinkedHashMap<>();
+        for (Path shared : sharedPaths) {
+            Mount named = Mount.inPlace(shared.toAbsolutePath().normalize()).resolved();
+            byTarget.put(named.target(), named);
+            byTarget.put(named.source(), Mount.inPlace(named.source()));
+        }
+        for (Mount mount : options.mounts()) {
+            byTarget.put(mount.target(), mount.resolved());
+        }
+        return Optional.of(new Containers(
+                Engine.find(options.program(), scripts),
+                Disk.createFolders(state.resolve("containers"), Disk.PRIVATE),
+                List.copyOf(byTarget.values()),
+                options.deviceKind()));
+    }
+
+    /** For the operator. */
+    public String describe() {
+        return engine.describe();
+    }
+
+    public void addTo(Host.Builder host) {
+        host.setContainerEngine(engine.kind().label()).setContainerEngineSizeEnforced(engine.enforcesSize());
+    }
+
+    /** What a container is held to, in place of these. */
+    public static Limits atLeastToStart(Limits limits) {
+        return new Limits(
+                limits.cpuMillis(), limits.memoryBytes() == 0 ? 0 : Math.max(limits.memoryBytes(), LEAST_MEMORY_BYTES));
+    }
+
+    /**
+     * Tells a keeper how to run the container, and returns what the journal must hold of it.
+     *
+     * @throws AgentException with a sentence for the job's submitter
+     */
+    public Map<String, String> plan(
+            RunSpec run,
+            UnixUser user,
+            Limits limits,
+            Map<String, String> variables,
+            WorkFolder folders,
+            Request request) {
+        RunContainer container = new RunContainer(engine.program(), folder.resolve("tarn-run-" + run.getRunId()));
+        EngineCommand command = new EngineCommand(
+                container.name(),
+                imageOf(run),
+                user,
+                limits,
+                Math.max(Math.max(run.getMemoryBytes(), limits.memoryBytes()), LEAST_SHARED_MEMORY_BYTES),
+                engine.enforcesSize() ? run.getContainerEngineGib() : 0,
+                mountsOf(container, folders.of(run.getRunId())),
+                ContainerDevices.names(run, deviceKind),
+                ulimits);
+        String workdir =
+                run.getWorkdir().isEmpty() ? folders.work(run.getRunId()).toString() : run.getWorkdir();
+        container.addTo(request);
+        container.cgroups().addTo(request, new Limits(0, 0));
+        request.withAll("word", command.words(engine.kind()))
+                .with("passwd", Accounts.users(user, folders.home(run.getRunId())))
+                .with("groups", Accounts.groups(user))
+                .with(
+                        "script",
+                        StartScript.of(run.getCommandList(), ContainerDevices.renumbered(run, variables), workdir));
+        return container.journalValues();
+    }
+
+    private List<Mount> mountsOf(RunContainer container, Path runFolder) {
+        List<Mount> all = new ArrayList<>(mounts);
+        all.add(Mount.inPlace(runFolder));
+        all.add(new Mount(container.folder().resolve("output"), StartScript.OUTPUT, true));
+        all.add(new Mount(container.folder().resolve("passwd"), Path.of("/etc/passwd"), true));
+        all.add(new Mount(container.folder().resolve("groups"), Path.of("/etc/group"), true));
+        return all;
+    }
+
+    private static ImageName imageOf(RunSpec run) {
+        try {
+            return ImageName.parse(run.getImage());
+        } catch (Refusal refusal) {
+            throw new AgentException(String.valueOf(refusal.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,255 @@
+# A keeper's work for a run that names an image; part of keeper.pl. The container's first process is a shell, which
+# says "ready", reads the script that StartScript.java wrote, says "exit CODE" and waits. The job's output comes by a
+# named pipe of its own. A container need not descend from its keeper, so it is known by that shell's process id.
+use strict;
+use warnings;
+use Fcntl qw(F_SETFL F_SETOWN O_ASYNC O_NONBLOCK O_RDWR);
+
+our %received;
+
+use constant { ENGINE_SECONDS => 120, KEPT_WORDS_BYTES => 1000 };
+
+# ---- The engine
+
+# It has the agent's variables and none of the job's.
+sub start_engine {
+    my ($request, $input, $output, $errors, @words) = @_;
+    my $pid = fork // die "The machine cannot start a process: $!.\n";
+    return $pid if $pid;
+    POSIX::setsid();
+    my @streams = ($input, $output, $errors);
+    POSIX::dup2(fileno $streams[$_], $_) // POSIX::_exit(126) for grep { $streams[$_] } 0 .. 2;
+    # Podman's monitor leaves a file in its working folder after a kill for memory.
+    chdir $request->{container}[0];
+    give_up_oom_protection();
+    exec_afresh($request->{enginevariable} // [], $request->{engine}[0], @words);
+    syswrite STDERR, "$request->{engine}[0] cannot be run: $!.\n";
+    POSIX::_exit(126);
+}
+
+# What it prints. Its complaints go to the scripts' own log.
+sub ask_engine {
+    my ($request, @words) = @_;
+    pipe my $reader, my $writer or die "No pipe: $!.\n";
+    my ($pid, $answer) = (start_engine($request, undef, $writer, undef, @words), '');
+    close $writer;
+    while (1) {
+        vec(my $readable = '', fileno $reader, 1) = 1;
+        if (select($readable, undef, undef, ENGINE_SECONDS) <= 0) {
+            kill 'KILL', -$pid;
+            last;
+        }
+        sysread $reader, $answer, 4096, length $answer or last;
+    }
+    waitpid $pid, 0;
+    return $answer;
+}
+
+sub remove_container {
+    my ($request) = @_;
+    my $folder = $request->{container}[0];
+    opendir my $files, $folder or return;
+    ask_engine($request, 'rm', '--force', '--volumes', $request->{name}[0]);
+    unlink map { "$folder/$_" } grep { !/^\./ } readdir $files;
+    rmdir $folder;
+}
+
+# ---- The start
+
+sub wake_on {
+    fcntl $_, F_SETOWN, 0 + $$ and fcntl $_, F_SETFL, O_ASYNC | O_NONBLOCK for @_;
+}
+
+# The shell enters the workdir later. It then sees only the mounts, so a link swapped in meanwhile leads nowhere else.
+sub check_workdir {
+    my ($request) = @_;
+    pipe my $reader, my $writer or die "No pipe: $!.\n";
+    my $pid = fork // die "The machine cannot start a process: $!.\n";
+    if (!$pid) {
+        eval { become_user($request); enter_folder($request); 1 } or syswrite $writer, $@;
+        POSIX::_exit(0);
+    }
+    close $writer;
+    sysread $reader, my $failure, 1 << 16;
+    waitpid $pid, 0;
+    die $failure if $failure;
+}
+
+sub make_container_folder {
+    my ($request, $run) = @_;
+    my $folder = $request->{container}[0];
+    my $made = mkdir $folder;
+    for my $name (qw(passwd groups)) {
+        my $file;
+        $made &&= open($file, '>', "$folder/$name") && !length append($file, $request->{$name}[0]) && chmod 0644, $file;
+    }
+    $made && POSIX::mkfifo("$folder/output", 0600) && chown($request->{uid}[0], -1, "$folder/output")
+        && sysopen $run->{output}, "$folder/output", O_RDWR
+        or die "The machine cannot set the container up: $!.\n";
+}
+
+sub start_container {
+    my ($request, $run) = @_;
+    check_workdir($request) if $request->{workdir};
+    make_container_folder($request, $run);
+    pipe my $input, $run->{script} and pipe $run->{answers}, my $answers and pipe $run->{errors}, my $errors
+        or die "No pipe: $!.\n";
+    wake_on(@$run{qw(output script answers errors)});
+    $run->{main} = start_engine($request, $input, $answers, $errors, @{ $request->{word} });
+}
+
+# An engine's own settings could add to what it was asked for, and a remote one's process ids mean nothing here.
+sub is_confined {
+    my ($request, $pid) = @_;
+    my %status = read_file("/proc/$pid/status") =~ /^(\w+):[ \t]*(.*)$/mg;
+    my %allowed = map { $_ => 1 } @{ $request->{group} };
+    return ($status{NSpid} // '') =~ /\s1\z/ && $status{CapBnd} !~ /[^0]/ && ($status{NoNewPrivs} // 1)
+        && !grep({ $_ != $request->{uid}[0] } split ' ', $status{Uid})
+        && !grep { !$allowed{$_} } split ' ', "$status{Gid} $status{Groups}";
+}
+
+# Under the names that RunContainer.java expects. A cgroup that the keeper is in too would measure others.
+sub link_cgroups {
+    my ($request, $pid) = @_;
+    my %own = map { $_ => 1 } split /\n/, read_file('/proc/self/cgroup');
+    for (grep { !$own{$_} } split /\n/, read_file("/proc/$pid/cgroup")) {
+        my (undef, $controllers, $path) = split /:/, $_, 3;
+        symlink "/sys/fs/cgroup/$_$path", "$request->{container}[0]/cgroup.$_" for $controllers =~ /(?:^|,)([^,]*)/g;
+    }
+}
+
+sub begin_job {
+    my ($request, $run) = @_;
+    my ($pid) = ask_engine($request, 'container', 'inspect', '--format={{.State.Pid}}', $request->{name}[0]) =~ /^(\d+)$/;
+    $pid && is_confined($request, $pid) && open my $stat, '<', "/proc/$pid/stat"
+        or die "The container is not running on this machine as the job's Unix user alone, with no capabilities.\n";
+    @$run{qw(shell stat unsent)} = ($pid, $stat, $request->{script}[0]);
+    link_cgroups($request, $pid);
+    open_door($run);
+    tell_agent('started', $run->{id});
+}
+
+# ---- The run
+
+sub has_not_ended { $_[0] =~ /.*\) (\S)/s && $1 ne 'Z' && $1 ne 'X' }
+
+# The open file stays that of the same process, whoever gets its id next.
+sub shell_lives {
+    my ($run) = @_;
+    my $line;
+    return $run->{stat} && sysseek($run->{stat}, 0, 0) && sysread($run->{stat}, $line, 4096) && has_not_ended($line);
+}
+
+sub job_processes {
+    my ($run) = @_;
+    return shell_lives($run) ? grep { has_not_ended(read_file("/proc/$_/stat")) } descendants($run->{shell}) : ();
+}
+
+# An image chooses its own shell, which may say anything at any length, or read nothing.
+sub converse {
+    my ($run) = @_;
+    for my $pipe (qw(answers errors)) {
+        sysread $run->{$pipe}, my $bytes, 1 << 16 or next;
+        $run->{said}{$pipe} = substr $run->{said}{$pipe} . $bytes, -KEPT_WORDS_BYTES;
+        kill 'IO', $$;
+    }
+    $run->{unsent} = append($run->{script}, $run->{unsent});
+    ($run->{code}) = $run->{said}{answers} =~ /^exit (\d{1,3})\n/m if $run->{shell} && !defined $run->{code};
+}
+
+sub engine_words {
+    my ($run) = @_;
+    return join(' ', split ' ', $run->{said}{errors}) || "its engine ended with exit code $run->{exit}.";
+}
+
+# For a container that has gone before its shell could say how the job ended.
+sub end_without_shell {
+    my ($request, $run) = @_;
+    $run->{shell} or die 'The container cannot be started: ' . engine_words($run) . "\n";
+    return (cause => 'EXITED', exit => 137, oomkills => 1)
+        if ask_engine($request, 'container', 'inspect', '--format={{.State.OOMKilled}}', $request->{name}[0]) =~ /true/;
+    return (cause => 'LOST', message => 'Its container was ended from outside: ' . engine_words($run));
+}
+
+# As supervise, but returns the end. No signal says that a container's process has gone, so in the grace it looks.
+sub supervise_container {
+    my ($request, $run, $grace_seconds) = @_;
+    my ($cause, $pause) = (undef, 0.001);
+    while (1) {
+        wait_for_signal();
+        reap($run);
+        kill 'IO', $$ if copy_output($run);
+        admit_tunnels($run);
+        converse($run);
+        my $alarm = delete $received{ALRM};
+        if ($cause) {
+            my $over = defined $run->{exit} || defined $run->{code} && !job_processes($run);
+            return (cause => $cause, exit => $run->{code} // 137) if $alarm || $over;
+            next unless defined $run->{code};
+            pause_longer(\$pause);
+            kill 'IO', $$;
+        } elsif (defined $run->{code}) {
+            return (cause => $received{TERM} ? 'LOST' : 'EXITED', exit => $run->{code});
+        } elsif ($cause = asked_end($alarm)) {
+            my @processes = job_processes($run) or return (cause => $cause);
+            begin_grace($grace_seconds);
+            kill $_, @processes for qw(TERM CONT);
+        } elsif (defined $run->{exit}) {
+            return end_without_shell($request, $run);
+        } elsif (!$run->{shell} && $run->{said}{answers} =~ /^ready\n/m) {
+            begin_job($request, $run);
+            kill 'IO', $$;
+        }
+    }
+}
+
+# The engine's processes get some seconds to tidy up. Says whether the condition came true.
+sub soon {
+    my ($condition, $pause) = (shift, 0.001);
+    for (1 .. 18) {
+        return 1 if $condition->();
+        pause_longer(\$pause);
+    }
+    return 0;
+}
+
+# Killing the first process of a container kills them all, and it is the last to go.
+sub end_container {
+    my ($request, $run) = @_;
+    my $pause = 0.001;
+    close $run->{script} if $run->{script};
+    while (shell_lives($run)) {
+        kill 'KILL', $run->{shell};
+        pause_longer(\$pause);
+    }
+    if ($run->{main}) {
+        # It may be pulling the image.
+        kill 'TERM', $run->{main} unless $run->{shell} || defined $run->{exit};
+        soon(sub { reap($run); defined $run->{exit} }) or kill 'KILL', $run->{main};
+    }
+    eval { remove_container($request); 1 } or warn $@;
+    soon(sub { !reap($run) });
+    while (reap($run)) {
+        kill 'KILL', descendants($$);
+        pause_longer(\$pause);
+    }
+}
+
+# Returns the end, once the container has gone.
+sub keep_container {
+    my ($request, $run, $grace_seconds) = @_;
+    @$run{qw(main unsent said)} = (0, '', { answers => '', errors => '' });
+    my $began = monotonic_nanos();
+    alarm $request->{seconds}[0];
+    my %end = eval { start_container($request, $run); supervise_container($request, $run, $grace_seconds) };
+    %end = (cause => 'START_FAILED', message => $@ =~ s/\n\z//r) unless %end;
+    %end = lost_to_shutdown() if $end{cause} eq 'LOST' && $received{TERM};
+    %end = (read_counters($request), elapsed => monotonic_nanos() - $began, %end) if $run->{shell};
+    close_door($run);
+    end_container($request, $run);
+    copy_output($run, 1) if $run->{shell};
+    note_lost_log($run, \%end);
+    return %end;
+}
+
+1;

@@ -1,0 +1,1 @@
+alter table job add column contained boolean not null default false;
