@@ -144,6 +144,14 @@ class ContainersTest {
     }
 
     @Test
+    void anImageWhoseAnnotationsAddressTheRuntimeIsRefused() {
+        RunEnd end = connect().runToEnd(run("true").setImage("localhost/annotated"));
+
+        assertThat(end.getCause()).isEqualTo(Cause.START_FAILED);
+        assertThat(end.getMessage()).contains("annotation run.oci.example");
+    }
+
+    @Test
     void aCancelGivesEveryProcessItsGrace() {
         fixture.grace = java.time.Duration.ofMinutes(5);
         FakeMachine machine = connect();

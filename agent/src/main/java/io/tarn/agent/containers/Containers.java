@@ -101,6 +101,7 @@ public final class Containers {
         RunContainer container = new RunContainer(engine.program(), folder.resolve("tarn-run-" + run.getRunId()));
         EngineCommand command = new EngineCommand(
                 container.name(),
+                container.folder().resolve("id"),
                 imageOf(run),
                 user,
                 limits,
@@ -114,6 +115,7 @@ public final class Containers {
         container.addTo(request);
         container.cgroups().addTo(request, new Limits(0, 0));
         request.withAll("word", command.words(engine.kind()))
+                .with("vet", engine.kind() == Engine.Kind.PODMAN ? command.image() : null)
                 .with("passwd", Accounts.users(user, folders.home(run.getRunId())))
                 .with("groups", Accounts.groups(user))
                 .with(

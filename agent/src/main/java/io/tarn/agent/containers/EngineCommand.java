@@ -3,6 +3,7 @@ package io.tarn.agent.containers;
 import io.tarn.agent.limits.Limits;
 import io.tarn.agent.users.UnixUser;
 import io.tarn.contracts.ImageName;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,6 +17,7 @@ import java.util.List;
  */
 record EngineCommand(
         String name,
+        Path idFile,
         ImageName image,
         UnixUser user,
         Limits limits,
@@ -58,7 +60,7 @@ record EngineCommand(
 
     /** Those after the engine's own name. */
     List<String> words(Engine.Kind kind) {
-        List<String> words = new ArrayList<>(List.of("run", "--name=" + name));
+        List<String> words = new ArrayList<>(List.of("run", "--name=" + name, "--cidfile=" + idFile));
         words.addAll(ALWAYS);
         words.add("--user=" + user.uid() + ":" + user.groups().get(0));
         if (kind == Engine.Kind.PODMAN) {

@@ -7,9 +7,36 @@ use Fcntl qw(F_SETFL F_SETOWN O_ASYNC O_NONBLOCK O_RDWR);
 
 our %received;
 
-use constant { ENGINE_SECONDS => 120, KEPT_WORDS_BYTES => 1000 };
+use constant { ENGINE_SECONDS => 120, GREETING_SECONDS => 60, KEPT_WORDS_BYTES => 1000 };
+
+# Podman hands an image's annotations to the runtime, which takes these for orders, and runs as root.
+my $ORDERING_ANNOTATION = qr/"((?:org\.systemd|run\.oci|io\.podman|io\.container|module\.wasm)\.[^"]*)":/;
 
 # ---- The engine
+
+# In the process that then runs the container, so that whatever ends that one ends the pull too. Returns the image's id.
+sub vetted_image {
+    my ($request) = @_;
+    my $name = $request->{vet}[0];
+    my $ask = sub {
+        my $pid = open(my $output, '-|') // return;
+        if (!$pid) {
+            prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
+            exec_afresh($request->{enginevariable} // [], $request->{engine}[0], @_, '--', $name);
+            POSIX::_exit(126);
+        }
+        my $answer = join '', <$output>;
+        return close $output ? $answer : undef;
+    };
+    prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
+    $ask->(qw(image exists)) // $ask->(qw(pull --quiet)) // POSIX::_exit(125);
+    my ($id, $annotations) =
+        ($ask->('image', 'inspect', '--format={{.ID}} {{json .Annotations}}') // '') =~ /\A([0-9a-f]{64}) (.*)/s
+        or POSIX::_exit(125);
+    return $id unless $annotations =~ $ORDERING_ANNOTATION;
+    syswrite STDERR, "$name has the annotation $1, which could direct the container runtime.\n";
+    POSIX::_exit(125);
+}
 
 # It has the agent's variables and none of the job's.
 sub start_engine {
@@ -22,6 +49,7 @@ sub start_engine {
     # Podman's monitor leaves a file in its working folder after a kill for memory.
     chdir $request->{container}[0];
     give_up_oom_protection();
+    @words = map { $_ eq $request->{vet}[0] ? vetted_image($request) : $_ } @words if $request->{vet};
     exec_afresh($request->{enginevariable} // [], $request->{engine}[0], @words);
     syswrite STDERR, "$request->{engine}[0] cannot be run: $!.\n";
     POSIX::_exit(126);
@@ -162,19 +190,31 @@ sub engine_words {
     return join(' ', split ' ', $run->{said}{errors}) || "its engine ended with exit code $run->{exit}.";
 }
 
-# For a container that has gone before its shell could say how the job ended.
+# For a container that has gone before its shell could say how the job ended. Once that shell has had the job's secrets,
+# its words stay out of the message.
 sub end_without_shell {
     my ($request, $run) = @_;
     $run->{shell} or die 'The container cannot be started: ' . engine_words($run) . "\n";
     return (cause => 'EXITED', exit => 137, oomkills => 1)
         if ask_engine($request, 'container', 'inspect', '--format={{.State.OOMKilled}}', $request->{name}[0]) =~ /true/;
-    return (cause => 'LOST', message => 'Its container was ended from outside: ' . engine_words($run));
+    return (cause => 'LOST', message => "Its container was ended from outside, with exit code $run->{exit}.");
+}
+
+# A shell that never greets would run on unchecked. The time counts from when the engine has made the container.
+sub await_greeting {
+    my ($request, $run) = @_;
+    $run->{made} //= monotonic_nanos() if -e "$request->{container}[0]/id";
+    die "The image's /bin/sh has not answered within " . GREETING_SECONDS . " seconds.\n"
+        if $run->{made} && monotonic_nanos() - $run->{made} > GREETING_SECONDS * 1e9;
+    vec(my $readable = '', fileno $run->{answers}, 1) = 1;
+    select $readable, undef, undef, 0.2;
 }
 
 # As supervise, but returns the end. No signal says that a container's process has gone, so in the grace it looks.
 sub supervise_container {
     my ($request, $run, $grace_seconds) = @_;
     my ($cause, $pause) = (undef, 0.001);
+    kill 'IO', $$;
     while (1) {
         wait_for_signal();
         reap($run);
@@ -196,8 +236,8 @@ sub supervise_container {
             kill $_, @processes for qw(TERM CONT);
         } elsif (defined $run->{exit}) {
             return end_without_shell($request, $run);
-        } elsif (!$run->{shell} && $run->{said}{answers} =~ /^ready\n/m) {
-            begin_job($request, $run);
+        } elsif (!$run->{shell}) {
+            $run->{said}{answers} =~ /^ready\n/m ? begin_job($request, $run) : await_greeting($request, $run);
             kill 'IO', $$;
         }
     }
@@ -224,7 +264,7 @@ sub end_container {
     }
     if ($run->{main}) {
         # It may be pulling the image.
-        kill 'TERM', $run->{main} unless $run->{shell} || defined $run->{exit};
+        kill 'TERM', -$run->{main} unless $run->{shell} || defined $run->{exit};
         soon(sub { reap($run); defined $run->{exit} }) or kill 'KILL', $run->{main};
     }
     eval { remove_container($request); 1 } or warn $@;

@@ -6,12 +6,14 @@ import io.tarn.agent.limits.Limits;
 import io.tarn.agent.users.UnixUser;
 import io.tarn.agent.v1.RunSpec;
 import io.tarn.contracts.ImageName;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class EngineCommandTest {
     private final EngineCommand command = new EngineCommand(
             "tarn-run-1",
+            Path.of("/id"),
             ImageName.parse("python:3.12"),
             new UnixUser("ada", 1000, List.of(100, 27)),
             new Limits(1500, 1 << 30),
@@ -36,7 +38,8 @@ class EngineCommandTest {
     @Test
     void dockerIsGivenOnlyItsOwnOptions() {
         assertThat(String.join(" ", command.words(Engine.Kind.DOCKER))).isEqualTo("""
-                run --name=tarn-run-1 --interactive --quiet --sig-proxy=false --stop-timeout=0 --log-driver=none \
+                run --name=tarn-run-1 --cidfile=/id \
+                --interactive --quiet --sig-proxy=false --stop-timeout=0 --log-driver=none \
                 --no-healthcheck --cap-drop=ALL --security-opt=no-new-privileges --security-opt=label=disable \
                 --network=host --uts=host --ipc=private --pids-limit=-1 --env=NVIDIA_VISIBLE_DEVICES=void \
                 --env=ASCEND_VISIBLE_DEVICES= --init=false --workdir=/ --entrypoint=/bin/sh --user=1000:100 \
