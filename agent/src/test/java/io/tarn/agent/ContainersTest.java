@@ -108,7 +108,8 @@ class ContainersTest {
 
     @Test
     void aSecretReachesTheJobAndNotItsLog() {
-        String log = connect().output(contained("printf %s \"${#TOKEN} $TOKEN hush\"").putSecrets("TOKEN", "hush-hush"));
+        String log = connect()
+                .output(contained("printf %s \"${#TOKEN} $TOKEN hush\"").putSecrets("TOKEN", "hush-hush"));
 
         assertThat(log).isEqualTo("9 *** hush");
     }

@@ -20,6 +20,7 @@ class ImageNameFuzzTest extends Fuzzing {
 
     @Provide
     Arbitrary<String> names() {
-        return Damage.to("ubuntu", "a/b:1.2", "example.com:5000/a_b/c", "localhost/x@sha256:" + "0".repeat(64), "oci:a");
+        return Damage.to(
+                "ubuntu", "a/b:1.2", "example.com:5000/a_b/c", "localhost/x@sha256:" + "0".repeat(64), "oci:a");
     }
 }

@@ -95,8 +95,8 @@ final class Ask {
     }
 
     Ticket ticket(String id, long sequence) {
-        Demand demand =
-                new Demand(cpuMillis, memoryBytes, gpuMillis, models, nodeCount, exclusive, askedNodes, true, "", contained);
+        Demand demand = new Demand(
+                cpuMillis, memoryBytes, gpuMillis, models, nodeCount, exclusive, askedNodes, true, "", contained);
         return new Ticket(id, sequence, priority, new Account(queue, user), demand, timeLimit, array, 100);
     }
 }

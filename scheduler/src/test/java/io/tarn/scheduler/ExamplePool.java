@@ -37,7 +37,16 @@ final class ExamplePool {
                 .mapToObj(index -> new Device(index, "GPU-" + name + index, model))
                 .toList();
         return new Offer(
-                "id-" + name, name, Node.State.AVAILABLE, cpus * 1000L, 64 * GIB, devices, Set.of(), false, List.of(), false);
+                "id-" + name,
+                name,
+                Node.State.AVAILABLE,
+                cpus * 1000L,
+                64 * GIB,
+                devices,
+                Set.of(),
+                false,
+                List.of(),
+                false);
     }
 
     static Offer changed(Offer node, Node.State state, List<Device> devices, Set<Integer> disabled) {
@@ -50,7 +59,8 @@ final class ExamplePool {
                 devices,
                 disabled,
                 false,
-                List.of(), false);
+                List.of(),
+                false);
     }
 
     static QueuePolicy preemptible(String name) {

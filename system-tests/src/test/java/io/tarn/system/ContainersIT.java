@@ -41,7 +41,9 @@ class ContainersIT {
         Path folder = Files.createTempDirectory(tarn.folder, "podman");
         Process podman = new ProcessBuilder(
                         "sh",
-                        Installation.CHECKOUT.resolve("agent/src/test/sh/private-podman").toString(),
+                        Installation.CHECKOUT
+                                .resolve("agent/src/test/sh/private-podman")
+                                .toString(),
                         folder.toString())
                 .redirectErrorStream(true)
                 .start();

@@ -45,15 +45,22 @@ class MachineCredentialsIT {
             assertThat(pool.nodes().get(0).path("state").asText()).isEqualTo("ABNORMAL");
         }
 
-        Files.writeString(tarn.folder.resolve(name + ".token"), tarn.tarn("machine", "join-token", "--machine", name).succeeds());
+        Files.writeString(
+                tarn.folder.resolve(name + ".token"),
+                tarn.tarn("machine", "join-token", "--machine", name).succeeds());
         try (Command agent = tarn.agent("--state-dir", name, "--join-token-file", name + ".token")) {
-            eventually(() -> assertThat(pool.nodes().get(0).path("state").asText()).isEqualTo("AVAILABLE"));
+            eventually(
+                    () -> assertThat(pool.nodes().get(0).path("state").asText()).isEqualTo("AVAILABLE"));
             assertThat(pool.job(job).path("state").asText()).isEqualTo("RUNNING");
             pool.delete();
         }
     }
 
     private String credential(String field) {
-        return tarn.admin().get("/v1/machines/" + name).ok().at("/credential/" + field).asText();
+        return tarn.admin()
+                .get("/v1/machines/" + name)
+                .ok()
+                .at("/credential/" + field)
+                .asText();
     }
 }

@@ -91,7 +91,9 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
                 .accelerators(accelerators(settings))
                 .containers(new ContainerOptions(
                         settings.get(CONTAINER_ENGINE).orElse(null),
-                        settings.list(CONTAINER_MOUNTS).stream().map(Mount::parse).toList(),
+                        settings.list(CONTAINER_MOUNTS).stream()
+                                .map(Mount::parse)
+                                .toList(),
                         ContainerOptions.NONE.deviceKind()))
                 .build();
     }
@@ -150,7 +152,16 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
         Map<String, String> settings = new TreeMap<>(installation.settings().values());
         settings.keySet()
                 .retainAll(List.of(
-                        SHARED_PATHS, USERS, LIMITS, JOBS_FOLDER, NVIDIA_SMI, NPU_SMI, ACCELERATORS, KERNEL_LOG, CONTAINER_ENGINE, CONTAINER_MOUNTS));
+                        SHARED_PATHS,
+                        USERS,
+                        LIMITS,
+                        JOBS_FOLDER,
+                        NVIDIA_SMI,
+                        NPU_SMI,
+                        ACCELERATORS,
+                        KERNEL_LOG,
+                        CONTAINER_ENGINE,
+                        CONTAINER_MOUNTS));
         List<String> arguments = List.of(
                 "-cp", jar.toString(), LocalAgent.class.getName(), home.root().toString(), installation.address());
         return Jvm.withHeap(128)

@@ -41,6 +41,7 @@ record TraceNode(String name, long cpuMillis, long memoryBytes, int gpus, String
         List<Device> devices = IntStream.range(0, gpus)
                 .mapToObj(index -> new Device(index, "", model))
                 .toList();
-        return new Offer(name, name, Node.State.AVAILABLE, cpuMillis, memoryBytes, devices, Set.of(), false, List.of(), false);
+        return new Offer(
+                name, name, Node.State.AVAILABLE, cpuMillis, memoryBytes, devices, Set.of(), false, List.of(), false);
     }
 }

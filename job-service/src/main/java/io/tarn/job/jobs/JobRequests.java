@@ -79,7 +79,8 @@ final class JobRequests {
                 request.getExclusive(),
                 Set.copyOf(request.getAskedNodesList()),
                 trusted,
-                workdir(request), isContained(request));
+                workdir(request),
+                isContained(request));
     }
 
     /** Of its array's tasks, rising; none for a single job. */

@@ -61,7 +61,8 @@ class Needs {
                 exclusive,
                 Set.of(askedNodes),
                 trusted,
-                workdir, contained);
+                workdir,
+                contained);
     }
 
     Ticket ticket(String id, long sequence, String userName, @Nullable String arrayId, int requestBytes) {

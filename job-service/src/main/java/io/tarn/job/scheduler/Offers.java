@@ -32,7 +32,8 @@ public final class Offers {
                 devices,
                 Set.copyOf(node.getDisabledAcceleratorsList()),
                 node.getSingleUser(),
-                List.copyOf(node.getSharedPathsList()), !node.getContainerEngine().isEmpty());
+                List.copyOf(node.getSharedPathsList()),
+                !node.getContainerEngine().isEmpty());
     }
 
     private static Device device(NodeChanged node, int index) {

@@ -62,7 +62,9 @@ class AdmissionTest {
         Demand contained = new Demand(1, GIB, 0, Set.of(), 1, false, Set.of(), false, "", true);
         Admission mixed = admission(
                 pool(2),
-                List.of(node("A", 4, 0), node("B", 4, 0).toBuilder().setContainerEngine("podman").build()));
+                List.of(
+                        node("A", 4, 0),
+                        node("B", 4, 0).toBuilder().setContainerEngine("podman").build()));
 
         assertThat(twoNodes.check("default", contained).orElseThrow()).hasMessageContaining("container engine");
         assertThat(mixed.check("default", contained)).isEmpty();

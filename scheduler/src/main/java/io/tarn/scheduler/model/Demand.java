@@ -29,17 +29,36 @@ public record Demand(
     }
 
     public Demand withSize(int cpu, long memory) {
-        return new Demand(cpu, memory, acceleratorMillis, models, nodeCount, exclusive, askedNodes, trusted, workdir, contained);
+        return new Demand(
+                cpu, memory, acceleratorMillis, models, nodeCount, exclusive, askedNodes, trusted, workdir, contained);
     }
 
     public Demand withModels(Set<String> any) {
         return new Demand(
-                cpuMillis, memoryBytes, acceleratorMillis, any, nodeCount, exclusive, askedNodes, trusted, workdir, contained);
+                cpuMillis,
+                memoryBytes,
+                acceleratorMillis,
+                any,
+                nodeCount,
+                exclusive,
+                askedNodes,
+                trusted,
+                workdir,
+                contained);
     }
 
     public Demand withNodeCount(int count) {
         return new Demand(
-                cpuMillis, memoryBytes, acceleratorMillis, models, count, exclusive, askedNodes, trusted, workdir, contained);
+                cpuMillis,
+                memoryBytes,
+                acceleratorMillis,
+                models,
+                count,
+                exclusive,
+                askedNodes,
+                trusted,
+                workdir,
+                contained);
     }
 
     public int accelerators() {

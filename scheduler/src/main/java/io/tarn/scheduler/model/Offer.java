@@ -23,7 +23,11 @@ public record Offer(
         boolean hasContainerEngine) {
     /** Whether the job may be here at all, whatever its size. */
     public boolean suits(Demand demand) {
-        return isAskedBy(demand) && trusts(demand) && canContain(demand) && shares(demand.workdir()) && hasModel(demand.models());
+        return isAskedBy(demand)
+                && trusts(demand)
+                && canContain(demand)
+                && shares(demand.workdir())
+                && hasModel(demand.models());
     }
 
     public boolean isAskedBy(Demand demand) {

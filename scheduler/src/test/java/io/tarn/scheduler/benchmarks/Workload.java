@@ -66,7 +66,16 @@ public final class Workload {
                 .toList();
         String name = "node-" + number;
         return new Offer(
-                name, name, Node.State.AVAILABLE, cpus * 1000, gibibytes << 30, devices, Set.of(), false, List.of(), false);
+                name,
+                name,
+                Node.State.AVAILABLE,
+                cpus * 1000,
+                gibibytes << 30,
+                devices,
+                Set.of(),
+                false,
+                List.of(),
+                false);
     }
 
     private Demand newShape(int rank) {

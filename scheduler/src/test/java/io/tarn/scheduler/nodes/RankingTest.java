@@ -123,6 +123,7 @@ class RankingTest {
                 devices,
                 Set.of(),
                 false,
-                List.of(), false);
+                List.of(),
+                false);
     }
 }

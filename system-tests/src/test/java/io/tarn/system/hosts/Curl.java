@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** A browser on another host, as far as sign-in needs one. It trusts one certificate. */
 final class Curl {
     private static final Pattern FORM = Pattern.compile("<form[^>]*action=\"([^\"]+)\"");
-    private static final Pattern HIDDEN = Pattern.compile("<input type=\"hidden\"[^>]*name=\"([^\"]+)\"[^>]*value=\"([^\"]*)\"");
+    private static final Pattern HIDDEN =
+            Pattern.compile("<input type=\"hidden\"[^>]*name=\"([^\"]+)\"[^>]*value=\"([^\"]*)\"");
 
     private final Host host;
     private final Path certificate;
@@ -31,9 +32,13 @@ final class Curl {
     }
 
     Curl open(String target, String... options) {
-        List<String> words = new ArrayList<>(List.of("--cacert", certificate.toString(), "-b", cookies, "-c", cookies, target));
+        List<String> words =
+                new ArrayList<>(List.of("--cacert", certificate.toString(), "-b", cookies, "-c", cookies, target));
         words.addAll(List.of(options));
-        String said = host.shell("curl -sSL --max-time 60 -w '\\n%{http_code} %{url_effective}' \"$@\"", words.toArray(String[]::new)).succeeds();
+        String said = host.shell(
+                        "curl -sSL --max-time 60 -w '\\n%{http_code} %{url_effective}' \"$@\"",
+                        words.toArray(String[]::new))
+                .succeeds();
         int last = said.lastIndexOf('\n') + 1;
         page = said.substring(0, last);
         status = Integer.parseInt(said.substring(last, last + 3));
@@ -48,6 +53,8 @@ final class Curl {
         HIDDEN.matcher(page).results().forEach(input -> values.putIfAbsent(input.group(1), input.group(2)));
         List<String> options = new ArrayList<>();
         values.forEach((name, value) -> options.addAll(List.of("--data-urlencode", name + "=" + value)));
-        return open(URI.create(url).resolve(form.group(1).replace("&amp;", "&")).toString(), options.toArray(String[]::new));
+        return open(
+                URI.create(url).resolve(form.group(1).replace("&amp;", "&")).toString(),
+                options.toArray(String[]::new));
     }
 }

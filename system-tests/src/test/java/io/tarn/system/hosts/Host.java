@@ -27,20 +27,28 @@ final class Host implements AutoCloseable {
         this.holder = new ProcessBuilder("unshare", "--net", "sh", "-c", "ip link set lo up && echo ready && exec cat")
                 .redirectErrorStream(true)
                 .start();
-        assertThat(holder.inputReader().readLine()).as("a network namespace, which needs root and iproute2").isEqualTo("ready");
+        assertThat(holder.inputReader().readLine())
+                .as("a network namespace, which needs root and iproute2")
+                .isEqualTo("ready");
     }
 
     /** The one whose bridge the others are plugged into. */
     static Host head(String address, Path parent) throws IOException {
         Host head = new Host("head", address, parent);
-        head.shell("ip link add name lan type bridge && ip address add $1/24 dev lan && ip link set lan up", address).succeeds();
+        head.shell("ip link add name lan type bridge && ip address add $1/24 dev lan && ip link set lan up", address)
+                .succeeds();
         return head;
     }
 
     Host plugIn(String otherName, String otherAddress) throws IOException {
         Host other = new Host(otherName, otherAddress, folder.getParent());
-        shell("ip link add name to-$1 type veth peer name eth0 netns $2 && ip link set to-$1 master lan up", otherName, Long.toString(other.holder.pid())).succeeds();
-        other.shell("ip address add $1/24 dev eth0 && ip link set eth0 up", otherAddress).succeeds();
+        shell(
+                        "ip link add name to-$1 type veth peer name eth0 netns $2 && ip link set to-$1 master lan up",
+                        otherName,
+                        Long.toString(other.holder.pid()))
+                .succeeds();
+        other.shell("ip address add $1/24 dev eth0 && ip link set eth0 up", otherAddress)
+                .succeeds();
         return other;
     }
 
@@ -68,7 +76,8 @@ final class Host implements AutoCloseable {
     }
 
     Command shell(String script, String... arguments) {
-        List<String> words = new ArrayList<>(List.of("nsenter", "--net", "--target", Long.toString(holder.pid()), "sh", "-c", script, "sh"));
+        List<String> words = new ArrayList<>(
+                List.of("nsenter", "--net", "--target", Long.toString(holder.pid()), "sh", "-c", script, "sh"));
         words.addAll(List.of(arguments));
         Map<String, String> environment = new HashMap<>(Map.of(
                 "PATH", Installation.BUILT + ":" + System.getenv("PATH"),

@@ -75,7 +75,8 @@ class MoreMachinesRun {
         head.tarn("down").succeeds();
         assertThat(head.tarn("up", "--listen", first.address).fails()).contains("not an address of this machine");
 
-        String pin = pinIn(head.tarn("up", "--listen", head.address, "--kafka-port", "9093").succeeds());
+        String pin = pinIn(head.tarn("up", "--listen", head.address, "--kafka-port", "9093")
+                .succeeds());
         onlyTlsLeavesLoopback();
         aPersonSignsInFromALaptop(pin);
         hostsJoinAndTheirRanksMeet(pin);
@@ -95,60 +96,97 @@ class MoreMachinesRun {
 
     private void onlyTlsLeavesLoopback() {
         assertThat(head.outwardPorts()).containsExactlyInAnyOrder("10.77.0.1:8443", "10.77.0.1:9093");
-        laptop.shell("curl -sS --max-time 10 http://10.77.0.1:8443/openapi.json").fails();
+        laptop.shell("curl -sS --max-time 10 http://10.77.0.1:8443/openapi.json")
+                .fails();
         Curl browser = new Curl(laptop, certificate());
         assertThat(browser.open(URL + "/realms/master").status).isEqualTo(404);
         assertThat(browser.open(URL + "/admin/master/console/").status).isEqualTo(404);
         assertThat(browser.open(URL + "/admin/tarn/console/").status).isEqualTo(200);
         assertThat(browser.open(URL + "/v1/projects").status).isEqualTo(401);
-        assertThat(head.shell("TARN_TOKEN=$(tarn token --role viewer) tarn pool list --project default").succeeds()).contains("local");
+        assertThat(head.shell("TARN_TOKEN=$(tarn token --role viewer) tarn pool list --project default")
+                        .succeeds())
+                .contains("local");
     }
 
     private void aPersonSignsInFromALaptop(String pin) throws IOException {
         assertThat(laptop.tarn("login", "--address", URL).fails()).contains("not trusted here", "--pin");
-        assertThat(laptop.tarn("login", "--address", URL, "--pin", "sha256:" + "0".repeat(64)).fails()).contains("does not match the pin");
+        assertThat(laptop.tarn("login", "--address", URL, "--pin", "sha256:" + "0".repeat(64))
+                        .fails())
+                .contains("does not match the pin");
         signInLaptop(pin, certificate());
         token = laptop.tarn("token").succeeds();
         assertThat(get("/v1/signIn").path("certificatePin").asText()).isEqualTo(pin);
-        assertThat(laptop.tarn("job", "run", "--pool", "local", "--", "echo", "hi").succeeds()).isEqualTo("hi");
+        assertThat(laptop.tarn("job", "run", "--pool", "local", "--", "echo", "hi")
+                        .succeeds())
+                .isEqualTo("hi");
 
-        Curl console = new Curl(laptop, certificate()).open(URL + "/session/signIn").submit(administrator());
+        Curl console =
+                new Curl(laptop, certificate()).open(URL + "/session/signIn").submit(administrator());
         assertThat(console.url).isEqualTo(URL + "/");
-        assertThat(console.open(URL + "/v1/identity", "-H", "Tarn-Session: 1").page).contains("\"admin\"");
+        assertThat(console.open(URL + "/v1/identity", "-H", "Tarn-Session: 1").page)
+                .contains("\"admin\"");
     }
 
     private void signInLaptop(String pin, Path trusted) throws IOException {
         try (Command login = laptop.tarn("login", "--address", URL, "--pin", pin)) {
             String page = until(login::err, said -> said.contains("Waiting")).replaceAll("(?s).*open (\\S+).*", "$1");
             assertThat(page).startsWith(URL);
-            Curl browser = new Curl(laptop, trusted).open(page).submit(administrator()).submit(Map.of("accept", "Yes"));
+            Curl browser =
+                    new Curl(laptop, trusted).open(page).submit(administrator()).submit(Map.of("accept", "Yes"));
             assertThat(browser.page).contains("Device Login Successful");
             login.succeeds();
         }
     }
 
     private void hostsJoinAndTheirRanksMeet(String pin) {
-        String line = head.tarn("machine", "join-command", "--approve", "--flavor", "pair").succeeds();
+        String line = head.tarn("machine", "join-command", "--approve", "--flavor", "pair")
+                .succeeds();
         assertThat(line).hasLineCount(1).contains(URL, pin);
-        assertThat(first.shell(line.replace(pin, "sha256:" + "0".repeat(64))).fails()).contains("does not match the pin");
+        assertThat(first.shell(line.replace(pin, "sha256:" + "0".repeat(64))).fails())
+                .contains("does not match the pin");
         join(first, line);
-        join(second, laptop.tarn("machine", "join-command", "--approve", "--flavor", "pair").succeeds());
-        laptop.tarn("flavor", "update", "pair", "--hourly-price", "1", "--monthly-price", "100").succeeds();
-        laptop.tarn("pool", "create", "pair", "--flavor", "pair", "--count", "2", "--yes").succeeds();
+        join(
+                second,
+                laptop.tarn("machine", "join-command", "--approve", "--flavor", "pair")
+                        .succeeds());
+        laptop.tarn("flavor", "update", "pair", "--hourly-price", "1", "--monthly-price", "100")
+                .succeeds();
+        laptop.tarn("pool", "create", "pair", "--flavor", "pair", "--count", "2", "--yes")
+                .succeeds();
         awaitNode(first, "AVAILABLE");
         awaitNode(second, "AVAILABLE");
 
-        assertThat(laptop.tarn("job", "run", "--pool", "pair", "--node-count", "2", "--time-limit", "1m", "--", "perl", "-e", MEETING).succeeds())
+        assertThat(laptop.tarn(
+                                "job",
+                                "run",
+                                "--pool",
+                                "pair",
+                                "--node-count",
+                                "2",
+                                "--time-limit",
+                                "1m",
+                                "--",
+                                "perl",
+                                "-e",
+                                MEETING)
+                        .succeeds())
                 .containsPattern("met rank 1 at 10\\.77\\.0\\.1[12]");
     }
 
     private void aBillingSystemReadsKafka() throws IOException {
-        Files.writeString(laptop.folder.resolve("client.properties"), laptop.tarn("billing", "credentials").succeeds());
-        assertThat(Files.readString(laptop.folder.resolve("client.properties"))).contains("bootstrap.servers=10.77.0.1:9093", "security.protocol=SASL_SSL");
-        JsonNode reader = Rest.parse(laptop.tarn("billing", "readers", "create", "erp", "-o", "json").succeeds());
+        Files.writeString(
+                laptop.folder.resolve("client.properties"),
+                laptop.tarn("billing", "credentials").succeeds());
+        assertThat(Files.readString(laptop.folder.resolve("client.properties")))
+                .contains("bootstrap.servers=10.77.0.1:9093", "security.protocol=SASL_SSL");
+        JsonNode reader = Rest.parse(
+                laptop.tarn("billing", "readers", "create", "erp", "-o", "json").succeeds());
         assertThat(reader.path("tokenEndpoint").asText()).startsWith(URL);
         laptop.tarn("pool", "convert", "pair", "--months", "1", "--yes").succeeds();
-        laptop.shell("keytool -importcert -noprompt -file \"$1\" -keystore trust.p12 -storepass changeit", certificate().toString()).succeeds();
+        laptop.shell(
+                        "keytool -importcert -noprompt -file \"$1\" -keystore trust.p12 -storepass changeit",
+                        certificate().toString())
+                .succeeds();
 
         eventually(() -> {
             JsonNode invoice = Rest.parse(laptop.shell(
@@ -161,7 +199,9 @@ class MoreMachinesRun {
                             reader.path("tokenEndpoint").asText(),
                             reader.path("clientId").asText(),
                             reader.path("clientSecret").asText(),
-                            Installation.BUILT.resolve("examples/target/tarn-examples.jar").toString(),
+                            Installation.BUILT
+                                    .resolve("examples/target/tarn-examples.jar")
+                                    .toString(),
                             YearMonth.now(ZoneOffset.UTC).toString())
                     .succeeds());
             assertThat(invoice.toString()).contains("PURCHASE");
@@ -170,8 +210,11 @@ class MoreMachinesRun {
     }
 
     private void aPartitionedNodeLosesItsRunAndKillsItOnItsReturn() {
-        String job = laptop.tarn("job", "submit", "--pool", "pair", "--", "sh", "-c", "echo $TARN_NODE $$; exec sleep 200").succeeds();
-        String[] said = until(() -> laptop.tarn("job", "logs", job).succeeds(), log -> !log.isEmpty()).split(" ", -1);
+        String job = laptop.tarn(
+                        "job", "submit", "--pool", "pair", "--", "sh", "-c", "echo $TARN_NODE $$; exec sleep 200")
+                .succeeds();
+        String[] said = until(() -> laptop.tarn("job", "logs", job).succeeds(), log -> !log.isEmpty())
+                .split(" ", -1);
         Host cut = said[0].equals(first.name) ? first : second;
         Host other = cut.equals(first) ? second : first;
         long pid = Long.parseLong(said[1]);
@@ -180,7 +223,8 @@ class MoreMachinesRun {
         awaitNode(cut, "ABNORMAL");
         eventually(() -> {
             JsonNode now = get("/v1/projects/default/pools/pair/jobs/" + job);
-            assertThat(now.path("state").asText() + " on " + now.at("/nodes/0").asText()).isEqualTo("RUNNING on " + other.name);
+            assertThat(now.path("state").asText() + " on " + now.at("/nodes/0").asText())
+                    .isEqualTo("RUNNING on " + other.name);
         });
         assertThat(Installation.isRunning(pid)).isTrue();
 
@@ -193,7 +237,8 @@ class MoreMachinesRun {
     private void aCredentialRotatesIsRevokedAndComesBack() {
         JsonNode before = get("/v1/machines/first");
         laptop.tarn("machine", "rotate-credential", "first").succeeds();
-        eventually(() -> assertThat(get("/v1/machines/first").at("/credential/createTime")).isNotEqualTo(before.at("/credential/createTime")));
+        eventually(() -> assertThat(get("/v1/machines/first").at("/credential/createTime"))
+                .isNotEqualTo(before.at("/credential/createTime")));
 
         laptop.tarn("machine", "revoke-credential", "first", "--yes").succeeds();
         assertThat(agents.get(0).fails()).contains("has been revoked");
@@ -213,17 +258,31 @@ class MoreMachinesRun {
                   -addext subjectAltName=IP:10.77.0.1 -addext basicConstraints=CA:false
                 cat ca.pem >> chain.pem
                 """).succeeds();
-        Command up = head.tarn("up", "--listen", head.address, "--bind", "0.0.0.0", "--certificate", "chain.pem", "--key", "key.pem", "--kafka-port", "9093");
+        Command up = head.tarn(
+                "up",
+                "--listen",
+                head.address,
+                "--bind",
+                "0.0.0.0",
+                "--certificate",
+                "chain.pem",
+                "--key",
+                "key.pem",
+                "--kafka-port",
+                "9093");
         String pin = pinIn(up.succeeds());
         assertThat(up.err()).contains("The pin has changed");
-        assertThat(head.outwardPorts()).map(socket -> socket.replaceFirst(".*:", "")).containsExactlyInAnyOrder("8443", "9093");
+        assertThat(head.outwardPorts())
+                .map(socket -> socket.replaceFirst(".*:", ""))
+                .containsExactlyInAnyOrder("8443", "9093");
         assertThat(laptop.tarn("pool", "list").fails()).contains("does not match the pin");
         until(agents.get(1)::err, said -> said.contains("does not match the pin"));
 
         signInLaptop(pin, head.folder.resolve("ca.pem"));
         assertThat(laptop.tarn("billing", "credentials").succeeds()).contains("SASL_SSL");
         agents.get(1).close();
-        assertThat(join(second, "tarn agent --address " + URL + " --pin " + pin).err()).doesNotContain("Enrolled");
+        assertThat(join(second, "tarn agent --address " + URL + " --pin " + pin).err())
+                .doesNotContain("Enrolled");
     }
 
     private Command join(Host host, String line) {
@@ -234,11 +293,15 @@ class MoreMachinesRun {
     }
 
     private void awaitNode(Host host, String state) {
-        eventually(() -> assertThat(get("/v1/projects/default/pools/pair/nodes/" + host.name).path("state").asText()).isEqualTo(state));
+        eventually(() -> assertThat(get("/v1/projects/default/pools/pair/nodes/" + host.name)
+                        .path("state")
+                        .asText())
+                .isEqualTo(state));
     }
 
     private JsonNode get(String path) {
-        return Rest.parse(new Curl(laptop, certificate()).open(URL + path, "-H", "Authorization: Bearer " + token).page);
+        return Rest.parse(
+                new Curl(laptop, certificate()).open(URL + path, "-H", "Authorization: Bearer " + token).page);
     }
 
     private static String pinIn(String welcome) {
@@ -250,6 +313,11 @@ class MoreMachinesRun {
     }
 
     private Map<String, String> administrator() throws IOException {
-        return Map.of("username", "admin", "password", Files.readString(head.folder.resolve("home/secrets/admin-password")).strip());
+        return Map.of(
+                "username",
+                "admin",
+                "password",
+                Files.readString(head.folder.resolve("home/secrets/admin-password"))
+                        .strip());
     }
 }
