@@ -71,6 +71,8 @@ class CredentialTest {
         machine.revoked = true;
 
         assertThat(fixture.failureOf(fixture.options())).hasMessageContainingAll("revoked", "--machine bench");
+        assertThat(fixture.failureOf(fixture.options().rejoinToken("spent"))).hasMessageContaining("has expired");
+        assertThat(saved()).isEqualTo(before);
         fixture.connect(fixture.options().rejoinToken(REJOIN_TOKEN));
 
         soon().until(() -> machine.hellos.size() == 2);

@@ -87,7 +87,14 @@ public final class Enrolment {
         String token = options.rejoinToken();
         if (token != null) {
             log.accept("Tarn refuses this machine's credential, so it joins again with the token that it was given.");
-            return enrol(Identity.load(state).orElseThrow().rotated(), token);
+            Identity before = Identity.load(state).orElseThrow();
+            try {
+                return enrol(before.rotated(), token);
+            } catch (AgentException refused) {
+                // Or each restart would push a credential that may yet be good out of the list.
+                before.save(state);
+                throw refused;
+            }
         }
         String why = AgentCredentials.isRevocation(rejection)
                 ? rejection.getMessage() + " Or"

@@ -2,7 +2,6 @@ package io.tarn.gateway.identity;
 
 import io.tarn.api.v1.Reason;
 import io.tarn.contracts.Refusal;
-import io.tarn.gateway.api.Messages;
 import io.tarn.gateway.wire.Exchange;
 import io.tarn.gateway.wire.Problem;
 import io.vertx.core.MultiMap;
@@ -19,6 +18,7 @@ import jakarta.inject.Singleton;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -32,10 +32,14 @@ public final class SignInRelay {
     private static final int CONNECTIONS = 16;
     private static final int MOST_WAITING = 512;
 
+    /** Small, since anyone may send one. */
+    private static final int LARGEST_BODY_BYTES = 64 << 10;
+
     /** Those of one connection, and those in which a caller could claim another address. */
     private static final Pattern NOT_PASSED_ON = Pattern.compile("(?i):.*|host|connection|keep-alive|te|trailer|upgrade"
             + "|transfer-encoding|content-length|expect|http2-settings|proxy-.*|forwarded|x-forwarded-.*");
 
+    private final Semaphore reading = new Semaphore(MOST_WAITING);
     private final boolean enabled;
     private final URI issuer;
     private final URI keycloak;
@@ -68,15 +72,26 @@ public final class SignInRelay {
     }
 
     public void answer(Exchange exchange) {
+        if (!reading.tryAcquire()) {
+            Problem.of(new Refusal(Reason.UNAVAILABLE, "Too many sign-in requests are under way. Try again."))
+                    .send(exchange);
+            return;
+        }
+        long deadline = exchange.vertx().setTimer(TIMEOUT_MILLIS, timer -> exchange.abort());
         exchange.body()
-                .read(Messages.LARGEST_REQUEST_BYTES + 1)
+                .read(LARGEST_BODY_BYTES + 1)
+                .eventually(() -> {
+                    exchange.vertx().cancelTimer(deadline);
+                    reading.release();
+                })
                 .subscribe()
-                .with(body -> pass(exchange, body), failure -> exchange.abort());
+                .with(body -> pass(exchange, body), failure -> {});
     }
 
     private void pass(Exchange exchange, Buffer body) {
-        if (body.length() > Messages.LARGEST_REQUEST_BYTES) {
-            Problem.of(Exchange.tooLarge()).send(exchange);
+        if (body.length() > LARGEST_BODY_BYTES) {
+            Problem.of(Refusal.overLimit("bytes in a request to Keycloak", LARGEST_BODY_BYTES))
+                    .send(exchange);
             return;
         }
         http.request(options(exchange.request()))
