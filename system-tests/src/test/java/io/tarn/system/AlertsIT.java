@@ -31,7 +31,9 @@ class AlertsIT {
     void theRulesPassTheirOwnTests(Installation tarn) throws IOException {
         Prometheus.require();
 
-        tarn.shell("promtool check rules \"$1/alerts.yml\" && promtool test rules \"$1/alerts-test.yml\"", EXAMPLES.toString());
+        tarn.shell(
+                "promtool check rules \"$1/alerts.yml\" && promtool test rules \"$1/alerts-test.yml\"",
+                EXAMPLES.toString());
         tarn.shell(
                 "mkdir alerts && cd alerts && cp \"$1\"/*alerts.yml . && touch metrics-token && promtool check config prometheus-alerts.yml",
                 EXAMPLES.toString());
@@ -49,7 +51,8 @@ class AlertsIT {
                 .collect(Collectors.toSet());
         List<Rest> processes = Stream.of("gateway", "pool-service", "node-service", "job-service", "event-service")
                 .map(tarn.processes()::get)
-                .map(process -> new Rest(URI.create("http://127.0.0.1:" + process.path("port")), Map.of()).as(tarn.metricsToken()))
+                .map(process -> new Rest(URI.create("http://127.0.0.1:" + process.path("port")), Map.of())
+                        .as(tarn.metricsToken()))
                 .toList();
         try (GpuMachine machine = new GpuMachine(tarn)) {
             machine.rent();

@@ -28,12 +28,21 @@ class DoctorIT {
         String key = UUID.randomUUID().toString();
         String stop = "{\"poolId\": \"" + key + "\", \"runId\": \"gone-1\"";
         ProducerRecord<String, String> record = new ProducerRecord<>("tarn.jobs.v1", key, stop);
-        Map.of("ce_id", key, "ce_type", "tarn.events.v1.StopAsked", "ce_time", Instant.now().toString())
+        Map.of(
+                        "ce_id",
+                        key,
+                        "ce_type",
+                        "tarn.events.v1.StopAsked",
+                        "ce_time",
+                        Instant.now().toString())
                 .forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         try (var producer = new KafkaProducer<>(tarn.kafka(), new StringSerializer(), new StringSerializer())) {
             producer.send(record).get();
         }
-        String id = until(() -> waiting(tarn, key), letters -> !letters.isEmpty()).get(0).path("id").asText();
+        String id = until(() -> waiting(tarn, key), letters -> !letters.isEmpty())
+                .get(0)
+                .path("id")
+                .asText();
 
         Command doctor = tarn.tarn("doctor");
         assertThat(doctor.exitCode()).isEqualTo(1);
@@ -41,13 +50,20 @@ class DoctorIT {
                 .contains("DEAD_LETTERS: node-service")
                 .doesNotContain("SERVICE:", "KAFKA:", "PROCESS:", "OUTBOX:");
         assertThat(tarn.tarn("dead-letter", "list").succeeds()).contains(id, "StopAsked");
-        assertThat(tarn.tarn("dead-letter", "show", "node-service", id).succeeds()).isEqualTo(stop);
-        assertThat(tarn.admin().post("/v1/services/node-service/deadLetters/" + id + ":replay", Map.of()).refusal())
+        assertThat(tarn.tarn("dead-letter", "show", "node-service", id).succeeds())
+                .isEqualTo(stop);
+        assertThat(tarn.admin()
+                        .post("/v1/services/node-service/deadLetters/" + id + ":replay", Map.of())
+                        .refusal())
                 .isEqualTo("409 DEAD_LETTER_UNREADABLE");
-        assertThat(tarn.admin().get("/v1/services/job-service/deadLetters/" + id).refusal()).isEqualTo("404 NOT_FOUND");
+        assertThat(tarn.admin()
+                        .get("/v1/services/job-service/deadLetters/" + id)
+                        .refusal())
+                .isEqualTo("404 NOT_FOUND");
 
         Path mended = Files.writeString(tarn.folder.resolve(key), stop + "}");
-        assertThat(tarn.tarn("dead-letter", "replay", "node-service", id, "--data", mended.toString()).succeeds())
+        assertThat(tarn.tarn("dead-letter", "replay", "node-service", id, "--data", mended.toString())
+                        .succeeds())
                 .contains("REPLAYED");
 
         assertThat(waiting(tarn, key)).isEmpty();

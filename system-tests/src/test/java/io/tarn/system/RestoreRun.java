@@ -35,14 +35,20 @@ class RestoreRun {
             original.local().await(finished, "SUCCEEDED");
             String held;
             try (Command agent = agent(original, agentState)) {
-                until(() -> original.admin().get("/v1/flavors/other").status() + agent.err(), said -> said.startsWith("200"));
-                held = other(original).create("other", 1).submit(Map.of("command", List.of("printenv", "TARN_RUN_ID"), "hold", true));
+                until(
+                        () -> original.admin().get("/v1/flavors/other").status() + agent.err(),
+                        said -> said.startsWith("200"));
+                held = other(original)
+                        .create("other", 1)
+                        .submit(Map.of("command", List.of("printenv", "TARN_RUN_ID"), "hold", true));
             }
             original.admin()
-                    .post("/v1/projects/default/pools", Map.of(
-                            "name", "prepaid",
-                            "resources", List.of(Map.of("flavor", steady.name(), "count", 1)),
-                            "billing", Map.of("mode", "PREPAID", "months", 1)))
+                    .post(
+                            "/v1/projects/default/pools",
+                            Map.of(
+                                    "name", "prepaid",
+                                    "resources", List.of(Map.of("flavor", steady.name(), "count", 1)),
+                                    "billing", Map.of("mode", "PREPAID", "months", 1)))
                     .ok();
             List<String> nodes = steady.awaitNodes(2);
             List<JsonNode> kept = original.admin().all(EVENTS, "billingEvents");
@@ -59,7 +65,8 @@ class RestoreRun {
             restored.tarn("restore", file).succeeds();
             assertThat(restored.up()).contains("Hello from");
             assertThat(restored.local().log(finished)).isEqualTo("kept\n");
-            assertThat(new PoolClient(restored.admin(), "default", steady.name()).awaitNodes(2)).isEqualTo(nodes);
+            assertThat(new PoolClient(restored.admin(), "default", steady.name()).awaitNodes(2))
+                    .isEqualTo(nodes);
             assertThat(other(restored).job(held).path("state").asText()).isEqualTo("QUEUED");
             Aftermath anew = goOn(restored, agentState, held, metered.name());
 
@@ -69,16 +76,29 @@ class RestoreRun {
             assertThat(anew.billing()).startsWith(kept.toArray(JsonNode[]::new));
             assertNothingElseHasTheirKey(lost.billing(), anew.billing(), "sequence");
             assertNothingElseHasTheirKey(lost.history(), anew.history(), "cursor");
-            String lastSeen = lost.history().get(lost.history().size() - 1).path("cursor").asText();
-            try (Stream<JsonNode> watch = restored.admin().events(other(restored).path() + "/events:watch?cause=JobStatusChange&cursor=" + lastSeen)) {
-                assertThat(watch.filter(reply -> reply.at("/event/subject").asText().equals(held)).findFirst()).isPresent();
+            String lastSeen =
+                    lost.history().get(lost.history().size() - 1).path("cursor").asText();
+            try (Stream<JsonNode> watch = restored.admin()
+                    .events(other(restored).path() + "/events:watch?cause=JobStatusChange&cursor=" + lastSeen)) {
+                assertThat(watch.filter(reply ->
+                                        reply.at("/event/subject").asText().equals(held))
+                                .findFirst())
+                        .isPresent();
             }
-            long lastRead = lost.billing().get(lost.billing().size() - 1).path("sequence").asLong();
-            assertThat(restored.admin().all(EVENTS + "afterSequence=" + lastRead + "&", "billingEvents").get(0).path("type").asText())
+            long lastRead = lost.billing()
+                    .get(lost.billing().size() - 1)
+                    .path("sequence")
+                    .asLong();
+            assertThat(restored.admin()
+                            .all(EVENTS + "afterSequence=" + lastRead + "&", "billingEvents")
+                            .get(0)
+                            .path("type")
+                            .asText())
                     .isEqualTo("RESTORED");
             Command doctor = restored.tarn("doctor");
             doctor.exitCode();
-            assertThat(doctor.out() + doctor.err()).doesNotContain("SERVICE", "KAFKA", "OUTBOX", "LAG", "LETTERS", "CLOCK");
+            assertThat(doctor.out() + doctor.err())
+                    .doesNotContain("SERVICE", "KAFKA", "OUTBOX", "LAG", "LETTERS", "CLOCK");
         }
     }
 
@@ -89,7 +109,9 @@ class RestoreRun {
         PoolClient other = other(tarn);
         try (Command agent = agent(tarn, agentState)) {
             other.post("/jobs/" + held + ":release", null).ok();
-            assertThat(other.await(held, "SUCCEEDED").path("runs").asInt()).as(agent.err()).isEqualTo(1);
+            assertThat(other.await(held, "SUCCEEDED").path("runs").asInt())
+                    .as(agent.err())
+                    .isEqualTo(1);
         }
         eventually(() -> assertThat(other.events("JobStatusChange").toString()).contains("SUCCEEDED"));
         new PoolClient(tarn.admin(), "default", metered).delete();
@@ -105,7 +127,10 @@ class RestoreRun {
 
     private static void assertNothingElseHasTheirKey(List<JsonNode> before, List<JsonNode> after, String key) {
         Map<JsonNode, JsonNode> seen = before.stream().collect(toMap(item -> item.path(key), item -> item));
-        assertThat(after).as(key).isNotEqualTo(before).allMatch(item -> seen.getOrDefault(item.path(key), item).equals(item));
+        assertThat(after)
+                .as(key)
+                .isNotEqualTo(before)
+                .allMatch(item -> seen.getOrDefault(item.path(key), item).equals(item));
     }
 
     private static Command agent(Installation tarn, Path state) {

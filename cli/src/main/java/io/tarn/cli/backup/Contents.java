@@ -21,11 +21,14 @@ record Contents(Layout home, Optional<Path> jobsFolder) {
         if (!folder.startsWith(home.agents())) {
             return true;
         }
-        // Of an agent, its identities. The local one is at rest, and so its journal can be read too.
+        // Of an agent, its identities, which for a cluster are under nodes/.
+        // The local one is at rest, and so its journal can be read too.
         int depth = folder.getNameCount() - home.agents().getNameCount();
         return depth <= 1
                 || folder.startsWith(home.localAgent().resolve(Enrolment.JOURNAL))
-                || (depth == 2 && String.valueOf(folder.getFileName()).startsWith("set-aside-"));
+                || (depth == 2 && String.valueOf(folder.getFileName()).startsWith("set-aside-"))
+                || (depth <= 3
+                        && folder.getName(home.agents().getNameCount() + 1).endsWith("nodes"));
     }
 
     /** The servers whose data is not in the home, as they are existing ones. */

@@ -35,6 +35,7 @@ class BackupTest extends CommandTest {
                 "secrets/keycloak-master-password",
                 "data/kafka/log/é",
                 "agents/local/identity",
+                "agents/kubernetes-lab/nodes/gpu-1/identity",
                 "agents/local/journal/run/log",
                 "agents/local/work/run/result",
                 "programs/kafka/a.jar",
@@ -59,6 +60,7 @@ class BackupTest extends CommandTest {
         assertThat(empty.resolve("data/postgres/pg_notify")).isEmptyDirectory();
         assertThat(empty.resolve("data/kafka/log/" + "n".repeat(120))).hasContent("data/kafka/log/é");
         assertThat(empty.resolve("agents/local/journal/run/log")).exists();
+        assertThat(empty.resolve("agents/kubernetes-lab/nodes/gpu-1/identity")).exists();
         assertThat(empty.resolve("restore-time")).hasContent("2026-01-01T12:01:00Z");
         assertThat(List.of("programs", "logs", "agents/local/work", "restoring"))
                 .noneMatch(name -> Files.exists(empty.resolve(name)));

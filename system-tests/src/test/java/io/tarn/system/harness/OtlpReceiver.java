@@ -21,7 +21,8 @@ public final class OtlpReceiver implements AutoCloseable {
     public OtlpReceiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
-            requests.add(exchange.getRequestURI().getPath() + " " + text(exchange.getRequestBody().readAllBytes()));
+            requests.add(exchange.getRequestURI().getPath() + " "
+                    + text(exchange.getRequestBody().readAllBytes()));
             exchange.sendResponseHeaders(200, -1);
             exchange.close();
         });
@@ -39,7 +40,8 @@ public final class OtlpReceiver implements AutoCloseable {
 
     /** Waits for one request that holds all of these. */
     public void await(String... parts) {
-        eventually(() -> assertThat(requests.stream().anyMatch(request -> Stream.of(parts).allMatch(request::contains)))
+        eventually(() -> assertThat(
+                        requests.stream().anyMatch(request -> Stream.of(parts).allMatch(request::contains)))
                 .as(String.join(", ", parts))
                 .isTrue());
     }
