@@ -67,7 +67,7 @@ class ContainersIT {
                 array: 1-2
                 script: |
                   #!/bin/sh
-                  echo "task $TARN_ARRAY_INDEX of rank $RANK, $FROM_IMAGE, $(ls)"
+                  echo "task $TARN_ARRAY_INDEX, $FROM_IMAGE, $(ls)"
                 """);
         Command agent = tarn.agent("--name=" + name, "--flavor=" + name, "--cpus=1", "--container-engine=" + engine);
         try (agent) {
@@ -79,7 +79,7 @@ class ContainersIT {
 
             assertThat(pool.await(array, "SUCCEEDED").path("image").asText()).isEqualTo("localhost/busybox");
             assertThat(Stream.of("_1", "_2").map(task -> pool.log(array + task).strip()))
-                    .containsExactly("task 1 of rank 0, yes, job.yaml", "task 2 of rank 0, yes, job.yaml");
+                    .containsExactly("task 1, yes, job.yaml", "task 2, yes, job.yaml");
             assertThat(pool.node(name).path("containerEngine").asText()).isEqualTo("podman");
             pool.delete();
         }
