@@ -27,7 +27,7 @@ class IdentityTest extends GatewayFixture {
     @Test
     void anyoneLearnsWhereToSignIn() {
         assertThat(Client.ANONYMOUS.get("/v1/signIn").json())
-                .isEqualTo(JsonObject.of("issuer", servers.issuer(), "deviceClientId", "tarn-cli"));
+                .isEqualTo(JsonObject.of("issuer", servers.issuer(), "deviceClientId", "tarn-cli", "certificatePin", ""));
     }
 
     @Test

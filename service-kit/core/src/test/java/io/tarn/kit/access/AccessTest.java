@@ -18,10 +18,11 @@ class AccessTest {
         "viewer, PROJECT_READ",
         "member, PROJECT_READ JOBS_USE",
         "operator, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE POOLS_RENT NODES_OPERATE"
-                + " QUEUES_MANAGE",
+                + " QUEUES_MANAGE SECRETS_MANAGE",
         "finance, PROJECT_READ POOLS_RENT BILLING_MANAGE BILLING_READ",
         "owner, PROJECT_READ JOBS_USE JOBS_MANAGE POOLS_MANAGE NODES_DELETE MEMBERS_MANAGE POOLS_RENT"
                 + " BILLING_MANAGE BILLING_READ AUDIT_READ WEBHOOKS_MANAGE NODES_OPERATE QUEUES_MANAGE"
+                + " SECRETS_MANAGE"
     })
     void aRoleHoldsJustItsPermissions(String role, String permissions) {
         Caller caller = caller(List.of(), "/projects/lab/" + role);
