@@ -1,5 +1,6 @@
 package io.tarn.cli.jobfiles;
 
+import com.google.protobuf.util.Durations;
 import io.tarn.api.v1.JobDependency;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.options.ArrayIndexes;
@@ -69,7 +70,10 @@ final class Draft {
     }
 
     /** Zero is no limit. */
-    void timeLimit(long seconds) {
+    void timeLimit(Directive time, long seconds) {
+        if (!Durations.isValid(seconds, 0)) {
+            throw time.mustBe("a time that a job can have");
+        }
         request.clearTimeLimit();
         if (seconds > 0) {
             request.getTimeLimitBuilder().setSeconds(seconds);

@@ -49,7 +49,7 @@ final class PbsSize {
     void add(Directive resource) {
         lastLine = resource.line();
         switch (resource.name()) {
-            case "-l walltime" -> draft.timeLimit(seconds(resource));
+            case "-l walltime" -> draft.timeLimit(resource, seconds(resource));
             case "-l select", "-l nodes" -> select(resource);
             case "-l place" -> place(resource);
             case "-l pmem" -> memoryOfProcess = resource;

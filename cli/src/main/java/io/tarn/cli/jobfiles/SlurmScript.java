@@ -53,7 +53,7 @@ final class SlurmScript {
         switch (directive.name()) {
             case "--job-name" -> request.setName(directive.text());
             case "--partition" -> draft.queues(directive.items());
-            case "--time" -> draft.timeLimit(SlurmValues.seconds(directive));
+            case "--time" -> draft.timeLimit(directive, SlurmValues.seconds(directive));
             case "--array" -> draft.array(directive);
             case "--dependency" -> dependencies(directive);
             case "--chdir" -> draft.workdir(directive);

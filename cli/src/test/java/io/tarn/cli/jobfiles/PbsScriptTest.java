@@ -138,6 +138,7 @@ class PbsScriptTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             -l walltime=1-00:00:00                | -l walltime must be
+            -l walltime=999999999:00:00           | -l walltime must be a time that a job can have
             -l select=1:ncpus=many                | -l ncpus must be a whole number
             -l select={select}                    | -l select must be a whole number
             -l select=1:ncpus=2:walltime=1:00:00  | put a comma before it
