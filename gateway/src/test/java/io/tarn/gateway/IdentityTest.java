@@ -27,7 +27,8 @@ class IdentityTest extends GatewayFixture {
     @Test
     void anyoneLearnsWhereToSignIn() {
         assertThat(Client.ANONYMOUS.get("/v1/signIn").json())
-                .isEqualTo(JsonObject.of("issuer", servers.issuer(), "deviceClientId", "tarn-cli", "certificatePin", ""));
+                .isEqualTo(
+                        JsonObject.of("issuer", servers.issuer(), "deviceClientId", "tarn-cli", "certificatePin", ""));
     }
 
     @Test
