@@ -1,4 +1,4 @@
-# Made from the contracts. docs/integrations.md says how to make it again.
+# Made from the contracts. docs/reference/integrations.md says how to make it again.
 asyncapi: "3.0.0"
 info:
   title: "Tarn's topics"

@@ -32,7 +32,7 @@
   </dependencies>
 
   <profiles>
-    <!-- Runs the benchmarks, which every other build only compiles. See docs/packing.md. -->
+    <!-- Runs the benchmarks, which every other build only compiles. See docs/reference/packing.md. -->
     <profile>
       <id>jmh</id>
       <build>

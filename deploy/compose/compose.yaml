@@ -1,4 +1,4 @@
-# Tarn's control plane and its three servers on one host. Run ./prepare first: see docs/deploying.md.
+# Tarn's control plane and its three servers on one host. Run ./prepare first: see docs/reference/deploying.md.
 #
 # The containers share one network namespace. So Keycloak has the same address for a browser as for the services, as
 # a token's issuer must, and all but the two published ports are on a loopback that nothing else can reach.

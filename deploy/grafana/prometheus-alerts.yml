@@ -1,5 +1,5 @@
 # Scrapes the readings and each process's own figures, and evaluates the alert rules. Put alerts.yml and the metrics token
-# beside this file, and list the processes in processes.json as docs/prometheus.md shows.
+# beside this file, and list the processes in processes.json as docs/reference/prometheus.md shows.
 global:
   scrape_interval: 15s
 

@@ -1,4 +1,4 @@
-# See docs/deploying.md, and example-values.yaml. Each "secret" is the name of a Secret in the release's namespace.
+# See docs/reference/deploying.md, and example-values.yaml. Each "secret" is the name of a Secret in the release's namespace.
 
 image:
   # Required. The images are REPOSITORY/gateway:TAG and so on, as deploy/images/build makes them.

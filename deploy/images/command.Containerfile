@@ -1,4 +1,4 @@
-# The tarn command. The build's context is the unpacked archive: see docs/deploying.md.
+# The tarn command. The build's context is the unpacked archive: see docs/reference/deploying.md.
 ARG BASE=docker.io/library/eclipse-temurin:17-jre
 FROM ${BASE}
 

@@ -1,4 +1,4 @@
-# The gateway or one of the four services. The build's context is the unpacked archive: see docs/deploying.md.
+# The gateway or one of the four services. The build's context is the unpacked archive: see docs/reference/deploying.md.
 ARG BASE=docker.io/library/eclipse-temurin:17-jre
 FROM ${BASE}
 

@@ -1,5 +1,5 @@
 # The namespace for jobs' pods, and the service account and all the rights of 'tarn agent kubernetes'.
-# See docs/kubernetes.md.
+# See docs/reference/kubernetes.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -70,7 +70,7 @@ public final class ServiceAccount {
     private static String variable(String name) {
         String value = System.getenv(name);
         if (value == null || value.isBlank()) {
-            throw new IllegalStateException(name + " is not set. See docs/integrations.md.");
+            throw new IllegalStateException(name + " is not set. See docs/reference/integrations.md.");
         }
         return value;
     }

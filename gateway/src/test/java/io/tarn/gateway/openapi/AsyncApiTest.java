@@ -19,7 +19,7 @@ class AsyncApiTest {
 
     @Test
     void theDocumentSaysWhatTheContractsDo() throws Exception {
-        String expected = "# Made from the contracts. docs/integrations.md says how to make it again.\n"
+        String expected = "# Made from the contracts. docs/reference/integrations.md says how to make it again.\n"
                 + YAML.writeValueAsString(YAML.readTree(AsyncApi.document().encode()));
         Files.writeString(CHECKOUT.resolve("gateway/target/asyncapi.yaml"), expected);
 

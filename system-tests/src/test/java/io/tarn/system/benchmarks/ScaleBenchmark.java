@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /**
  * Measures the running local installation with a pool of one size, and then of ten times that, which it leaves there: see
- * docs/performance.md. It needs only the JDK, so that it can be run as a source file from the checkout's root.
+ * docs/reference/performance.md. It needs only the JDK, so that it can be run as a source file from the checkout's root.
  */
 public final class ScaleBenchmark {
     private static final int NODES = Integer.getInteger("nodes", 5_000);

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Measures readings and their history in the running local installation, which it leaves full of made-up history: see
- * docs/performance.md. It needs only the JDK and PostgreSQL's driver, so that it can be run as a source file.
+ * docs/reference/performance.md. It needs only the JDK and PostgreSQL's driver, so that it can be run as a source file.
  */
 public final class UsageBenchmark {
     private static final int MACHINES = Integer.getInteger("machines", 1_000);

@@ -85,7 +85,7 @@ class ChartSettingsIT {
         assertThat(scraper.get("/q/metrics").text()).contains("tarn_inbox_applied_total");
     }
 
-    /** Does what docs/deploying.md asks of the operator, and returns their values. */
+    /** Does what docs/reference/deploying.md asks of the operator, and returns their values. */
     private Map<String, ?> prepare(TestServers servers) throws SQLException {
         Map<String, String> given = servers.installationEnvironment();
         Database postgres = new Database(

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Mixed work under kills, pauses and cuts, held against what Tarn says afterwards. docs/reliability.md has its options. */
+/** Mixed work under kills, pauses and cuts, held against what Tarn says afterwards. docs/reference/reliability.md has its options. */
 @Isolated("It kills processes")
 @ExtendWith(SharedInstallation.class)
 class FaultsIT {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** One home's life with other hosts, each a network namespace. It needs root, and docs/more-machines.md has its command. */
+/** One home's life with other hosts, each a network namespace. It needs root, and docs/reference/more-machines.md has its command. */
 class MoreMachinesRun {
     private static final String URL = "https://10.77.0.1:8443";
 

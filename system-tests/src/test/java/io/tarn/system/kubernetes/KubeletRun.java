@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Jobs under a real kubelet and containerd. It needs root, and runs only when named: see docs/kubernetes.md. */
+/** Jobs under a real kubelet and containerd. It needs root, and runs only when named: see docs/reference/kubernetes.md. */
 @ExtendWith(SharedInstallation.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KubeletRun {

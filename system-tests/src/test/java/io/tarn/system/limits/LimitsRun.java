@@ -44,7 +44,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Tries each limit at its default, and just past it, with the heaps as shipped. It takes minutes, so
- * it runs only by name: see docs/performance.md. It prints how long each call took.
+ * it runs only by name: see docs/reference/performance.md. It prints how long each call took.
  */
 @Isolated
 @ExtendWith(SharedInstallation.class)

@@ -22,7 +22,7 @@ public record Settings(Map<String, String> values) {
 
     /** The file may hold passwords, so it is made, and kept, for its owner alone. */
     public static Settings read(Layout home, Map<String, String> environment) {
-        PrivateFiles.keepPrivate(home.settings(), "# One TARN_NAME=value a line: see docs/running.md.\n");
+        PrivateFiles.keepPrivate(home.settings(), "# One TARN_NAME=value a line: see docs/reference/running.md.\n");
         return parse(
                 PrivateFiles.read(home.settings()).orElse(""), home.settings().toString(), environment);
     }

@@ -23,7 +23,7 @@ public record Jvm(List<String> options) {
         return with(List.of("-XX:TieredStopAtLevel=1"));
     }
 
-    /** On a few cores the optimising compiler takes more from the jobs than it gives back: see docs/performance.md. */
+    /** On a few cores the optimising compiler takes more from the jobs than it gives back: see docs/reference/performance.md. */
     public Jvm quickToStartOnSmallHost() {
         return Runtime.getRuntime().availableProcessors() <= 4 ? quickToStart() : this;
     }

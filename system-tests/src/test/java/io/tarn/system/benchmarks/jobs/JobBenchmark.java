@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Times the same jobs on each system in turn: see docs/performance.md. system-tests/job-benchmark runs it. */
+/** Times the same jobs on each system in turn: see docs/reference/performance.md. system-tests/job-benchmark runs it. */
 public final class JobBenchmark {
     private JobBenchmark() {}
 
