@@ -14,6 +14,9 @@ import io.tarn.contracts.TunnelLimits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -49,6 +52,19 @@ class TunnelsTest {
         assertThat(command.text(TunnelPiece::getErrorOutput)).isEqualTo("warned\n");
         assertThat(machine.exec(job, "no-such-program").end().getExitCode()).isEqualTo(127);
         assertThat(machine.log(job)).doesNotContain("QUIET", "warned");
+    }
+
+    @Test
+    void aKeeperServesTunnelsWithItsOwnScriptsWhenALaterAgentHasReplacedTheFiles() throws IOException {
+        FakeMachine machine = fixture.connect();
+        String job = machine.start(run("perl", "-e", SERVER, "127.0.0.1", "0"));
+        int port = Integer.parseInt(machine.firstLine(job));
+        for (String script : List.of("tunnels.pl", "ports.pl")) {
+            Files.writeString(
+                    fixture.state().resolve("scripts/" + script), "die", StandardOpenOption.TRUNCATE_EXISTING);
+        }
+
+        assertThat(machine.forward(job, port).given("hello").wholeOutput()).isEqualTo("HELLO");
     }
 
     @Test

@@ -73,7 +73,7 @@ public final class Launcher implements AutoCloseable {
         send("shutdown", runId, new Request());
     }
 
-    /** The socket of tunnels.pl. It is named through the launcher's folder, since a socket's path must be short. */
+    /** The socket of door.pl. It is named through the launcher's folder, since a socket's path must be short. */
     public Path door(String keeperId) {
         return Path.of("/proc", Long.toString(process.pid()), "cwd", "door-" + keeperId);
     }

@@ -29,6 +29,7 @@ public final class Scripts {
                 "cgroups.pl",
                 "container.pl",
                 "keeper.pl",
+                "door.pl",
                 "tunnels.pl",
                 "ports.pl",
                 "masks.pl",

@@ -8,8 +8,15 @@
 use strict;
 use warnings;
 use Fcntl qw(:flock F_SETFL F_SETOWN O_APPEND O_ASYNC O_CREAT O_NONBLOCK O_WRONLY);
-BEGIN { require './common.pl'; require './cgroups.pl'; require './container.pl' }
-BEGIN { require './masks.pl'; require './tunnels.pl' }
+BEGIN { require './common.pl'; require './cgroups.pl'; require './door.pl' }
+
+# Every page of the launcher makes each fork dearer, so these parts are compiled only by a process that needs them.
+# They are read now, because a later agent replaces the files while this one's keepers live.
+my %uncompiled = map { $_ => read_file($_) } qw(container.pl masks.pl ports.pl tunnels.pl);
+
+sub need {
+    eval "#line 1 $_\n" . delete $uncompiled{$_} or die $@ for grep { exists $uncompiled{$_} } @_;
+}
 
 use constant { PIPE_BYTES => 1 << 16, KEPT_LOG_BYTES => 8 << 20 };
 
@@ -203,7 +210,9 @@ sub report_end {
 
 sub keep {
     my ($request, $entry) = @_;
-    my $run = { id => $request->{run}[0], hole => 0, request => $request, masks => new_masks($request) };
+    need($request->{engine} ? 'container.pl' : (), $request->{mask} ? 'masks.pl' : ());
+    my $run = { id => $request->{run}[0], hole => 0, request => $request };
+    $run->{masks} = new_masks($request) if $request->{mask};
     # Not a session of its own: Linux shares the CPUs between sessions, and a burst of keepers would crowd out the host's others.
     POSIX::setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -293,7 +302,10 @@ sub watch_run {
         my $copied = grep { is_keeper_of($_, $id) } @pids;
         remove_cgroup($_) for $copied ? () : @{ $request->{cgroup} // [] };
         unlink grep { !door_answers($_) } map { door_name($_) } @pids;
-        remove_container($request) if $request->{engine} && !$copied;
+        if ($request->{engine} && !$copied) {
+            need('container.pl');
+            remove_container($request);
+        }
         tell_agent('ended', $id);
     }) or die "The launcher cannot start a process: $!.\n";
     $watchers{$pid} = 1;

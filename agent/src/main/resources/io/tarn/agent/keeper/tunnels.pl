@@ -1,47 +1,10 @@
-# A keeper's door: a socket in the agent's private folder, at which each connection is one tunnel into the run. The
-# keeper forks a relay for each. So a command gets what only the keeper still knows, such as the run's secrets, and is
-# one of the run's processes, which end with it.
-#
-# The agent writes a request, and then the input. The relay answers in frames of a kind, a length and bytes, as
-# Door.java lists them.
+# The relay of one tunnel, which came in at the door of door.pl. The agent writes a request, and then the input. The
+# relay answers in frames of a kind, a length and bytes, as Door.java lists them.
 use strict;
 use warnings;
-use Fcntl qw(F_SETFL F_SETOWN O_ASYNC O_NONBLOCK);
-use Socket qw(AF_UNIX SOCK_STREAM pack_sockaddr_un);
-BEGIN { require './ports.pl' }
+use Fcntl qw(F_SETFL O_NONBLOCK);
 
 use constant { PIECE_BYTES => 1 << 16, TICK_SECONDS => 0.25, PATIENCE_TICKS => 8 };
-
-sub door_name { "door-$_[0]" }
-
-# A run that cannot have a door runs without one.
-sub open_door {
-    my ($run) = @_;
-    unlink door_name($$);
-    socket my $door, AF_UNIX, SOCK_STREAM, 0 or return;
-    fcntl $door, F_SETOWN, 0 + $$;
-    fcntl $door, F_SETFL, O_ASYNC | O_NONBLOCK;
-    $run->{door} = $door if bind $door, pack_sockaddr_un(door_name($$)) and listen $door, 128;
-}
-
-sub close_door {
-    my ($run) = @_;
-    delete $run->{door};
-    unlink door_name($$);
-}
-
-sub door_answers {
-    socket my $caller, AF_UNIX, SOCK_STREAM, 0 or return 1;
-    fcntl $caller, F_SETFL, O_NONBLOCK;
-    return connect($caller, pack_sockaddr_un(shift)) || $! == POSIX::EAGAIN;
-}
-
-sub admit_tunnels {
-    my ($run) = @_;
-    while ($run->{door} && accept my $agent, $run->{door}) {
-        in_child("tarn-tunnel $run->{id}", sub { serve_tunnel($run, $agent) });
-    }
-}
 
 sub frame { pack 'a N/a', $_[0], $_[1] // '' }
 
