@@ -14,8 +14,10 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -31,6 +33,7 @@ public final class SignInRelay {
     private static final int TIMEOUT_MILLIS = 30_000;
     private static final int CONNECTIONS = 16;
     private static final int MOST_WAITING = 512;
+    private static final Limits LIMITS = new Limits(Duration.ofMillis(TIMEOUT_MILLIS), MOST_WAITING, 16 << 20);
 
     /** Small, since anyone may send one. */
     private static final int LARGEST_BODY_BYTES = 64 << 10;
@@ -39,18 +42,32 @@ public final class SignInRelay {
     private static final Pattern NOT_PASSED_ON = Pattern.compile("(?i):.*|host|connection|keep-alive|te|trailer|upgrade"
             + "|transfer-encoding|content-length|expect|http2-settings|proxy-.*|forwarded|x-forwarded-.*");
 
-    private final Semaphore reading = new Semaphore(MOST_WAITING);
+    /**
+     * What callers who are slow, and need no account, can make the gateway hold.
+     *
+     * @param unsentBytes of large replies, such as Keycloak's scripts. Tokens and forms are small, and always sent
+     */
+    record Limits(Duration toSendABody, int bodiesUnderWay, int unsentBytes) {}
+
+    private final Limits limits;
+    private final Semaphore reading;
+    private final Semaphore unsentBytes;
     private final boolean enabled;
     private final URI issuer;
     private final URI keycloak;
     private final RelayedPaths paths;
     private final HttpClient http;
 
+    @Inject
     SignInRelay(
             @ConfigProperty(name = "tarn.oidc.relay", defaultValue = "false") boolean enabled,
             @ConfigProperty(name = "tarn.oidc.issuer") String issuer,
             @ConfigProperty(name = "tarn.oidc.internal-url") Optional<String> internalUrl,
             Vertx vertx) {
+        this(enabled, issuer, internalUrl, vertx, LIMITS);
+    }
+
+    SignInRelay(boolean enabled, String issuer, Optional<String> internalUrl, Vertx vertx, Limits limits) {
         if (enabled
                 && internalUrl
                         .filter(url -> url.matches("http://[^/]+:\\d+/realms/[^/]+"))
@@ -58,6 +75,9 @@ public final class SignInRelay {
             throw new IllegalArgumentException(
                     "TARN_OIDC_RELAY needs a TARN_OIDC_INTERNAL_URL like http://127.0.0.1:8180/realms/tarn.");
         }
+        this.limits = limits;
+        this.reading = new Semaphore(limits.bodiesUnderWay());
+        this.unsentBytes = new Semaphore(limits.unsentBytes());
         this.enabled = enabled;
         this.issuer = URI.create(issuer);
         this.keycloak = URI.create(internalUrl.orElse(issuer));
@@ -73,11 +93,11 @@ public final class SignInRelay {
 
     public void answer(Exchange exchange) {
         if (!reading.tryAcquire()) {
-            Problem.of(new Refusal(Reason.UNAVAILABLE, "Too many sign-in requests are under way. Try again."))
-                    .send(exchange);
+            refuseAsBusy(exchange);
             return;
         }
-        long deadline = exchange.vertx().setTimer(TIMEOUT_MILLIS, timer -> exchange.abort());
+        long deadline = exchange.vertx().setTimer(limits.toSendABody().toMillis(), timer -> exchange.abort());
+        exchange.response().closeHandler(closed -> exchange.abort());
         exchange.body()
                 .read(LARGEST_BODY_BYTES + 1)
                 .eventually(() -> {
@@ -86,6 +106,11 @@ public final class SignInRelay {
                 })
                 .subscribe()
                 .with(body -> pass(exchange, body), failure -> {});
+    }
+
+    private static void refuseAsBusy(Exchange exchange) {
+        Problem.of(new Refusal(Reason.UNAVAILABLE, "Too many sign-in requests are under way. Try again."))
+                .send(exchange);
     }
 
     private void pass(Exchange exchange, Buffer body) {
@@ -124,14 +149,20 @@ public final class SignInRelay {
                 .setIdleTimeout(TIMEOUT_MILLIS);
     }
 
-    private static void reply(Exchange exchange, HttpClientResponse response, Buffer body) {
-        if (!exchange.response().closed()) {
-            copy(response.headers(), exchange.response().headers());
-            // It would hold every other port and program of this host to HTTPS, and for a year.
-            exchange.response().headers().remove("Strict-Transport-Security");
-            exchange.response().setStatusCode(response.statusCode());
-            exchange.end(body);
+    private void reply(Exchange exchange, HttpClientResponse response, Buffer body) {
+        if (exchange.response().closed()) {
+            return;
         }
+        int held = body.length() > LARGEST_BODY_BYTES ? body.length() : 0;
+        if (!unsentBytes.tryAcquire(held)) {
+            refuseAsBusy(exchange);
+            return;
+        }
+        copy(response.headers(), exchange.response().headers());
+        // It would hold every other port and program of this host to HTTPS, and for a year.
+        exchange.response().headers().remove("Strict-Transport-Security");
+        exchange.response().setStatusCode(response.statusCode());
+        exchange.end(body).onComplete(sent -> unsentBytes.release(held));
     }
 
     private static void copy(MultiMap from, MultiMap to) {

@@ -6,6 +6,7 @@ import io.tarn.contracts.Headers;
 import io.tarn.contracts.Refusal;
 import io.tarn.gateway.api.Messages;
 import io.tarn.kit.api.Trace;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -65,17 +66,14 @@ public final class Exchange {
         return body;
     }
 
-    public void end(Buffer last) {
+    /** Completes once the last byte has left, or never will. */
+    public Future<Void> end(Buffer last) {
         if (awaitsContinue && request.version() != HttpVersion.HTTP_2) {
             // The body may now never come, so the next request could not be told from it.
             response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
-        if (last.length() == 0) {
-            // With no data frame, so that a gRPC status can be the whole response.
-            response().end();
-        } else {
-            response().end(last);
-        }
+        // With no empty data frame, so that a gRPC status can be the whole response.
+        Future<Void> sent = last.length() == 0 ? response().end() : response().end(last);
         dropBody();
         if (!body.hasEnded()) {
             vertx.setTimer(LINGER.toMillis(), timer -> {
@@ -84,6 +82,7 @@ public final class Exchange {
                 }
             });
         }
+        return sent;
     }
 
     /** Ends the response so that the caller cannot take it for a whole one. */
