@@ -13,8 +13,14 @@ import java.util.stream.Stream;
 
 /** What of a home goes into a backup: all but what the next start makes again, and jobs' own files. */
 record Contents(Layout home, Optional<Path> jobsFolder) {
+    /** A disk of its own comes with this folder, which only root can read. */
+    static boolean isTheDisksOwn(Path folder) {
+        return folder.endsWith("lost+found");
+    }
+
     boolean hasFolder(Path folder) {
         if (List.of(home.programs(), home.run(), home.logs()).contains(folder)
+                || isTheDisksOwn(folder)
                 || jobsFolder.filter(folder::equals).isPresent()) {
             return false;
         }

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 
@@ -32,7 +33,7 @@ record Restoration(Layout home) {
                 Files.delete(home.restoring());
                 home.open();
             } catch (IOException | RuntimeException e) {
-                PrivateFiles.list(home.root()).forEach(PrivateFiles::delete);
+                entries().forEach(PrivateFiles::delete);
                 throw new Failure(Failure.of(e).getMessage().replaceFirst("\\.?$", ".") + " Nothing was restored.");
             }
             return manifest;
@@ -47,11 +48,17 @@ record Restoration(Layout home) {
             throw new Failure("Tarn is running in %s. Run 'tarn down', and set TARN_HOME to a new or empty folder."
                     .formatted(home.root()));
         }
-        if (!PrivateFiles.list(home.root()).isEmpty()) {
+        if (!entries().isEmpty()) {
             throw new Failure(
                     "%s is not empty, and a restore overwrites nothing. Move it aside, or set TARN_HOME to a new folder."
                             .formatted(home.root()));
         }
+    }
+
+    private List<Path> entries() {
+        return PrivateFiles.list(home.root()).stream()
+                .filter(entry -> !Contents.isTheDisksOwn(entry))
+                .toList();
     }
 
     private void unpack(BackupReader backup) throws IOException {
@@ -77,10 +84,13 @@ record Restoration(Layout home) {
     }
 
     private void syncAll() throws IOException {
-        try (Stream<Path> tree = Files.walk(home.root().toRealPath())) {
-            for (Path path : tree.toList()) {
-                Disk.sync(path);
+        for (Path entry : entries()) {
+            try (Stream<Path> tree = Files.walk(entry)) {
+                for (Path path : tree.toList()) {
+                    Disk.sync(path);
+                }
             }
         }
+        Disk.sync(home.root());
     }
 }

@@ -71,6 +71,21 @@ class BackupTest extends CommandTest {
     }
 
     @Test
+    void aNewDiskCountsAsEmptyAndKeepsItsOwnFolder() throws IOException {
+        PrivateFiles.write(home.resolve("lost+found/old"), "");
+        Path own = Files.createDirectories(empty.resolve("lost+found"));
+        byte[] whole = backup();
+        Files.write(file, Arrays.copyOf(whole, whole.length - 1));
+        assertThat(restore().err()).contains("cut short");
+        assertThat(PrivateFiles.list(empty)).containsExactly(own);
+
+        Files.write(file, whole);
+
+        assertThat(restore().err()).isEmpty();
+        assertThat(own).isEmptyDirectory();
+    }
+
+    @Test
     void anExistingServerIsNamedBothTimes() {
         PrivateFiles.delete(home.resolve("data/kafka"));
 
