@@ -9,6 +9,7 @@ import io.tarn.api.v1.ServiceReport;
 import io.tarn.cli.doctor.Finding.Check;
 import io.tarn.cli.output.Cells;
 import io.tarn.contracts.Quantities;
+import io.tarn.local.listening.Listening;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What is wrong, from what has been measured. */
 final class Diagnosis {
@@ -24,6 +26,7 @@ final class Diagnosis {
     private static final Duration LARGEST_SKEW = Duration.ofSeconds(5);
     private static final long LEAST_FREE_BYTES = 2L << 30;
     private static final long AMPLE_FREE_BYTES = 50L << 30;
+    private static final Duration TIME_TO_RENEW = Duration.ofDays(14);
     private static final int MACHINES_NAMED = 5;
     private static final String SET_CLOCKS =
             "Have both keep time by NTP: tokens, metering and deadlines go by their clocks.";
@@ -138,17 +141,40 @@ final class Diagnosis {
                         "Make room, as PostgreSQL and Kafka stop on a full disk. A shorter TARN_JOBS_LOG_RETENTION keeps less."));
     }
 
+    static Optional<Finding> ofCertificate(Listening listening, Instant expiry, Instant now) {
+        if (now.plus(TIME_TO_RENEW).isBefore(expiry)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Check.CERTIFICATE,
+                "The certificate of %s %s at %s, and no other machine can connect after that."
+                        .formatted(listening.url(), now.isBefore(expiry) ? "expires" : "expired", expiry),
+                listening.certificate() == null
+                        ? "Run 'tarn down' and 'tarn up', which issues it again with the same pin."
+                        : "Renew " + listening.certificate() + ", then run 'tarn down' and 'tarn up'."));
+    }
+
     /** Of the machines that pools depend on. */
     static List<Finding> ofMachines(List<Machine> inPools) {
         Map<Fault.Kind, List<String>> faulty = new TreeMap<>();
+        List<Finding> revoked = new ArrayList<>();
         for (Machine machine : inPools) {
+            if (machine.getCredential().getRevoked()) {
+                // Its agent is silent too, and no check of that would mend it.
+                revoked.add(new Finding(
+                        Check.MACHINE,
+                        "The credential of %s, in pool %s, is revoked.".formatted(machine.getName(), machine.getPool()),
+                        "Replace its node, or let it in again with 'tarn machine join-command --machine %s'."
+                                .formatted(machine.getName())));
+                continue;
+            }
             machine.getFaultsList().stream()
                     .map(Fault::getKind)
                     .distinct()
                     .forEach(kind -> faulty.computeIfAbsent(kind, first -> new ArrayList<>())
                             .add(machine.getName()));
         }
-        return faulty.entrySet().stream()
+        Stream<Finding> faults = faulty.entrySet().stream()
                 .map(each -> new Finding(
                         each.getKey() == Fault.Kind.DISK_FULL ? Check.DISK : Check.MACHINE,
                         "%s on %s in pools: %s."
@@ -156,8 +182,8 @@ final class Diagnosis {
                                         each.getKey(),
                                         Cells.count(each.getValue().size(), "machine"),
                                         some(each.getValue())),
-                        remedy(each.getKey())))
-                .toList();
+                        remedy(each.getKey())));
+        return Stream.concat(revoked.stream(), faults).toList();
     }
 
     private static String remedy(Fault.Kind fault) {

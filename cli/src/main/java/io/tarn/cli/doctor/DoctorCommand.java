@@ -17,6 +17,8 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.doctor.Finding.Check;
 import io.tarn.cli.output.Output;
 import io.tarn.local.home.Layout;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.servers.Kafka;
 import io.tarn.local.servers.Postgres;
@@ -94,6 +96,10 @@ public final class DoctorCommand implements Callable<Integer> {
                             disk.getKey().getTotalSpace())
                     .ifPresent(findings::add);
         }
+        Listening.read(home)
+                .flatMap(listening -> Diagnosis.ofCertificate(
+                        listening, ServerCertificate.expiry(home), shell.clock().instant()))
+                .ifPresent(findings::add);
         List<ProcessTable.Entry> processes = new ProcessTable(home).entries();
         if (processes.stream().allMatch(process -> process.living().isEmpty())) {
             findings.add(new Finding(Check.PROCESS, "Tarn is not running.", "Start it with 'tarn up'."));

@@ -5,6 +5,7 @@ record Finding(Check check, String problem, String remedy) {
     enum Check {
         PROCESS,
         DISK,
+        CERTIFICATE,
         SERVICE,
         KAFKA,
         OUTBOX,

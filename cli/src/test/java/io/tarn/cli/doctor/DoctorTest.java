@@ -9,12 +9,19 @@ import io.tarn.api.v1.Identity;
 import io.tarn.api.v1.IdentityServiceGrpc;
 import io.tarn.api.v1.InstallationServiceGrpc;
 import io.tarn.api.v1.ListMachinesResponse;
+import io.tarn.api.v1.Machine;
 import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.MachineSkew;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.ServiceReport;
 import io.tarn.cli.CommandTest;
 import io.tarn.contracts.Refusal;
+import io.tarn.local.home.Layout;
+import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
+import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +84,34 @@ class DoctorTest extends CommandTest {
                         "CLOCK: The clock of job-service is 30s ahead of that of this machine.",
                         "CLOCK: The clock of machine gpu-3 is 1m behind",
                         "DISK: DISK_FULL on 1 machine in pools: gpu-4.");
+    }
+
+    @Test
+    void aRevokedMachineIsNotTakenForOneThatIsDown() {
+        Machine.Builder machine = machines.addMachinesBuilder().setName("gpu-4").setPool("train");
+        machine.addFaultsBuilder().setKind(Fault.Kind.AGENT_LOST);
+        machine.getCredentialBuilder().setRevoked(true);
+
+        assertThat(tarn("doctor").out())
+                .contains("gpu-4, in pool train, is revoked", "--machine gpu-4")
+                .doesNotContain("AGENT_LOST");
+    }
+
+    @Test
+    void aCertificateIsNamedTwoWeeksBeforeItExpires() throws InterruptedException {
+        Layout home = new Layout(folder.resolve("home"));
+        PrivateFiles.write(home.ports(), "{}");
+        Listening listening = Listening.of("127.0.0.1", null, null, null, null);
+        ServerCertificate.install(home, listening, now.get());
+        listening.write(home);
+        Instant expiry = ServerCertificate.expiry(home);
+
+        now.set(expiry.minus(Duration.ofDays(15)));
+        assertThat(tarn("doctor").out()).doesNotContain("CERTIFICATE");
+        now.set(expiry.minus(Duration.ofDays(13)));
+        assertThat(tarn("doctor").out()).contains("CERTIFICATE: The certificate of https://127.0.0.1:8443 expires at");
+        now.set(expiry.plusSeconds(1));
+        assertThat(tarn("doctor").out()).contains("expired at " + expiry, "same pin");
     }
 
     @Test

@@ -46,6 +46,14 @@ public record ServerCertificate(List<X509Certificate> chain, PrivateKey key) {
         return chain.get(chain.size() - 1);
     }
 
+    /** When the first of the installed chain's certificates expires. */
+    public static Instant expiry(Layout home) {
+        return Pem.readCertificates(chainFile(home)).stream()
+                .map(link -> link.getNotAfter().toInstant())
+                .min(Instant::compareTo)
+                .orElseThrow();
+    }
+
     public static String anchorPem(Layout home) {
         return Pem.certificates(List.of(anchor(home)));
     }
