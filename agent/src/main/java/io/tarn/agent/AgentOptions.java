@@ -5,12 +5,14 @@ import io.tarn.agent.containers.ContainerOptions;
 import io.tarn.agent.health.HealthOptions;
 import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.session.Trust;
+import io.tarn.contracts.Refusal;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What the operator tells a real agent. Null leaves a value to the agent.
  *
  * @param address the gateway, as {@code https://host:port} or {@code http://host:port}
- * @param rejoinToken made for this machine, and used only if Tarn refuses the credential that it has
+ * @param rejoinTokens asked, with the refusal, for a token made for this machine when Tarn refuses its credential
  * @param joinTokens asked only when the machine has to enrol; empty if there is no token to be had
  * @param flavor heeded at enrolment
  * @param workFolder where runs' folders go: by default /var/lib/tarn as root, and otherwise in the state folder
@@ -31,7 +33,7 @@ public record AgentOptions(
         Trust trust,
         Path stateFolder,
         Supplier<Optional<String>> joinTokens,
-        @Nullable String rejoinToken,
+        Function<Refusal, Optional<String>> rejoinTokens,
         @Nullable String flavor,
         @Nullable String name,
         @Nullable Integer cpuMillis,
@@ -72,7 +74,7 @@ public record AgentOptions(
         private final Path stateFolder;
         private Trust trust = Trust.SYSTEM;
         private Supplier<Optional<String>> joinTokens = Optional::empty;
-        private @Nullable String rejoinToken;
+        private Function<Refusal, Optional<String>> rejoinTokens = refusal -> Optional.empty();
         private @Nullable String flavor;
         private @Nullable String name;
         private @Nullable Integer cpuMillis;
@@ -99,7 +101,11 @@ public record AgentOptions(
         }
 
         public Builder rejoinToken(@Nullable String rejoinToken) {
-            this.rejoinToken = rejoinToken;
+            return rejoinTokens(refusal -> Optional.ofNullable(rejoinToken));
+        }
+
+        public Builder rejoinTokens(Function<Refusal, Optional<String>> rejoinTokens) {
+            this.rejoinTokens = rejoinTokens;
             return this;
         }
 
@@ -184,7 +190,7 @@ public record AgentOptions(
                     trust,
                     stateFolder,
                     joinTokens,
-                    rejoinToken,
+                    rejoinTokens,
                     flavor,
                     name,
                     cpuMillis,

@@ -77,9 +77,16 @@ class UpAndDownIT {
     }
 
     @Test
-    void upTwiceInARowStartsNothingTwice() {
+    void upAgainStartsNothingTwiceAndLetsARevokedLocalMachineBackIn() {
         String gateway = tarn.processes().get("gateway").path("pid").asText();
+        String machine = tarn.local().nodes().get(0).path("name").asText();
+        tarn.admin()
+                .post("/v1/machines/" + machine + ":revokeCredential", Map.of())
+                .ok();
+
         assertThat(tarn.up()).contains("already running", "Hello from");
+
+        assertThat(tarn.local().nodes()).map(node -> node.path("name").asText()).containsExactly(machine);
         assertThat(tarn.processes().get("gateway").path("pid").asText()).isEqualTo(gateway);
     }
 

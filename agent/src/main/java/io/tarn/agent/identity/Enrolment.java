@@ -84,12 +84,12 @@ public final class Enrolment {
 
     /** Never by itself, or with an ordinary join token: that would undo a revocation. */
     private Optional<Identity> rejoin(Refusal rejection) throws IOException, InterruptedException {
-        String token = options.rejoinToken();
-        if (token != null) {
+        Optional<String> token = options.rejoinTokens().apply(rejection);
+        if (token.isPresent()) {
             log.accept("Tarn refuses this machine's credential, so it joins again with the token that it was given.");
             Identity before = Identity.load(state).orElseThrow();
             try {
-                return enrol(before.rotated(), token);
+                return enrol(before.rotated(), token.get());
             } catch (AgentException refused) {
                 // Or each restart would push a credential that may yet be good out of the list.
                 before.save(state);

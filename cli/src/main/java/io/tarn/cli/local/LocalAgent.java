@@ -7,6 +7,7 @@ import io.tarn.agent.accelerators.AcceleratorOptions;
 import io.tarn.agent.accelerators.ListedDevices;
 import io.tarn.agent.containers.ContainerOptions;
 import io.tarn.agent.containers.Mount;
+import io.tarn.contracts.AgentCredentials;
 import io.tarn.local.Installation;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.LocalFailure;
@@ -64,6 +65,10 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
         return home.secretFile("join-token");
     }
 
+    static Path rejoinToken(Layout home) {
+        return home.secretFile("rejoin-token");
+    }
+
     static AgentOptions options(Layout home, String address, Settings settings) {
         Map<String, String> users = new TreeMap<>();
         for (String pair : settings.list(USERS)) {
@@ -79,7 +84,9 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
             throw new LocalFailure(LIMITS + " is 'on' or 'off', and not '" + limits + "'.");
         }
         return AgentOptions.builder(URI.create(address), home.localAgent())
-                .joinTokens(() -> awaitJoinToken(home))
+                .joinTokens(() -> awaitToken(joinToken(home)))
+                .rejoinTokens(
+                        refusal -> AgentCredentials.isRevocation(refusal) ? awaitRejoinToken(home) : Optional.empty())
                 .sharedPaths(settings.list(SHARED_PATHS).stream()
                         .map(path -> folder(SHARED_PATHS, path))
                         .toList())
@@ -114,14 +121,22 @@ record LocalAgent(Layout home, Installation installation, Path jar) implements P
         }
     }
 
+    /** Were a revoked agent to stop, every start of the installation would fail with it. */
+    private static Optional<String> awaitRejoinToken(Layout home) {
+        Supervisor.log("This machine's credential has been revoked. 'tarn up' lets it in again.");
+        Optional<String> token = awaitToken(rejoinToken(home));
+        PrivateFiles.delete(rejoinToken(home));
+        return token;
+    }
+
     /** The agent of a moved home finds that it needs a token before {@code up} has been able to get one. */
-    private static Optional<String> awaitJoinToken(Layout home) {
+    private static Optional<String> awaitToken(Path file) {
         try {
-            Waiting.until(Waiting.FOR_EVER, () -> Files.exists(joinToken(home)));
+            Waiting.until(Waiting.FOR_EVER, () -> Files.exists(file));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        return PrivateFiles.read(joinToken(home)).map(String::strip);
+        return PrivateFiles.read(file).map(String::strip);
     }
 
     private static Path folder(String setting, String path) {

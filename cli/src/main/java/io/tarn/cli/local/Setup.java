@@ -28,6 +28,7 @@ import io.tarn.cli.api.Api;
 import io.tarn.cli.api.Refusals;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -78,19 +79,28 @@ record Setup(Layout home, Api api, Startup startup, Instant since) {
 
     /** An enrolled agent gets a token too, as it needs one if the home was copied from another host. */
     private Machine enrol() throws InterruptedException {
-        CreateJoinTokenRequest request = CreateJoinTokenRequest.newBuilder()
-                .setTtl(Durations.fromMinutes(10))
-                .setApprove(true)
-                .setFlavor(FLAVOR)
-                .build();
-        String token = startup.patiently(() -> api.change(MachineServiceGrpc.getCreateJoinTokenMethod(), request))
-                .getToken();
-        PrivateFiles.write(LocalAgent.joinToken(home), token + "\n");
+        leaveToken(
+                LocalAgent.joinToken(home),
+                CreateJoinTokenRequest.newBuilder().setApprove(true).setFlavor(FLAVOR));
+        Optional<Machine> revoked =
+                enrolled().filter(machine -> machine.getCredential().getRevoked());
+        if (revoked.isPresent()) {
+            leaveToken(
+                    LocalAgent.rejoinToken(home),
+                    CreateJoinTokenRequest.newBuilder().setMachine(revoked.get().getId()));
+        }
         if (!startup.within(
                 Startup.FOR_A_STEP, () -> enrolled().filter(this::isConnected).isPresent())) {
             throw new Failure("This machine's agent did not connect: see " + home.log(LocalAgent.NAME) + ".");
         }
         return enrolled().orElseThrow();
+    }
+
+    private void leaveToken(Path file, CreateJoinTokenRequest.Builder kind) throws InterruptedException {
+        CreateJoinTokenRequest request = kind.setTtl(Durations.fromMinutes(10)).build();
+        String token = startup.patiently(() -> api.change(MachineServiceGrpc.getCreateJoinTokenMethod(), request))
+                .getToken();
+        PrivateFiles.write(file, token + "\n");
     }
 
     private boolean isConnected(Machine machine) {

@@ -100,8 +100,9 @@ public final class UpCommand implements Callable<Integer> {
         Launch supervisor = SupervisorMain.launch(home, installation, checkout);
         installation.createDatabasesOnExistingServer();
         session.signIns().signInLocally(administrator(installation));
-        // It may have expired.
+        // They may have expired.
         PrivateFiles.delete(LocalAgent.joinToken(home));
+        PrivateFiles.delete(LocalAgent.rejoinToken(home));
         Instant started = shell.clock().instant();
         table.startSupervisor(supervisor, home.log(ProcessTable.SUPERVISOR));
         boolean processesUp = false;

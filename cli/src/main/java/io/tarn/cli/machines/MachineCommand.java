@@ -192,8 +192,8 @@ public final class MachineCommand {
                         MachineServiceGrpc.getGetMachineMethod(),
                         GetMachineRequest.newBuilder().setMachine(name).build());
         if (Agent.machineId(session.home().localAgent()).equals(Optional.of(machine.getId()))) {
-            throw new Failure("Machine " + machine.getName() + " is the one that 'tarn up' runs, and cannot start"
-                    + " without. Use 'tarn machine rotate-credential'.");
+            throw new Failure("Machine " + machine.getName() + " is the one that 'tarn up' runs, and the next"
+                    + " 'tarn up' would let it in again. Use 'tarn machine rotate-credential'.");
         }
         consent.require(session.shell(), "Shut out machine " + machine.getName() + "? Its jobs will count as lost.");
         Machine revoked = session.api()
