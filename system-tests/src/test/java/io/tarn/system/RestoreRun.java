@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Backs an installation up, lets it go on, and restores the backup into another home. It takes three starts, so it runs only when
- * named: see docs/operating.md.
+ * named: see docs/reference/recovery.md.
  */
 class RestoreRun {
     private static final String EVENTS = "/v1/projects/default/billingEvents?";
