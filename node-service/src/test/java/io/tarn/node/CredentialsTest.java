@@ -3,85 +3,43 @@ package io.tarn.node;
 import static io.tarn.kit.testing.ServiceProbe.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.vertx.VertxContextSupport;
 import io.tarn.agent.v1.AgentMessage;
-import io.tarn.agent.v1.AgentServiceGrpc;
-import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.Hello;
-import io.tarn.agent.v1.Host;
 import io.tarn.agent.v1.ServerMessage;
 import io.tarn.api.v1.CreateJoinTokenRequest;
 import io.tarn.api.v1.GetMachineRequest;
 import io.tarn.api.v1.MachineCredential;
-import io.tarn.api.v1.MachineServiceGrpc;
 import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.RevokeMachineCredentialRequest;
 import io.tarn.api.v1.RotateMachineCredentialRequest;
-import io.tarn.api.v1.Size;
 import io.tarn.contracts.AgentCredentials;
 import io.tarn.contracts.Refusal;
 import io.tarn.kit.Secrets;
 import io.tarn.kit.store.Database;
-import io.tarn.kit.testing.RealServers;
-import io.tarn.kit.testing.ServiceProbe;
-import io.tarn.kit.testing.TestClock;
-import io.tarn.kit.testing.TestServers;
 import jakarta.inject.Inject;
-import java.net.URL;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-@QuarkusTestResource(RealServers.class)
-class CredentialsTest {
-    @TestHTTPResource
-    URL url;
-
-    @Inject
-    TestClock clock;
-
+class CredentialsTest extends HostFixture {
     @Inject
     Database database;
 
     private final String first = Secrets.random(40);
     private final String second = Secrets.random(40);
-    private final Host host = Host.newBuilder()
-            .setName(TestServers.uniqueName("host"))
-            .setFingerprint("print")
-            .setSize(Size.newBuilder()
-                    .setArchitecture("x86_64")
-                    .setCpuMillis(4000)
-                    .setMemoryBytes(8L << 30))
-            .build();
-    private final List<ScriptedAgent> agents = new ArrayList<>();
-    private ServiceProbe probe;
-    private MachineServiceGrpc.MachineServiceBlockingStub machines;
     private String joinToken;
     private String id;
 
     @BeforeEach
     void enrolAMachine() {
-        probe = ServiceProbe.of(url);
-        machines =
-                MachineServiceGrpc.newBlockingStub(probe.as(TestServers.shared().platformAdminToken()));
-        joinToken = machines.createJoinToken(CreateJoinTokenRequest.getDefaultInstance())
-                .getToken();
-        id = enrol(first, joinToken);
-    }
-
-    @AfterEach
-    void hangUp() {
-        agents.forEach(ScriptedAgent::close);
-        clock.reset();
+        joinToken = token(false);
+        id = enrol(first, joinToken).getMachineId();
     }
 
     @Test
@@ -146,7 +104,7 @@ class CredentialsTest {
         assertThat(reasonOf(this::rotate)).isEqualTo(Reason.WRONG_MACHINE_STATE);
 
         String later = rejoinToken();
-        assertThat(enrol(second, later)).isEqualTo(id);
+        assertThat(enrol(second, later).getMachineId()).isEqualTo(id);
         welcomed(hello(second));
         assertThat(connect(hello(first)).refusal()).isEqualTo(Reason.UNAUTHENTICATED);
         assertThat(reasonOf(() -> enrol(Secrets.random(40), later))).isEqualTo(Reason.INVALID_JOIN_TOKEN);
@@ -180,29 +138,9 @@ class CredentialsTest {
                 .getToken();
     }
 
-    private String enrol(String credential, String token) {
-        return AgentServiceGrpc.newBlockingStub(probe.anonymous())
-                .enrol(EnrolRequest.newBuilder()
-                        .setJoinToken(token)
-                        .setCredential(credential)
-                        .setHost(host)
-                        .build())
-                .getMachineId();
-    }
-
-    private Hello.Builder hello(String credential) {
-        return Hello.newBuilder().setCredential(credential).setInstance("agent").setHost(host);
-    }
-
     private ScriptedAgent welcomed(Hello.Builder hello) {
         ScriptedAgent agent = connect(hello);
         agent.expect(ServerMessage::hasWelcome);
-        return agent;
-    }
-
-    private ScriptedAgent connect(Hello.Builder hello) {
-        ScriptedAgent agent = new ScriptedAgent(probe.anonymous(), hello);
-        agents.add(agent);
         return agent;
     }
 }
