@@ -61,6 +61,14 @@ class ArchivesIT {
         }
     }
 
+    /** The last of two would win, though it were empty. */
+    @Test
+    void theUnitsSettingsNameEachVariableOnce() throws IOException {
+        assertThat(Files.readAllLines(agent.resolve("deploy/systemd/agent.env")))
+                .filteredOn(line -> line.startsWith("TARN_"))
+                .containsExactly("TARN_ADDRESS=", "TARN_PIN=", "TARN_JOIN_TOKEN=", "TARN_AGENT_OPTIONS=");
+    }
+
     /** As systemd would, with this test's folders in place of the system's. */
     private Command start(List<String> unit, String flavor, String token) {
         String state = tarn.folder.resolve(flavor).toString();
