@@ -59,20 +59,24 @@ final class SimulatedEnrolment {
     }
 
     List<EnrolResponse> enrol(SimulatedMachines machines) throws IOException, InterruptedException {
-        int before = Disk.list(Disk.createFolders(folder.resolve(MACHINES), Disk.PRIVATE))
-                .size();
+        Disk.createFolders(folder.resolve(MACHINES), Disk.PRIVATE);
+        String flavor = machines.flavor().isEmpty() ? "simulated" : machines.flavor();
+        String prefix = flavor.substring(0, Math.min(flavor.length(), LONGEST_NAME_PREFIX));
         Set<String> taken = new HashSet<>();
+        int before = 0;
         for (Path machine : machinesIn(folder)) {
-            taken.addAll(loadHost(machine).getAddressesList());
+            Host host = loadHost(machine);
+            taken.addAll(host.getAddressesList());
+            int number = SimulatedHosts.number(host);
+            before = host.getName().equals(prefix + "-" + number) ? Math.max(before, number) : before;
         }
         Iterator<String> addresses =
                 machines.addresses().allot(machines.count(), taken).iterator();
-        String prefix = machines.flavor().isEmpty() ? "simulated" : machines.flavor();
         ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Loop.daemons("enrolment"));
         try {
             List<Future<EnrolResponse>> answers = new ArrayList<>();
             for (int number = before + 1; number <= before + machines.count(); number++) {
-                String name = prefix.substring(0, Math.min(prefix.length(), LONGEST_NAME_PREFIX)) + "-" + number;
+                String name = prefix + "-" + number;
                 String address = addresses.next();
                 answers.add(workers.submit(() -> enrolOne(name, address, machines)));
                 // The first alone: it may make the flavor, and a refusal of it spares the rest.

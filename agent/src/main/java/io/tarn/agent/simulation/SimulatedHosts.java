@@ -20,10 +20,8 @@ final class SimulatedHosts {
         }
         Host.Builder whole = host.toBuilder().setBootId(uuid(host, "boot"));
         if (host.getAddressesCount() == 0) {
-            // The name ends in the machine's number within its simulator.
-            int number =
-                    Integer.parseInt(host.getName().substring(host.getName().lastIndexOf('-') + 1));
-            whole.addAddresses(AddressRange.DEFAULT.address(number - 1));
+            // The releases that gave no address numbered a simulator's machines through all of its flavors.
+            whole.addAddresses(AddressRange.DEFAULT.address(number(host) - 1));
         }
         for (int index = 0; index < host.getSize().getAccelerators(); index++) {
             whole.setDriverVersion(FIRST_DRIVER)
@@ -33,6 +31,11 @@ final class SimulatedHosts {
                             .setModel(host.getSize().getAcceleratorModel()));
         }
         return whole.build();
+    }
+
+    /** That in which its name ends. */
+    static int number(Host host) {
+        return Integer.parseInt(host.getName().substring(host.getName().lastIndexOf('-') + 1));
     }
 
     /** With the enrolled accelerators but those that are missing. The rest close ranks, as they do under a driver. */

@@ -73,6 +73,18 @@ class SimulatorTest {
     }
 
     @Test
+    void eachFlavorsMachinesAreNumberedFromOne() throws InterruptedException {
+        enrol("large", 2);
+        enrol("large-2", 1);
+        enrol("small", 1);
+        enrol("large", 1);
+
+        assertThat(service.machines)
+                .extracting(machine -> machine.enrolment.getHost().getName())
+                .containsExactly("large-1", "large-2", "large-2-1", "small-1", "large-3");
+    }
+
+    @Test
     void readingsShowTheUseThatAJobsEnvironmentNamesAndItsEndSumsItUp() throws Exception {
         service.readingMillis = 20;
         FakeMachine machine = enrol(1);
@@ -83,6 +95,8 @@ class SimulatorTest {
                 .putEnvironment("TARN_SIMULATED_MEMORY", "3Gi")
                 .putEnvironment("TARN_SIMULATED_GPU_PERCENT", "40"));
 
+        // The first to list the run may have measured the machine just before it started.
+        machine.reading(taken -> taken.getRunsCount() == 1);
         Reading reading = machine.reading(taken -> taken.getRunsCount() == 1);
         assertThat(reading.getRuns(0).getCpuMillis()).isBetween(224, 250);
         assertThat(reading.getMemoryUsedBytes()).isBetween(reading.getRuns(0).getMemoryBytes(), SIZE.getMemoryBytes());
@@ -235,12 +249,16 @@ class SimulatorTest {
     }
 
     private FakeMachine enrol(int count) throws InterruptedException {
+        return enrol("large", count);
+    }
+
+    private FakeMachine enrol(String flavor, int count) throws InterruptedException {
         Simulator.enrol(
                 service.address(),
                 Trust.SYSTEM,
                 folder,
                 JOIN_TOKEN,
-                new SimulatedMachines("large", count, SIZE, AddressRange.DEFAULT));
+                new SimulatedMachines(flavor, count, SIZE, AddressRange.DEFAULT));
         return service.machine(0);
     }
 
