@@ -63,8 +63,8 @@ class ManualTest {
         for (Link link : links(page)) {
             if (!Files.exists(link.file())
                     || !(link.anchor().isEmpty() || anchors(link.file()).contains(link.anchor()))) {
-                broken.add("%s -> %s#%s"
-                        .formatted(page.getFileName(), link.file().getFileName(), link.anchor()));
+                broken.add(
+                        "%s -> %s#%s".formatted(page.getFileName(), link.file().getFileName(), link.anchor()));
             }
         }
         return broken;

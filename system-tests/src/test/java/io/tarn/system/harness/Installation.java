@@ -132,6 +132,13 @@ public final class Installation implements AutoCloseable {
                 folder);
     }
 
+    /** A shell in a new folder, in which {@code ./tarn} is this installation's command. */
+    public Command besideTheCommand(String lines) throws IOException {
+        Path beside = Files.createTempDirectory(folder, "beside");
+        Files.createSymbolicLink(beside.resolve("tarn"), script);
+        return new Command(List.of("sh", "-c", "cd \"$0\"\n" + lines, beside.toString()), environment, folder);
+    }
+
     /** A real agent, which runs until it is closed. */
     public Command agent(String... options) {
         return tarn(Stream.concat(
