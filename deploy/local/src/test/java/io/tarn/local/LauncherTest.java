@@ -86,6 +86,12 @@ class LauncherTest {
     }
 
     @Test
+    void aClustersAgentIsNotHeldToTheHeapOfOneMachines() throws Exception {
+        assertThat(tarn("agent").output()).contains("[-Xmx128m]");
+        assertThat(tarn("agent", "kubernetes").output()).doesNotContain("-Xmx");
+    }
+
+    @Test
     void onlyUpRebuildsAndOnlyAfterAChange() throws Exception {
         tarn("status");
         tarn("up");
