@@ -92,12 +92,17 @@ final class PodRun {
     }
 
     void see(Pod latest, boolean isDeleted) throws IOException {
-        if (ended) {
-            return;
+        if (!ended) {
+            gone |= isDeleted;
+            note(latest);
+            advance();
         }
+    }
+
+    private void note(Pod seen) throws IOException {
+        Pod latest = PodStates.later(pod, seen);
         pod = latest;
         uncertainty = "";
-        gone |= isDeleted;
         Optional<Instant> start = PodStates.start(latest);
         if (start.isPresent() && record.start().isEmpty()) {
             record.started(start.get());
@@ -111,7 +116,6 @@ final class PodRun {
         if (exit.isPresent()) {
             record.exited(exit.get().getExitCode());
         }
-        advance();
     }
 
     /** Takes whatever step is due. It is also called at intervals. */
@@ -120,7 +124,9 @@ final class PodRun {
             return;
         }
         Instant now = Instant.now();
-        enforceDeadlines(now);
+        if (!gone && overdue(now).isPresent()) {
+            call(now, () -> services.cluster().find(podName), found -> endIfOverdue(found, now), this::complain);
+        }
         if (unsent != null && (calling || !record.isEnding())) {
             send(unsent, now);
             return;
@@ -145,19 +151,33 @@ final class PodRun {
         }
     }
 
-    private void enforceDeadlines(Instant now) throws IOException {
+    /** By the API's own word: the watch may be behind, or cut off, while the pod has started or finished in time. */
+    private void endIfOverdue(Optional<Pod> found, Instant asked) throws IOException {
+        if (found.isEmpty()) {
+            gone = true;
+        } else if (!ended) {
+            note(found.get());
+            Optional<RunEnd> end = overdue(asked);
+            if (end.isPresent()) {
+                record.ends(end.get().getCause(), end.get().getMessage());
+            }
+        }
+    }
+
+    private Optional<RunEnd> overdue(Instant now) {
         if (pod == null || record.isEnding()) {
-            return;
+            return Optional.empty();
+        }
+        if (record.deadline().filter(now::isAfter).isPresent()) {
+            return PodStates.end(Cause.TIME_LIMIT, "");
         }
         Duration patience = services.pods().startTimeout();
-        if (record.deadline().filter(now::isAfter).isPresent()) {
-            record.ends(Cause.TIME_LIMIT, "");
-        } else if (record.start().isEmpty()
-                && now.isAfter(record.created().orElse(now).plus(patience))) {
-            record.ends(
+        if (record.start().isEmpty() && now.isAfter(record.created().orElse(now).plus(patience))) {
+            return PodStates.end(
                     site.isNodeDown() ? Cause.LOST : Cause.START_FAILED,
                     PodStates.delay(pod, "Its pod has not started in " + patience.toSeconds() + " seconds"));
         }
+        return Optional.empty();
     }
 
     private void send(Pod wanted, Instant now) {

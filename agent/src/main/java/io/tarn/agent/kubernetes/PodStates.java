@@ -47,6 +47,11 @@ final class PodStates {
         return isOver(pod) || termination(pod).isPresent();
     }
 
+    /** A watch can bring what is older than the answer to a request, and a job that has stopped never runs again. */
+    static Pod later(@Nullable Pod known, Pod seen) {
+        return known != null && hasStopped(known) && !hasStopped(seen) ? known : seen;
+    }
+
     static boolean isStranded(Pod pod, Instant now) {
         return time(pod.getMetadata().getDeletionTimestamp())
                 .filter(due -> now.isAfter(due.plus(OVERSTAY)))
@@ -132,7 +137,7 @@ final class PodStates {
         return end.getReason() != null && FAILED_STARTS.contains(end.getReason());
     }
 
-    private static Optional<RunEnd> end(Cause cause, String message) {
+    static Optional<RunEnd> end(Cause cause, String message) {
         return Optional.of(
                 RunEnd.newBuilder().setCause(cause).setMessage(message).build());
     }

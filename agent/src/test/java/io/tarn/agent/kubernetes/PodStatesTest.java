@@ -43,6 +43,15 @@ class PodStatesTest {
     }
 
     @Test
+    void oldNewsDoesNotMakeAStoppedPodRunAgain() {
+        Pod running = Yaml.pod("status: {phase: Running}");
+        Pod stopped = Yaml.pod("status: {phase: Succeeded}");
+
+        assertThat(PodStates.later(running, stopped)).isSameAs(stopped);
+        assertThat(PodStates.later(stopped, running)).isSameAs(stopped);
+    }
+
+    @Test
     void aPodThatSomeoneDeletesIsLostAndAMinuteAfterItsGraceIsStranded() {
         Pod pod = Yaml.pod("metadata: {deletionTimestamp: '2026-01-01T10:00:00Z'}\nstatus: {phase: Running}");
 
