@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.collect.Maps;
 import io.tarn.system.harness.Command;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.Rest;
@@ -42,8 +43,14 @@ record Chart(Path folder, Map<String, ?> values) {
 
     /** By the process's name. */
     Map<String, JsonNode> containers() throws IOException {
+        return Maps.transformValues(pods(), pod -> pod.at("/containers/0"));
+    }
+
+    /** Each pod's specification, by the process's name. */
+    Map<String, JsonNode> pods() throws IOException {
         return objects().stream()
-                .flatMap(object -> object.at("/spec/template/spec/containers").valueStream())
-                .collect(toMap(container -> container.path("name").asText(), container -> container));
+                .map(object -> object.at("/spec/template/spec"))
+                .filter(JsonNode::isObject)
+                .collect(toMap(pod -> pod.at("/containers/0/name").asText(), pod -> pod));
     }
 }

@@ -1,21 +1,32 @@
 package io.tarn.system.deployment;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.KubernetesApi;
 import io.tarn.system.harness.Rest;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChartIT {
+    private static final Pattern SETTING =
+            Pattern.compile("(?:@ConfigProperty\\(name = \"|\\$\\{)(tarn\\.[a-z.-]+)");
     private static final Map<String, ?> OTHER_CHOICES = Map.of(
             "service", Map.of("tlsSecret", "", "type", "NodePort"),
             "postgres", Map.of("caSecret", ""),
@@ -52,6 +63,36 @@ class ChartIT {
     void aBadValueIsNamed(String value, String said) throws IOException {
         assertThat(new Chart(folder, Map.of()).helm("template", "--set", value).fails())
                 .contains(said);
+    }
+
+    /** The services' addresses, whose names the gateway puts together, are left to ChartSettingsIT. */
+    @Test
+    void eachVariableOfTarnsThatItSetsIsOneThatTheProcessReads() throws IOException {
+        Map<String, JsonNode> pods = new Chart(folder, Collections.singletonMap("settings", null)).pods();
+
+        assertThat(pods).hasSize(5);
+        for (String process : pods.keySet()) {
+            assertThat(Rest.texts(pods.get(process).at("/containers/0/env"), "name"))
+                    .as(process)
+                    .filteredOn(name -> name.startsWith("TARN_") && !name.endsWith("_SERVICE"))
+                    .isNotEmpty()
+                    .isSubsetOf(variablesReadIn(process, "service-kit/core", "service-kit/store"));
+        }
+    }
+
+    private static Set<String> variablesReadIn(String... modules) throws IOException {
+        Set<String> variables = new HashSet<>();
+        for (String module : modules) {
+            try (Stream<Path> files = Files.walk(Installation.CHECKOUT.resolve(module + "/src/main"))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    SETTING.matcher(Files.readString(file, ISO_8859_1))
+                            .results()
+                            .map(found -> found.group(1).toUpperCase(Locale.ROOT))
+                            .forEach(name -> variables.add(name.replaceAll("\\W", "_")));
+                }
+            }
+        }
+        return variables;
     }
 
     @Test

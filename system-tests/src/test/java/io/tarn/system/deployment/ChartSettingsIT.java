@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import io.tarn.contracts.CertificatePin;
 import io.tarn.kit.testing.TestServers;
 import io.tarn.local.Build;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.Ports;
+import io.tarn.local.listening.Listening;
+import io.tarn.local.listening.ServerCertificate;
 import io.tarn.local.processes.Jvm;
 import io.tarn.local.processes.Launch;
 import io.tarn.local.servers.Database;
@@ -16,14 +20,17 @@ import io.tarn.system.harness.Command;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
 import io.tarn.system.harness.Rest;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,11 +60,15 @@ class ChartSettingsIT {
     void theChartsSettingsStartEveryProcessAndLeadTheGatewayToEachService() throws Exception {
         Tools.require("helm");
         TestServers servers = TestServers.shared();
-        Map<String, JsonNode> containers = new Chart(folder, prepare(servers)).containers();
-        Ports ports = Ports.read(new Layout(folder)).withFree(List.copyOf(containers.keySet()));
+        Map<String, JsonNode> pods = new Chart(folder, prepare(servers)).pods();
+        Map<String, JsonNode> containers = Maps.transformValues(pods, pod -> pod.at("/containers/0"));
+        Ports ports = Ports.read(new Layout(folder))
+                .withFree(Stream.concat(pods.keySet().stream(), Stream.of("tls")).toList());
 
         Map<String, Command> started = new HashMap<>();
-        containers.forEach((name, container) -> started.put(name, start(name, container, ports)));
+        for (String name : pods.keySet()) {
+            started.put(name, start(name, pods.get(name), ports));
+        }
 
         containers.forEach((name, container) -> eventually(() -> assertThat(at(ports, name)
                         .get(container.at("/readinessProbe/httpGet/path").asText())
@@ -81,12 +92,22 @@ class ChartSettingsIT {
             eventually(
                     () -> new PoolClient(admin, project, "first").get(listing).ok());
         }
+        admin.send("PUT", "/v1/projects/" + project + "/secrets/TOKEN", Map.of("value", "sealed"))
+                .ok();
+        Map<String, String> overTls = Map.of(
+                "TARN_HOME", folder.resolve("laptop").toString(),
+                "TARN_NO_BUILD", "1",
+                "TARN_ADDRESS", "https://" + ports.address("tls"),
+                "TARN_PIN", CertificatePin.of(ServerCertificate.anchor(new Layout(folder))),
+                "TARN_TOKEN", servers.platformAdminToken());
+        List<String> listing = List.of(Installation.BUILT.resolve("tarn").toString(), "flavor", "list");
+        assertThat(new Command(listing, overTls, folder).succeeds()).contains("small");
         Rest scraper = at(ports, "job-service").as(secrets.get("tarn-metrics/token"));
         assertThat(scraper.get("/q/metrics").text()).contains("tarn_inbox_applied_total");
     }
 
     /** Does what docs/reference/deploying.md asks of the operator, and returns their values. */
-    private Map<String, ?> prepare(TestServers servers) throws SQLException {
+    private Map<String, ?> prepare(TestServers servers) throws Exception {
         Map<String, String> given = servers.installationEnvironment();
         Database postgres = new Database(
                 given.get("TARN_POSTGRES_URL"), given.get("TARN_POSTGRES_USER"), given.get("TARN_POSTGRES_PASSWORD"));
@@ -103,9 +124,12 @@ class ChartSettingsIT {
         secrets.put("tarn-keycloak/client-secret", servers.gatewaySecret());
         secrets.put("tarn-metrics/token", UUID.randomUUID().toString());
         secrets.put("tarn-encryption/key", UUID.randomUUID().toString());
+        Layout home = new Layout(folder);
+        ServerCertificate.install(home, Listening.of("127.0.0.1", null, null, null, null), Instant.now());
+        secrets.put("tarn-tls/tls.crt", Files.readString(ServerCertificate.chainFile(home)));
+        secrets.put("tarn-tls/tls.key", Files.readString(ServerCertificate.keyFile(home)));
         URI server = URI.create(postgres.url());
         return Map.of(
-                "service", Map.of("tlsSecret", ""),
                 "postgres",
                         Map.of("host", server.getHost(), "port", server.getPort(), "prefix", prefix, "caSecret", ""),
                 "kafka",
@@ -119,10 +143,14 @@ class ChartSettingsIT {
                 "processes", replicas);
     }
 
-    private Command start(String name, JsonNode container, Ports ports) {
+    private Command start(String name, JsonNode pod, Ports ports) throws IOException {
+        JsonNode container = pod.at("/containers/0");
+        Path root = mountSecrets(pod, folder.resolve(name));
+        String tlsPort = container.at("/ports/1/containerPort").asText();
         Map<String, String> environment = new HashMap<>();
         for (JsonNode variable : container.path("env")) {
-            String value = valueOf(variable, name);
+            String value = valueOf(variable, name).replace("/etc/tarn/", root + "/etc/tarn/");
+            value = value.equals(tlsPort) ? Integer.toString(ports.of("tls")) : value;
             for (String service : SERVICES) {
                 value = value.replace(
                         "tarn-%1$s-0.tarn-%1$s.tarn.svc.cluster.local:8080".formatted(service), ports.address(service));
@@ -136,6 +164,25 @@ class ChartSettingsIT {
         Command process = new Command(launch.command(), launch.environment(), folder);
         processes.add(process);
         return process;
+    }
+
+    private Path mountSecrets(JsonNode pod, Path root) throws IOException {
+        for (JsonNode mount : pod.at("/containers/0/volumeMounts")) {
+            Path place = Files.createDirectories(
+                    Path.of(root + mount.path("mountPath").asText()));
+            JsonNode secret = pod.path("volumes")
+                    .valueStream()
+                    .filter(volume -> volume.path("name").equals(mount.path("name")))
+                    .findFirst()
+                    .orElseThrow()
+                    .path("secret");
+            for (JsonNode item : secret.path("items")) {
+                String key = secret.path("secretName").asText() + "/"
+                        + item.path("key").asText();
+                Files.writeString(place.resolve(item.path("path").asText()), requireNonNull(secrets.get(key), key));
+            }
+        }
+        return root;
     }
 
     private String valueOf(JsonNode variable, String process) {
