@@ -111,6 +111,22 @@ class CredentialsTest extends HostFixture {
     }
 
     @Test
+    void anAgentOfSeveralHostsCannotSpendOneMachinesTokenOnAnother() {
+        var enrolment = AgentServiceGrpc.newBlockingStub(probe.anonymous());
+        EnrolRequest own = EnrolRequest.newBuilder()
+                .setJoinToken(rejoinToken())
+                .setCredential(second)
+                .setHost(host)
+                .setSameHostOnly(true)
+                .build();
+        EnrolRequest other =
+                own.toBuilder().setHost(host.toBuilder().setName("other")).build();
+
+        assertThat(reasonOf(() -> enrolment.enrol(other))).isEqualTo(Reason.INVALID_JOIN_TOKEN);
+        assertThat(enrolment.enrol(own).getMachineId()).isEqualTo(id);
+    }
+
+    @Test
     void aSilentSessionEndsWhenAnotherReplicaRevokesIt() throws Throwable {
         ScriptedAgent agent = welcomed(hello(first));
 

@@ -2,6 +2,7 @@ package io.tarn.agent.kubernetes;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.tarn.agent.identity.Identity;
 import io.tarn.agent.identity.SavedCredentials;
 import io.tarn.agent.runs.Unreported;
 import io.tarn.agent.session.Loop;
@@ -13,6 +14,9 @@ import io.tarn.agent.v1.Provision;
 import io.tarn.agent.v1.Provisioned;
 import io.tarn.api.v1.Fault;
 import io.tarn.api.v1.Reading;
+import io.tarn.api.v1.Reason;
+import io.tarn.contracts.AgentCredentials;
+import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,8 +24,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** One Kubernetes node, as the machine that it is to Tarn. Confined to the agent's loop. */
-final class ClusterMachine implements Machine {
+/** One Kubernetes node, as the machine that it is to Tarn. Confined to the agent's loop, except where it says. */
+final class ClusterMachine implements Machine, AutoCloseable {
     private static final Duration REFRESH = Duration.ofMillis(500);
     private static final Duration PRUNING = Duration.ofHours(1);
 
@@ -29,46 +33,102 @@ final class ClusterMachine implements Machine {
     private static final Duration RUNS_REMEMBERED = Duration.ofDays(7);
 
     private final Services services;
+    private final NodeFolder folder;
     private final NodeView view;
     private final PodWorkload workload;
-    private final Session session;
 
+    private volatile boolean shutOut;
+    private volatile boolean spent;
+    private volatile boolean closed;
+    private Session session;
     private Host host;
     private Health health = Health.getDefaultInstance();
     private boolean started;
     private String latestStep = "";
     private Provisioned lastProvisioned = Provisioned.getDefaultInstance();
 
-    private ClusterMachine(Services services, NodeFolder folder, NodeView view) throws IOException {
+    /** From any thread. */
+    ClusterMachine(Services services, NodeFolder folder, NodeView view) throws IOException {
         this.services = services;
+        this.folder = folder;
         this.view = view;
         this.host = folder.enrolled();
         this.workload = new PodWorkload(services, view, folder.journal(), this::host);
-        String name = host.getName();
-        var listener = new Session.Listener(
-                notice -> services.log().accept(name + ": " + notice),
-                refusal -> services.log()
-                        .accept(name + " is no longer offered: " + refusal.getMessage() + " Its state is in "
-                                + folder.path() + "."));
-        this.session = new Session(
+        this.session = sessionAs(folder.identity());
+    }
+
+    /** From any thread. */
+    void start() {
+        repeat(REFRESH, this::refresh);
+        repeat(Unreported.TICK, workload::lookForOutput);
+        repeat(PRUNING, () -> folder.journal().prune(Instant.now().minus(RUNS_REMEMBERED)));
+    }
+
+    /** From any thread: whether Tarn refuses its credential. Its pods are still looked after. */
+    boolean isShutOut() {
+        return shutOut;
+    }
+
+    /** From any thread: whether it is shut out, and has neither a node nor a run that goes on. */
+    boolean isSpent() {
+        return spent;
+    }
+
+    /** Off the loop, while it is shut out. Blocks, and throws as {@link NodeFolder#rejoin} does. */
+    void rejoin(String token) throws IOException {
+        Identity identity = folder.rejoin(services.gateway(), token);
+        shutOut = false;
+        services.loop().execute(() -> {
+            session = sessionAs(identity);
+            session.start();
+        });
+    }
+
+    /** From any thread. Pods go on running. */
+    @Override
+    public void close() {
+        closed = true;
+        services.loop().execute(() -> session.disconnect());
+        view.close();
+    }
+
+    private void repeat(Duration period, Loop.Task task) {
+        services.loop().execute(() -> {
+            if (!closed) {
+                task.run();
+                services.loop().after(period, () -> repeat(period, task));
+            }
+        });
+    }
+
+    private Session sessionAs(Identity identity) {
+        String name = folder.enrolled().getName();
+        return new Session(
                 services.gateway(),
                 services.loop(),
-                new SavedCredentials(folder.path(), folder.identity()),
+                new SavedCredentials(folder.path(), identity),
                 this,
                 workload,
                 Session.PATIENCE,
-                listener);
+                new Session.Listener(notice -> services.log().accept(name + ": " + notice), this::rejected));
     }
 
-    /** From any thread. The machine lasts until the loop is closed. */
-    static void start(Services services, NodeFolder folder, NodeView view) {
-        Loop loop = services.loop();
-        loop.execute(() -> {
-            ClusterMachine machine = new ClusterMachine(services, folder, view);
-            loop.repeat(REFRESH, machine::refresh);
-            loop.repeat(Unreported.TICK, machine.workload::lookForOutput);
-            loop.repeat(PRUNING, () -> folder.journal().prune(Instant.now().minus(RUNS_REMEMBERED)));
-        });
+    private void rejected(Refusal refusal) {
+        shutOut = refusal.reason() == Reason.UNAUTHENTICATED;
+        String why;
+        if (shutOut) {
+            why = (AgentCredentials.isRevocation(refusal)
+                            ? "Its credential has been revoked."
+                            : "Tarn does not know its credential.")
+                    + " To let it in again, put the token from 'tarn machine join-command --machine "
+                    + (session.machineName().isEmpty() ? "MACHINE" : session.machineName())
+                    + "' in the --join-token-file.";
+        } else {
+            why = refusal.getMessage();
+        }
+        services.log()
+                .accept(folder.enrolled().getName() + " is no longer offered: " + why
+                        + " For it to enrol as a new machine, stop the agent and delete " + folder.path() + ".");
     }
 
     @Override
@@ -128,6 +188,7 @@ final class ClusterMachine implements Machine {
         }
         workload.advance();
         session.machineChanged();
+        spent = shutOut && view.node().isEmpty() && workload.isIdle();
     }
 
     private void measure() {

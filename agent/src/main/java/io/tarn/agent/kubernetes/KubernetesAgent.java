@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,8 +31,9 @@ public final class KubernetesAgent implements AutoCloseable {
     private final Outcome outcome = new Outcome();
 
     // By the node's name.
-    private final Map<String, NodeView> offered = new HashMap<>();
+    private final Map<String, ClusterMachine> offered = new HashMap<>();
     private final Map<String, Instant> nextEnrolment = new HashMap<>();
+    private final Map<String, String> refusedTokens = new HashMap<>();
 
     /** @param log takes sentences for the operator, from any thread */
     public KubernetesAgent(Gateway gateway, KubernetesOptions options, Consumer<String> log) {
@@ -97,10 +99,11 @@ public final class KubernetesAgent implements AutoCloseable {
             }
             do {
                 offerNewNodes(services, nodes, folders);
+                tendShutOutNodes();
                 contact.checkIfDue();
             } while (!outcome.await(SEARCH_PERIOD));
         } finally {
-            offered.values().forEach(NodeView::close);
+            offered.values().forEach(ClusterMachine::close);
         }
     }
 
@@ -114,7 +117,10 @@ public final class KubernetesAgent implements AutoCloseable {
                 if (NodeFolder.load(path).isEmpty()) {
                     enrol(path, node);
                 }
-                NodeFolder.load(path).ifPresent(folder -> offer(services, nodes, folder));
+                Optional<NodeFolder> folder = NodeFolder.load(path);
+                if (folder.isPresent()) {
+                    offer(services, nodes, folder.get());
+                }
             }
         }
     }
@@ -137,7 +143,32 @@ public final class KubernetesAgent implements AutoCloseable {
         }
     }
 
-    private void offer(Services services, Watched<Node> nodes, NodeFolder folder) {
+    private void tendShutOutNodes() throws IOException {
+        for (var node : Map.copyOf(offered).entrySet()) {
+            if (node.getValue().isSpent()) {
+                node.getValue().close();
+                List.of(offered, nextEnrolment, refusedTokens).forEach(byName -> byName.remove(node.getKey()));
+                log.accept(node.getKey() + " has left both the cluster and Tarn, and is no longer watched.");
+            } else if (node.getValue().isShutOut()) {
+                rejoin(node.getKey(), node.getValue());
+            }
+        }
+    }
+
+    /** Never by itself, or with an ordinary join token: that would undo a revocation. */
+    private void rejoin(String name, ClusterMachine machine) throws IOException {
+        Optional<String> token = options.rejoinTokens().get().filter(given -> !given.equals(refusedTokens.get(name)));
+        if (token.isPresent()) {
+            try {
+                machine.rejoin(token.get());
+            } catch (AgentException e) {
+                refusedTokens.put(name, token.get());
+                log.accept(name + " has not joined again: " + e.getMessage());
+            }
+        }
+    }
+
+    private void offer(Services services, Watched<Node> nodes, NodeFolder folder) throws IOException {
         String name = folder.enrolled().getName();
         NodeView view = new NodeView(
                 services.cluster(),
@@ -145,7 +176,8 @@ public final class KubernetesAgent implements AutoCloseable {
                 name,
                 folder.identity().tag(),
                 options.pods().namespace());
-        offered.put(name, view);
-        ClusterMachine.start(services, folder, view);
+        ClusterMachine machine = new ClusterMachine(services, folder, view);
+        offered.put(name, machine);
+        machine.start();
     }
 }

@@ -45,15 +45,41 @@ record NodeFolder(Path path, Identity identity, Host enrolled, Journal journal) 
         Disk.replace(path.resolve(HOST), Base64.getEncoder().encodeToString(host.toByteArray()));
         // Saved first: if the answer is lost, asking again with the same credential gives the same machine.
         identity.save(path);
-        Optional<EnrolResponse> answer = gateway.enrol(EnrolRequest.newBuilder()
-                .setJoinToken(token)
-                .setCredential(identity.credential())
-                .setHost(host)
+        Optional<EnrolResponse> answer = gateway.enrol(request(token, identity, host)
                 .setFlavor(node.getMetadata().getLabels().getOrDefault(NodeOffer.FLAVOR_LABEL, options.flavor()))
                 .build());
         if (answer.isPresent()) {
             identity.enrolledAs(answer.get().getMachineId()).save(path);
         }
         return answer;
+    }
+
+    /**
+     * Tries once to become the same machine with a new credential. Only a session can tell what came of an attempt that
+     * had no answer.
+     *
+     * @throws AgentException if Tarn refuses the token
+     */
+    Identity rejoin(Gateway gateway, String token) throws IOException {
+        // Sessions have rotated the credential since the folder was loaded.
+        Identity before = Identity.load(path).orElse(identity);
+        Identity next = before.rotated();
+        next.save(path);
+        try {
+            var unused = gateway.enrol(request(token, next, enrolled).build());
+            return next;
+        } catch (AgentException refused) {
+            // Or other machines' tokens would push a credential that may yet be good out of the list.
+            before.save(path);
+            throw refused;
+        }
+    }
+
+    private static EnrolRequest.Builder request(String token, Identity identity, Host host) {
+        return EnrolRequest.newBuilder()
+                .setJoinToken(token)
+                .setCredential(identity.credential())
+                .setHost(host)
+                .setSameHostOnly(true);
     }
 }

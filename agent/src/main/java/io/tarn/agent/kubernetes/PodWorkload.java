@@ -50,6 +50,7 @@ final class PodWorkload implements Workload {
     private String machineName = "";
     private Runnable news = () -> {};
     private boolean welcomed;
+    private boolean connected;
 
     PodWorkload(Services services, NodeView view, Journal journal, Supplier<Host> host) throws IOException {
         this.services = services;
@@ -71,6 +72,7 @@ final class PodWorkload implements Workload {
     public void welcomed(String machineName, Runnable news) throws IOException {
         this.machineName = machineName;
         this.news = news;
+        connected = true;
         if (!welcomed) {
             welcomed = true;
             view.onOwnPod((pod, deleted) -> services.loop().execute(() -> see(pod, deleted)));
@@ -78,6 +80,11 @@ final class PodWorkload implements Workload {
                 see(pod, false);
             }
         }
+    }
+
+    @Override
+    public void disconnected() {
+        connected = false;
     }
 
     @Override
@@ -162,6 +169,10 @@ final class PodWorkload implements Workload {
         }
     }
 
+    boolean isIdle() {
+        return runs.values().stream().allMatch(PodRun::hasEnded);
+    }
+
     Set<Integer> heldAccelerators() {
         return runs.values().stream()
                 .filter(run -> !run.hasEnded())
@@ -184,7 +195,10 @@ final class PodWorkload implements Workload {
             run.advance();
         }
         List<Pod> strays = view.ownPods().stream().filter(this::isStray).toList();
-        strays.forEach(this::deleteStray);
+        // Without the session, they may be the pods of an agent that has it, as one that was given a copy of the state.
+        if (connected) {
+            strays.forEach(this::deleteStray);
+        }
         if (strays.stream().allMatch(PodStates::isOver)
                 && runs.values().stream().allMatch(run -> run.hasEnded() || !run.record.isEnding())) {
             wipes.forEach(wipe -> wipe.complete(null));

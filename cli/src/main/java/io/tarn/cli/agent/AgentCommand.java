@@ -13,15 +13,11 @@ import io.tarn.agent.accelerators.Sight;
 import io.tarn.agent.host.HostMeter;
 import io.tarn.agent.host.HostRoot;
 import io.tarn.agent.host.Measurement;
-import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
-import io.tarn.cli.api.Pins;
 import io.tarn.cli.options.Converters;
 import io.tarn.cli.output.Output;
-import io.tarn.cli.signin.SignIn;
-import io.tarn.cli.signin.SignIns;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,28 +71,8 @@ public final class AgentCommand implements Callable<Integer> {
     @Option(names = "--name", paramLabel = "NAME", description = "The name to enrol with; by default the host's.")
     private @Nullable String name;
 
-    @Option(names = "--address", paramLabel = "URL", description = "The installation; by default the local one.")
-    private @Nullable String address;
-
-    @Option(
-            names = "--pin",
-            paramLabel = "PIN",
-            description =
-                    "Trust only the certificate with this key. By default TARN_PIN, or else that of your sign-in.")
-    private @Nullable String pin;
-
-    @Option(
-            names = "--join-token-file",
-            paramLabel = "FILE",
-            description =
-                    "Holds the token to enrol with. By default TARN_JOIN_TOKEN, or else one made through your sign-in.")
-    private @Nullable Path joinTokenFile;
-
-    @Option(
-            names = "--state-dir",
-            paramLabel = "DIR",
-            description = "Holds the machine's identity; by default a folder under $TARN_HOME/agents.")
-    private @Nullable Path stateFolder;
+    @Mixin
+    private EnrolmentOptions enrolment = new EnrolmentOptions();
 
     @Option(
             names = "--jobs-dir",
@@ -153,9 +129,10 @@ public final class AgentCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Address installation = installation(session, address);
-        if (stateFolder != null) {
-            serve(installation, absolute(stateFolder));
+        Address installation = enrolment.installation(session);
+        Optional<Path> stateFolder = enrolment.stateFolder(session.shell());
+        if (stateFolder.isPresent()) {
+            serve(installation, stateFolder.get());
             return 0;
         }
         // The first folder that no running agent has: agents side by side are two machines, and a restart is the same
@@ -193,10 +170,9 @@ public final class AgentCommand implements Callable<Integer> {
 
     private void serve(Address installation, Path folder) throws InterruptedException {
         Shell shell = session.shell();
-        JoinTokens tokens = new JoinTokens(
-                session, installation, Optional.ofNullable(joinTokenFile).map(this::absolute));
+        JoinTokens tokens = enrolment.joinTokens(session, installation);
         AgentOptions options = AgentOptions.builder(installation.uri(), folder)
-                .trust(pin == null ? new Pins(shell).of(installation) : Pins.given(pin, installation))
+                .trust(enrolment.trust(shell, installation))
                 .joinTokens(tokens)
                 .rejoinToken(tokens.forRejoining().orElse(null))
                 .flavor(flavor)
@@ -219,17 +195,6 @@ public final class AgentCommand implements Callable<Integer> {
             shell.signals().beforeExit(agent::close);
             agent.run();
         }
-    }
-
-    static Address installation(Session session, @Nullable String address) {
-        SignIns signIns = session.signIns();
-        return Optional.ofNullable(address)
-                .or(() -> session.shell().variable("TARN_ADDRESS"))
-                .map(Address::parse)
-                .or(() -> signIns.local().read().map(SignIn::address))
-                .or(signIns::knownAddress)
-                .orElseThrow(() -> Failure.usage(
-                        "Say which installation to join with --address URL, or start a local one with 'tarn up'."));
     }
 
     /** Tells apart all that enrolment fixes, so that no agent wakes up as a machine of another kind or installation. */

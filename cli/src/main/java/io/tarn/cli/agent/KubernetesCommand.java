@@ -9,14 +9,13 @@ import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.Shell;
 import io.tarn.cli.api.Address;
-import io.tarn.cli.api.Pins;
 import io.tarn.cli.options.Converters;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -76,21 +75,8 @@ public final class KubernetesCommand implements Callable<Integer> {
             description = "For nodes without the label tarn.io/flavor; by default the one that each fits.")
     private String flavor = "";
 
-    @Option(names = "--address", paramLabel = "URL", description = "The installation; by default the local one.")
-    private @Nullable String address;
-
-    @Option(
-            names = "--join-token-file",
-            paramLabel = "FILE",
-            description =
-                    "Holds the token to enrol with. By default TARN_JOIN_TOKEN, or else one made through your sign-in.")
-    private @Nullable Path joinTokenFile;
-
-    @Option(
-            names = "--state-dir",
-            paramLabel = "DIR",
-            description = "Holds the machines' identities and journals; by default a folder under $TARN_HOME/agents.")
-    private @Nullable Path stateFolder;
+    @Mixin
+    private EnrolmentOptions enrolment = new EnrolmentOptions();
 
     public KubernetesCommand(Session session) {
         this.session = session;
@@ -105,18 +91,17 @@ public final class KubernetesCommand implements Callable<Integer> {
         Shell shell = session.shell();
         ClusterAccess access = access();
         PodOptions pods = new PodOptions(namespace, image, uid, acceleratorResource, startTimeout);
-        Address installation = AgentCommand.installation(session, address);
+        Address installation = enrolment.installation(session);
+        JoinTokens tokens = enrolment.joinTokens(session, installation);
         KubernetesOptions options = new KubernetesOptions(
-                stateFolder == null ? usualFolder(installation, access) : absolute(stateFolder),
-                new JoinTokens(
-                        session,
-                        installation,
-                        Optional.ofNullable(joinTokenFile).map(this::absolute)),
+                enrolment.stateFolder(shell).orElseGet(() -> usualFolder(installation, access)),
+                tokens,
+                tokens::forRejoining,
                 flavor,
                 access,
                 selector,
                 pods);
-        try (Gateway gateway = new Gateway(installation.uri(), new Pins(shell).of(installation));
+        try (Gateway gateway = new Gateway(installation.uri(), enrolment.trust(shell, installation));
                 KubernetesAgent agent = new KubernetesAgent(
                         gateway, options, sentence -> shell.tell(shell.clock().instant() + " " + sentence))) {
             shell.signals().beforeExit(agent::close);

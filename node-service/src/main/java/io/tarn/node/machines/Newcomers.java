@@ -130,8 +130,6 @@ final class Newcomers {
 
     /** A new system has neither the old one's credential nor its fingerprint. */
     private Uni<MachineRow> takeOver(String machineId, EnrolRequest request) {
-        tokensByDigest.values().removeIf(token -> machineId.equals(token.machineId));
-        byCredential.values().removeIf(machine -> machineId.equals(machine.id));
         return transaction
                 .session()
                 .get(MachineRow.class, machineId)
@@ -140,6 +138,14 @@ final class Newcomers {
                 .failWith(() -> new Refusal(
                         Reason.INVALID_JOIN_TOKEN, "The join token is for a machine that has been deleted."))
                 .invoke(machine -> {
+                    if (request.getSameHostOnly()
+                            && !machine.host().getName().equals(request.getHost().getName())) {
+                        throw new Refusal(
+                                Reason.INVALID_JOIN_TOKEN,
+                                "The join token is for another machine, " + Refusal.quote(machine.name) + ".");
+                    }
+                    tokensByDigest.values().removeIf(token -> machineId.equals(token.machineId));
+                    byCredential.values().removeIf(known -> machineId.equals(known.id));
                     machine.replaceCredential(request.getCredential(), transaction.now());
                     machine.setHost(request.getHost().toBuilder()
                             .setSimulated(machine.host().getSimulated())

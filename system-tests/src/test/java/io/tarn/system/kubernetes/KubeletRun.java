@@ -107,6 +107,18 @@ class KubeletRun {
     }
 
     @Test
+    void aJobRunsInTheImageThatItNames() {
+        String script = "echo $IMAGE_NAME";
+        String own = submit(Map.of("command", List.of("sh", "-c", script), "image", "images.invalid/other:1"));
+        String usual = shell(script);
+
+        awaitLog(own, "other\n");
+        awaitLog(usual, "busybox\n");
+        pool.await(own, "SUCCEEDED");
+        pool.await(usual, "SUCCEEDED");
+    }
+
+    @Test
     void aCancelAndATimeLimitSendTerm() {
         String cancelled = shell("trap 'echo bye; exit 0' TERM; echo up; sleep 600 & wait");
         String late = submit(Map.of("command", List.of("sleep", "600"), "timeLimit", "2s"));

@@ -14,8 +14,10 @@ import io.tarn.system.harness.KubernetesApi;
 import io.tarn.system.harness.PoolClient;
 import io.tarn.system.harness.Rest;
 import io.tarn.system.harness.SharedInstallation;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,6 +44,7 @@ class KubernetesIT {
     private PlayedKubelet kubelet;
     private Link link;
     private Path kubeconfig;
+    private Path joinTokenFile;
     private Command agent;
 
     KubernetesIT(Installation tarn) {
@@ -59,6 +62,8 @@ class KubernetesIT {
         kubelet.register(name + "-other", "");
         link = closedLater(new Link(api.port));
         kubeconfig = api.kubeconfig(link.port(), api.tokenOf("tarn-agent", "tarn-agent"));
+        joinTokenFile = tarn.folder.resolve(name + "-token");
+        giveJoinToken(Map.of("approve", true));
         startAgent();
         pool.rest().post("/v1/projects", Map.of("name", name)).ok();
         eventually(() -> assertThat(pool.rest().get("/v1/flavors/" + name).status())
@@ -109,6 +114,15 @@ class KubernetesIT {
         eventually(() -> assertThat(pool.log(job)).isEqualTo("first\nläst, with no newline"));
         assertThat(api.get(PODS + pod).status()).isEqualTo(404);
         assertThat(pool.rest().get("/v1/machines/" + name + "-other").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aJobsOwnImageReachesItsPod() {
+        String job = pool.submit(Map.of("command", List.of("work"), "image", "images.invalid/own:2"));
+
+        assertThat(api.get(PODS + podOf(job)).ok().at("/spec/containers/0/image").asText())
+                .isEqualTo("images.invalid/own:2");
+        succeed(job);
     }
 
     @Test
@@ -232,6 +246,53 @@ class KubernetesIT {
     }
 
     @Test
+    void aJobThatFinishedInTimeWhileTheApiWasOutOfReachHasNotTimedOut() {
+        String job = pool.submit(Map.of("command", List.of("work"), "timeLimit", "3s"));
+        String pod = podOf(job);
+        kubelet.start(pod);
+        Instant overdue = Instant.now().plusSeconds(5);
+        kubelet.awaitReader(pod);
+
+        link.cut();
+        kubelet.exit(pod, 0, "Completed");
+        until(Instant::now, overdue::isBefore);
+        link.mend();
+
+        pool.await(job, "SUCCEEDED");
+    }
+
+    @Test
+    void aRevokedNodeJoinsAgainWithItsOwnTokenAloneAndKeepsItsRuns() throws IOException {
+        String other = name + "-revoked";
+        kubelet.register(other, "tarn.io/machine: 'true', tarn.io/flavor: " + other);
+        eventually(() -> assertThat(agent.err()).contains(other + ": Connected"));
+        String job = pool.submit("work");
+        String pod = start(job);
+        for (String node : List.of(name, other)) {
+            pool.rest().post("/v1/machines/" + node + ":revokeCredential", Map.of()).ok();
+            eventually(() -> assertThat(agent.err()).contains(node + " is no longer offered"));
+        }
+        createStrayLike(pod);
+
+        giveJoinToken(Map.of("machine", other));
+        eventually(() -> assertThat(agent.err()).contains(name + " has not joined again"));
+        eventually(() -> assertThat(agent.err().split(other + ": Connected")).hasSize(3));
+        assertThat(api.get(PODS + "stray").ok().path("metadata").has("deletionTimestamp"))
+                .as("a machine without its session leaves alone what may be another agent's")
+                .isFalse();
+        giveJoinToken(Map.of("machine", name));
+
+        kubelet.terminate("stray", 143);
+        kubelet.exit(pod, 0, "Completed");
+        assertThat(pool.await(job, "SUCCEEDED").path("runs").asInt()).isEqualTo(1);
+        pool.awaitNodes(1);
+
+        api.deleteIfThere("/api/v1/nodes/" + other);
+        pool.rest().post("/v1/machines/" + other + ":revokeCredential", Map.of()).ok();
+        eventually(() -> assertThat(agent.err()).contains(other + " has left both the cluster and Tarn"));
+    }
+
+    @Test
     void afterBeingKilledItTakesUpItsPodsAndMakesNoSecondOneForAnyRun() {
         String running = pool.submit("work");
         String finished = pool.submit("work");
@@ -265,10 +326,9 @@ class KubernetesIT {
     @Test
     void aPodOfItsOwnThatBelongsToNoRunIsDeletedAndNoOtherIs() {
         String job = pool.submit("work");
-        JsonNode labels = api.get(PODS + podOf(job)).ok().at("/metadata/labels");
         JsonNode spec = api.get(PODS + podOf(job)).ok().path("spec");
         api.create(PODS, "{metadata: {name: visitor}, spec: %s}".formatted(spec));
-        api.create(PODS, "{metadata: {name: stray, labels: %s}, spec: %s}".formatted(labels, spec));
+        createStrayLike(podOf(job));
 
         kubelet.terminate("stray", 143);
         succeed(job);
@@ -291,9 +351,34 @@ class KubernetesIT {
         assertThat(elsewhere.fails()).contains("create pods in default", "get pods/log in default");
     }
 
+    @Test
+    void aPinIsTakenAsByAnyAgent() {
+        Command pinned = tarn.tarn("agent", "kubernetes", "--kubeconfig=" + kubeconfig, "--pin=sha256:" + "0".repeat(64));
+
+        assertThat(pinned.fails()).contains("A pin is for an https:// address");
+    }
+
     private void startAgent() {
-        agent = tarn.tarn("agent", "kubernetes", "--kubeconfig=" + kubeconfig, "--image=" + IMAGE);
+        agent = tarn.tarn(
+                "agent",
+                "kubernetes",
+                "--kubeconfig=" + kubeconfig,
+                "--image=" + IMAGE,
+                "--join-token-file=" + joinTokenFile);
         toClose.addLast(agent);
+    }
+
+    private void giveJoinToken(Map<String, ?> request) throws IOException {
+        JsonNode made = pool.rest().post("/v1/joinTokens", request).ok();
+        Files.writeString(joinTokenFile, made.path("token").asText());
+    }
+
+    private void createStrayLike(String pod) {
+        JsonNode model = api.get(PODS + pod).ok();
+        api.create(
+                PODS,
+                "{metadata: {name: stray, labels: %s}, spec: %s}"
+                        .formatted(model.at("/metadata/labels"), model.path("spec")));
     }
 
     private <T extends AutoCloseable> T closedLater(T resource) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.net.ssl.KeyManagerFactory;
@@ -42,6 +43,7 @@ final class PlayedKubelet implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<String, List<Line>> logs = new HashMap<>();
     private final Set<String> stopped = new HashSet<>();
+    private final Set<String> read = ConcurrentHashMap.newKeySet();
 
     private record Line(Instant time, String text) {}
 
@@ -115,6 +117,11 @@ final class PlayedKubelet implements AutoCloseable {
         notifyAll();
     }
 
+    /** The agent asks for a log as soon as it knows that the job has started. */
+    void awaitReader(String pod) {
+        until(() -> read.contains(pod), asked -> asked);
+    }
+
     /** What the pod has printed so far can no longer be read. */
     synchronized void rotateLog(String pod) {
         logs.get(pod).replaceAll(line -> new Line(line.time(), ""));
@@ -168,6 +175,7 @@ final class PlayedKubelet implements AutoCloseable {
                 .withKeyValueSeparator('=')
                 .split(exchange.getRequestURI().getQuery());
         Instant since = Instant.parse(query.getOrDefault("sinceTime", Instant.EPOCH.toString()));
+        read.add(pod);
         exchange.sendResponseHeaders(200, 0);
         try (OutputStream body = exchange.getResponseBody()) {
             body.flush();
