@@ -152,7 +152,7 @@ class GpuJobsIT {
                 #SBATCH -c 3
                 #SBATCH --mail-type=END
                 echo "$SLURM_JOB_NAME $SLURM_JOB_NODELIST $SLURM_CPUS_PER_TASK $SLURM_MEM_PER_NODE $CUDA_VISIBLE_DEVICES"
-                "$TARN_TOOLS/srun" sh -c 'echo task $SLURM_PROCID of $SLURM_NTASKS' | sort
+                srun sh -c 'echo task $SLURM_PROCID of $SLURM_NTASKS' | sort
                 """);
         String id = submit.succeeds();
         JsonNode job = pool.await(id, "SUCCEEDED");

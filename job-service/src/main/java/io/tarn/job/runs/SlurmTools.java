@@ -2,7 +2,10 @@ package io.tarn.job.runs;
 
 import io.tarn.kit.rules.Rule;
 
-/** Stand-ins for the two commands that Slurm scripts call most. They go last on the PATH. */
+/**
+ * Stand-ins for the two commands that Slurm scripts call most. They go first on the PATH: a node often still has
+ * Slurm's own, which know nothing of the job.
+ */
 @Rule
 final class SlurmTools {
     /**
@@ -100,14 +103,22 @@ final class SlurmTools {
 
     /**
      * {@code show hostnames} prints addresses: scripts connect to what it prints, and no name server need know a node's
-     * name. {@code ranks} is for srun.
+     * name. Many scripts end in {@code show job}, whose exit code is then the job's. {@code ranks} is for srun.
      */
     static final String SCONTROL = """
             #!/bin/sh
             case "${1-} ${2-}" in
                 'show hostname' | 'show hostnames') _show=address _list=${3:-$SLURM_JOB_NODELIST} ;;
                 'ranks '*) _show=rank _list=${2-} ;;
-                *) echo "scontrol: Tarn's scontrol knows only 'show hostnames'" >&2; exit 1 ;;
+                'show job' | 'show jobid')
+                    if [ "${3:-$SLURM_JOB_ID}" != "$SLURM_JOB_ID" ]; then
+                        echo "scontrol: Tarn's scontrol shows only this job, $SLURM_JOB_ID" >&2; exit 1
+                    fi
+                    printf '%s\\n' "JobId=$SLURM_JOB_ID JobName=$SLURM_JOB_NAME" \\
+                        "   Account=$SLURM_JOB_ACCOUNT Partition=$SLURM_JOB_PARTITION" \\
+                        "   NodeList=$SLURM_JOB_NODELIST" "   NumNodes=$SLURM_NNODES" "   WorkDir=$SLURM_SUBMIT_DIR"
+                    exit ;;
+                *) echo "scontrol: Tarn's scontrol knows only 'show hostnames' and 'show job'" >&2; exit 1 ;;
             esac
             export _show _list
             command -p awk 'BEGIN {

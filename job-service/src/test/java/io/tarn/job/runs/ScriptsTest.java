@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tarn.api.v1.BatchSystem;
 import io.tarn.job.runs.ExampleRun.Ended;
 import io.tarn.scheduler.model.Device;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the bootstrap and the Slurm stand-ins with the system's own shell. */
 class ScriptsTest {
-    /** Ahead of any Slurm that the machine has. */
-    private static final String STAND_INS = "PATH=$TARN_TOOLS:$PATH\n";
-
     private final ExampleRun job = new ExampleRun();
 
     @TempDir
@@ -119,8 +118,23 @@ class ScriptsTest {
     }
 
     @Test
-    void aLoginShellStillFindsSrun() throws Exception {
-        job.request.setBatchSystem(BatchSystem.SLURM).setScript("#!/bin/bash -l\ntype srun");
+    void scontrolShowsThisJobAndNoOther() throws Exception {
+        job.request.setName("fit");
+        slurm("scontrol show job $SLURM_JOB_ID && ! scontrol show job 1");
+
+        Ended ended = job.run(0, folder);
+
+        assertThat(ended.exitCode()).isZero();
+        assertThat(ended.output())
+                .containsOnlyOnce("JobId=" + job.variables(0).get("SLURM_JOB_ID") + " JobName=fit\n")
+                .contains("NodeList=n0,n1\n", "NumNodes=2\n", "shows only this job");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"#!/bin/sh", "#!/bin/bash", "#!/bin/bash -l"})
+    void theStandInsComeBeforeAnySlurmThatTheNodeHas(String firstLine) throws Exception {
+        Files.writeString(folder.resolve(".bash_profile"), "PATH=/opt/slurm/bin:$PATH:$TARN_TOOLS\n");
+        slurm(firstLine + "\n[ \"${PATH%%:*}/srun\" -ef \"$TARN_TOOLS/srun\" ]");
 
         assertThat(job.run(0, folder).exitCode()).isZero();
     }
@@ -130,6 +144,6 @@ class ScriptsTest {
         job.request
                 .setBatchSystem(BatchSystem.SLURM)
                 .putEnvironment("SLURM_NTASKS_PER_NODE", "2")
-                .setScript(STAND_INS + script);
+                .setScript(script);
     }
 }
