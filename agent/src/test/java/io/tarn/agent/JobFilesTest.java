@@ -44,6 +44,18 @@ class JobFilesTest {
     }
 
     @Test
+    void anUploadedFileThatIsLookedForOnThePathIsPointedOut() throws IOException {
+        fixture.service.uploads.put(
+                "key", new Archive().file("train.py", 0644, "print('trained')").bytes());
+        FakeMachine machine = fixture.connect();
+
+        RunEnd end = machine.runToEnd(run("train.py").setUploadKey("key"));
+
+        assertThat(end.getExitCode()).isEqualTo(127);
+        assertThat(machine.log(end.getRunId())).contains("write ./train.py or put its interpreter first");
+    }
+
+    @Test
     void pythonRunsAnUploadedScript() throws IOException {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/python3")), "This host has no system Python.");
         fixture.service.uploads.put(

@@ -110,7 +110,9 @@ class RunningJobsTest {
         RunEnd notExecutable = machine.runToEnd(run("/etc/passwd"));
 
         assertThat(missing.getExitCode()).isEqualTo(127);
-        assertThat(machine.log(missing.getRunId())).startsWith("tarn: no-such-program; echo: command not found");
+        assertThat(machine.log(missing.getRunId()))
+                .startsWith("tarn: no-such-program; echo: command not found")
+                .contains("put sh -c before it");
         assertThat(notExecutable.getExitCode()).isEqualTo(126);
         assertThat(machine.log(notExecutable.getRunId())).contains("Permission denied");
     }

@@ -7,6 +7,7 @@ import io.tarn.agent.host.Disk;
 import io.tarn.agent.users.UnixUser;
 import io.tarn.contracts.Quantities;
 import io.tarn.contracts.Refusal;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,6 +53,8 @@ final class Unpacker {
                 readAllowance += entry.getSize();
                 write(entry, archive);
             }
+        } catch (EOFException e) {
+            throw new IOException("it is cut short", e);
         }
     }
 

@@ -97,6 +97,11 @@ sub exec_job {
     my $error = $!;
     if ($program !~ m{/} && !grep { -f "$_/$program" } split /:/, $ENV{PATH}) {
         syswrite STDERR, "tarn: $program: command not found in PATH=$ENV{PATH}\n";
+        if (-f $program) {
+            syswrite STDERR, "tarn: For the file in the job's folder, write ./$program or put its interpreter first.\n";
+        } elsif ($program =~ /\s/) {
+            syswrite STDERR, "tarn: No shell reads a command. Give its words apart, or put sh -c before it.\n";
+        }
         POSIX::_exit(127);
     }
     syswrite STDERR, "tarn: $program cannot be run: $error\n";

@@ -8,6 +8,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,9 +67,24 @@ class UnpackerTest {
                 .hasSize(1024);
     }
 
+    @Test
+    void saysThatAnArchiveIsCutShort() throws IOException {
+        byte[] whole = new Archive().file("a", 0644, "text").bytes();
+
+        for (int length : List.of(3, 10, 30)) {
+            assertThatIOException()
+                    .isThrownBy(() -> unpack(Arrays.copyOf(whole, length)))
+                    .withMessage("it is cut short");
+        }
+    }
+
     private Path unpack(Archive archive) throws IOException {
+        return unpack(archive.bytes());
+    }
+
+    private Path unpack(byte[] archive) throws IOException {
         Path root = folder.resolve("run-" + unpacked++);
-        new Unpacker(root, null, new Unpacker.Limits(1024, 10)).unpack(new ByteArrayInputStream(archive.bytes()));
+        new Unpacker(root, null, new Unpacker.Limits(1024, 10)).unpack(new ByteArrayInputStream(archive));
         return root;
     }
 }
