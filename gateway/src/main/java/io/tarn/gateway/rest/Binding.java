@@ -152,7 +152,7 @@ final class Binding {
         }
     }
 
-    private static String choices(FieldDescriptor field) {
+    static String choices(FieldDescriptor field) {
         return field.getEnumType().getValues().stream()
                 .filter(choice -> choice.getNumber() != 0)
                 .map(EnumValueDescriptor::getName)

@@ -90,8 +90,12 @@ final class Json {
                         new JsonObject().put(field.getKey(), field.getValue()).encode(),
                         into.getDefaultInstanceForType().newBuilderForType());
             } catch (InvalidProtocolBufferException e) {
+                String advice = Advice.about(into.getDescriptorForType(), field.getKey(), field.getValue())
+                        .map(sentence -> ". " + sentence)
+                        .orElse("");
                 return Refusal.invalid(
-                        Ascii.truncate(field.getKey(), 80, "..."), "is not accepted: " + brief(e.getMessage()));
+                        Ascii.truncate(field.getKey(), 80, "..."),
+                        "is not accepted: " + brief(e.getMessage()) + advice);
             }
         }
         return Refusal.invalid("The body", "is not accepted: " + brief(whole.getMessage()));
