@@ -6,6 +6,7 @@ import io.tarn.cli.jobs.FileArgument;
 import io.tarn.cli.output.Text;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.RunLast;
@@ -62,7 +63,12 @@ final class Parsing {
                 problem = "Unknown command: '" + unmatched.getUnmatched().get(0) + "'";
             }
             List<String> suggestions = unmatched.getSuggestions();
-            if (!suggestions.isEmpty()) {
+            Optional<String> advice = unmatched.getUnmatched().stream()
+                    .findFirst()
+                    .flatMap(word -> Habits.advice(command.getCommandSpec().qualifiedName(), word));
+            if (advice.isPresent()) {
+                problem += ". " + advice.get();
+            } else if (!suggestions.isEmpty()) {
                 problem += ". Did you mean "
                         + String.join(" or ", suggestions.stream().limit(3).toList()) + "?";
             }

@@ -183,6 +183,9 @@ public final class JobCommand {
             Outcome.explanation(follower.follow(found.job())).ifPresent(session.shell()::tell);
         } else {
             follower.copyLog(found.job(), false);
+            if (found.job().getRuns() == 0) {
+                session.shell().tell(Outcome.whyNoOutput(found.job()));
+            }
         }
     }
 
@@ -214,6 +217,10 @@ public final class JobCommand {
                     int rank,
             @Mixin PoolChoice pools) {
         String[] parts = source.split(":", 2);
+        if (parts.length < 2 && destination.contains(":")) {
+            throw Failure.usage("This copies only out of a job."
+                    + " To send a file: tarn job exec JOB -- sh -c 'cat > NAME' < FILE");
+        }
         if (parts.length < 2 || parts[0].isEmpty()) {
             throw Failure.usage(
                     "The source is written JOB:PATH, or JOB: for the whole folder, not " + Refusal.quote(source) + ".");
@@ -254,7 +261,11 @@ public final class JobCommand {
                     int rank,
             @Mixin PoolChoice pools)
             throws IOException {
-        return Exec.run(session, findUnfinished(id, rank, pools).name(), rank, command);
+        Found found = findUnfinished(id, rank, pools);
+        if (found.job().getState() == Job.State.QUEUED) {
+            throw new Failure("Job " + id + " is queued. 'tarn job explain " + id + "' says why.");
+        }
+        return Exec.run(session, found.name(), rank, command);
     }
 
     @Command(

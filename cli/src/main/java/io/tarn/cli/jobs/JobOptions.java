@@ -28,11 +28,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The options that describe a job, laid over its file if it has one. */
 final class JobOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec spec = CommandSpec.create();
+
     @Mixin
     private PoolChoice pools = new PoolChoice();
 
@@ -125,10 +130,19 @@ final class JobOptions {
         if (image != null && image.isEmpty()) {
             throw Failure.usage("--image is empty. Name an image, or leave the option out to run on the host.");
         }
+        if (secrets.stream().anyMatch(secret -> secret.contains("="))) {
+            throw Failure.usage("--secret takes only a name. Store the value first, with 'tarn secret set NAME'.");
+        }
         Shell shell = session.shell();
         String idempotencyKey = idempotencyKey();
         JobFile written = readFile(shell);
         SubmitJobRequest.Builder request = overridden(written, shell);
+        if (upload == null) {
+            Slips.unsentFile(request, shell.folder()).ifPresent(shell::tell);
+        }
+        if (file != null) {
+            Slips.strayOption(command, spec).ifPresent(shell::tell);
+        }
         if (dryRun && session.chosenProject().isEmpty()) {
             // Not signed in: a file can still be checked.
             if (!timing.namesQueue() && !written.queues().isEmpty()) {

@@ -22,12 +22,19 @@ public final class Outcome {
         return job.getExitCode() >= 1 && job.getExitCode() <= 255 ? job.getExitCode() : 1;
     }
 
+    /** For a job that has had no run. */
+    static String whyNoOutput(Job job) {
+        Optional<String> ending = isFinal(job) ? explanation(job) : Optional.empty();
+        return ending.orElse("Job " + job.getId() + " has not started. Add -f to wait for its output.");
+    }
+
     /** What its exit code does not say, such as why it did not succeed or that its log is incomplete. */
     public static Optional<String> explanation(Job job) {
         if (job.hasArray()) {
             return job.getState() == Job.State.SUCCEEDED
                     ? Optional.empty()
-                    : Optional.of("Array " + job.getId() + " ended with " + JobViews.tasks(job) + ".");
+                    : Optional.of("Array " + job.getId() + " ended with " + JobViews.tasks(job)
+                            + ". See 'tarn job list --array " + job.getId() + "'.");
         }
         boolean ownFailure = job.getState() == Job.State.FAILED && job.getExitCode() != 0;
         if ((job.getState() == Job.State.SUCCEEDED || ownFailure)

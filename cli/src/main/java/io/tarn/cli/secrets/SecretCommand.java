@@ -14,6 +14,7 @@ import io.tarn.cli.output.Listing;
 import io.tarn.cli.output.Output;
 import io.tarn.cli.output.Table;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,12 +38,13 @@ public final class SecretCommand {
             },
             footer = {"%nExamples:", "  tarn secret set HF_TOKEN < token.txt", "  tarn secret set HF_TOKEN --from-env"})
     void set(
-            @Parameters(paramLabel = "NAME", description = NAME) String name,
+            @Parameters(index = "0", paramLabel = "NAME", description = NAME) String name,
+            @Parameters(index = "1", arity = "0..1", hidden = true) @Nullable String value,
             @Option(names = "--from-env", description = "Take the value of the variable of that name here.")
                     boolean fromEnvironment,
             @Mixin Output output)
             throws IOException {
-        if (name.contains("=")) {
+        if (name.contains("=") || value != null) {
             // Not sent, since a refused name is audited.
             throw Failure.usage("Give only the secret's name. Its value is read from standard input.");
         }

@@ -175,7 +175,9 @@ class SchedulingCommandTest extends CommandTest {
     void anArrayIsAwaitedWholeAndHasNoLogOfItsOwn() {
         for (Result result : List.of(tarn("job wait many"), tarn("job run --array 10-19 -- true"))) {
             assertThat(result.exitCode()).isEqualTo(1);
-            assertThat(result.err()).endsWith("Array many ended with 10 tasks: 7 succeeded, 3 failed.\n");
+            assertThat(result.err())
+                    .endsWith("Array many ended with 10 tasks: 7 succeeded, 3 failed."
+                            + " See 'tarn job list --array many'.\n");
         }
         assertThat(tarn("job logs many").err()).contains("such as many_10.");
         assertThat(server.requests(ReadJobLogRequest.class)).isEmpty();
