@@ -121,5 +121,7 @@ class ArchivesIT {
                         .filter(file -> !file.startsWith("google/protobuf/")))
                 .contains("tarn/v1/jobs.proto")
                 .allSatisfy(file -> assertThat(protos.resolve(file)).isRegularFile());
+        assertThat(protos.resolve("google/rpc/status.proto")).content().contains("message Status");
+        assertThat(protos.resolve("google/rpc/error_details.proto")).content().contains("message ErrorInfo");
     }
 }
