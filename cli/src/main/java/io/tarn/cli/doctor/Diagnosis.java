@@ -70,7 +70,7 @@ final class Diagnosis {
                                             service,
                                             Cells.count(report.getLagRecords(), "record"),
                                             report.getOverdueRecords()),
-                            "After an outage it catches up by itself. If the number does not fall, check its CPU, its database and its log."));
+                            "After an outage it catches up by itself. If the number does not fall," + " check its CPU, its database and its log."));
         }
         if (report.getDeadLetters() > 0) {
             findings.add(new Finding(

@@ -24,7 +24,7 @@ final class ListenOptions {
             names = "--listen",
             paramLabel = "HOST[:PORT]",
             description =
-                    "Serve other machines too, over TLS, under this name or address. The port is 8443 by default. Remembered, with the next four options.")
+                    "Serve other machines too, over TLS, under this name or address." + " The port is 8443 by default. Remembered, with the next four options.")
     private @Nullable String address;
 
     @Option(names = "--bind", paramLabel = "IP", description = "Listen on this address and not HOST's, as behind NAT.")

@@ -154,8 +154,10 @@ class PoolCommandTest extends CommandTest {
                 request -> ListNodesResponse.newBuilder().addNodes(node).build());
 
         assertThat(tarn("node list").out()).isEqualTo("""
-                NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   GPUS-FREE   JOBS   BILLING   EXPIRES   STAGE   VERB   NOTES
-                n1     local   AVAILABLE   FREE        12        2.5           9.5        3Gi/4Gi       -           1      -         -         -       -      simulated
+                NAME   POOL    STATE       CONDITION   CPU-MAX   CPU-RUNNING   CPU-IDLE   MEMORY-FREE   \
+                GPUS-FREE   JOBS   BILLING   EXPIRES   STAGE   VERB   NOTES
+                n1     local   AVAILABLE   FREE        12        2.5           9.5        3Gi/4Gi       \
+                -           1      -         -         -       -      simulated
                 """);
     }
 }

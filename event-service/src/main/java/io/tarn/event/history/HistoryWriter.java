@@ -62,13 +62,14 @@ public final class HistoryWriter {
         boolean gone = Event.select(facts, PoolChanged.class).stream()
                 .anyMatch(fact -> fact.payload().getPool().getState() == Pool.State.DELETED);
         signals.sendAfterCommit(transaction, HistoryRow.grown(poolId));
+        String advance = """
+                insert into history (pool_id, last_cursor, ended)
+                values ($1, $2::bigint + (select coalesce(max(first_number), 0) from restore), $3)
+                on conflict (pool_id) do update
+                set last_cursor = history.last_cursor + $2, ended = history.ended or excluded.ended
+                returning last_cursor, coalesce((select project from known_pool where id = $1), '')""";
         return transaction
-                .select("""
-                        insert into history (pool_id, last_cursor, ended)
-                        values ($1, $2::bigint + (select coalesce(max(first_number), 0) from restore), $3)
-                        on conflict (pool_id) do update
-                        set last_cursor = history.last_cursor + $2, ended = history.ended or excluded.ended
-                        returning last_cursor, coalesce((select project from known_pool where id = $1), '')""", poolId, (long) events.size(), gone)
+                .select(advance, poolId, (long) events.size(), gone)
                 .invoke(rows -> signals.sendAfterCommit(transaction, HistoryRow.grownIn((String) rows.get(0)[1])))
                 .map(rows -> {
                     long first = (Long) rows.get(0)[0] - events.size() + 1;

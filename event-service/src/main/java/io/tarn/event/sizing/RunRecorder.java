@@ -72,10 +72,11 @@ public final class RunRecorder {
     }
 
     private static Uni<?> price(Transaction transaction, Flavor flavor) {
+        String upsert = """
+                insert into flavor_price values ($1, $2, $3)
+                on conflict (flavor) do update set hourly = excluded.hourly, currency = excluded.currency""";
         return Prices.hourly(flavor)
-                .map(hourly -> transaction.execute("""
-                        insert into flavor_price values ($1, $2, $3)
-                        on conflict (flavor) do update set hourly = excluded.hourly, currency = excluded.currency""", flavor.getName(), hourly, flavor.getCurrency()))
+                .map(hourly -> transaction.execute(upsert, flavor.getName(), hourly, flavor.getCurrency()))
                 .orElseGet(() -> transaction.execute("delete from flavor_price where flavor = $1", flavor.getName()));
     }
 

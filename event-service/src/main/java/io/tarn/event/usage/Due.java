@@ -13,9 +13,10 @@ record Due(Tier tier, String project, long time) {
     void mark(Sql sql) {
         // Long enough for a minute's last readings, and for the last of the finer blocks.
         int grace = tier == Tier.DETAIL ? 20 : 120 * tier.level;
-        sql.execute("""
+        String upsert = """
                 insert into usage_due (project, tier, time, due_time) values (?, ?, ?, ?)
-                on conflict (project, tier, time) do update set due_time = excluded.due_time""", project, tier.level, time, time + tier.span + grace);
+                on conflict (project, tier, time) do update set due_time = excluded.due_time""";
+        sql.execute(upsert, project, tier.level, time, time + tier.span + grace);
     }
 
     /** Removes the mark whose turn it is. */

@@ -21,7 +21,10 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
-/** The calls that close seats. The verb is checked here; pool-service decides the rest, with the busy nodes that only node-service knows. */
+/**
+ * The calls that close seats. The verb is checked here; pool-service decides the rest, with the busy nodes that only
+ * node-service knows.
+ */
 @Singleton
 public final class SeatClosing {
     private static final ApiMethod LIST_BUSY_NODES = ApiMethod.of(NodeWatchServiceGrpc.getListBusyNodesMethod());

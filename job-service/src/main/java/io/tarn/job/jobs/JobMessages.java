@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A job's row as the API spells it. The command, script, environment, image, workdir and the agent's words are left out unless the caller may read them. */
+/**
+ * A job's row as the API spells it. The command, script, environment, image, workdir and the agent's words are left out
+ * unless the caller may read them.
+ */
 final class JobMessages {
     /** About, in a reply. */
     private static final int BYTES_A_RANK = 80;

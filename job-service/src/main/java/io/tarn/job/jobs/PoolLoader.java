@@ -55,9 +55,11 @@ final class PoolLoader {
     }
 
     private Uni<?> pool(Transaction transaction) {
-        return transaction.select("""
-                        select coalesce(description, ''), wake_time, greatest(deleted_sequence, (select max(sequence) from job where pool_id = $1))
-                        from pool where id = $1""", poolId).map(rows -> rows.get(0)).invoke(row -> {
+        String query = """
+                select coalesce(description, ''), wake_time,
+                    greatest(deleted_sequence, (select max(sequence) from job where pool_id = $1))
+                from pool where id = $1""";
+        return transaction.select(query, poolId).map(rows -> rows.get(0)).invoke(row -> {
             state.describe(Blobs.read(PoolChanged.parser(), ((Buffer) row[0]).getBytes()));
             state.savedWake = Optional.ofNullable((OffsetDateTime) row[1]).map(OffsetDateTime::toInstant);
             state.lastSequence = (Long) row[2];

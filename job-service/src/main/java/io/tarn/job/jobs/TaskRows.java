@@ -97,9 +97,10 @@ final class TaskRows {
     }
 
     static Uni<List<Task>> cancelQueued(Transaction transaction, String arrayId, String why) {
-        return tasks(transaction.select("""
+        String cancel = """
                 update job set state = 'CANCELLED', held = false, message = $2, private_message = '', end_time = $3
-                where array_id = $1 and state = 'QUEUED' returning id, sequence, held""", arrayId, why, transaction.now().atOffset(ZoneOffset.UTC)));
+                where array_id = $1 and state = 'QUEUED' returning id, sequence, held""";
+        return tasks(transaction.select(cancel, arrayId, why, transaction.now().atOffset(ZoneOffset.UTC)));
     }
 
     private static List<Task> tasks(String arrayId, Integer[] indexes, Long[] sequences, Boolean[] held) {

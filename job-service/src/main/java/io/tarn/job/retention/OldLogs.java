@@ -27,9 +27,10 @@ final class OldLogs {
     }
 
     private static Uni<Integer> deleteChunks(Transaction transaction, String[] jobs) {
-        return transaction.execute("""
+        String delete = """
                 delete from log_chunk where ctid = any (array(
-                    select ctid from log_chunk where job_id = any ($1) order by job_id limit %d))""".formatted(CHUNKS_A_BATCH), (Object) jobs);
+                    select ctid from log_chunk where job_id = any ($1) order by job_id limit %d))""";
+        return transaction.execute(delete.formatted(CHUNKS_A_BATCH), (Object) jobs);
     }
 
     private static Uni<Integer> markExpired(Transaction transaction, String[] jobs) {

@@ -34,7 +34,10 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
-/** Refuses a job that could not start even in the pool at its full size, with every node empty and well, and every accelerator in service. */
+/**
+ * Refuses a job that could not start even in the pool at its full size, with every node empty and well, and every
+ * accelerator in service.
+ */
 @Rule
 public final class Admission {
     private static final int MOST_REMEMBERED = 256;

@@ -150,7 +150,10 @@ final class Presence {
                 : Decision.refuse(AgentSession.superseded());
     }
 
-    /** Saves the machines, and ends the started runs that their agents have never heard of, and those that they cannot start. Gives each one's runs. */
+    /**
+     * Saves the machines, and ends the started runs that their agents have never heard of, and those that they cannot
+     * start. Gives each one's runs.
+     */
     private Uni<Map<String, List<RunRow>>> resume(Transaction transaction, List<Admitted> admitted, Trace trace) {
         List<MachineRow> machines = admitted.stream().map(Admitted::machine).toList();
         List<String> ids = machines.stream().map(machine -> machine.id).toList();
@@ -212,7 +215,7 @@ final class Presence {
     Uni<Map<Object, Boolean>> heard(List<String> sessionIds) {
         return database.transact(transaction -> Inventory.lock(transaction)
                         .chain(() -> transaction.select(
-                                "update machine set last_seen_time = $1 where session = any ($2) returning session, rotation_asked or credential_time <= $3",
+                                "update machine set last_seen_time = $1" + " where session = any ($2) returning session," + " rotation_asked or credential_time <= $3",
                                 transaction.now().atOffset(ZoneOffset.UTC),
                                 sessionIds.toArray(String[]::new),
                                 transaction

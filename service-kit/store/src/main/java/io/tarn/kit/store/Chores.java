@@ -48,7 +48,8 @@ public final class Chores {
     public void forget(String table, String timeColumn, Duration kept) {
         String oldest = """
                 delete from %1$s where ctid = any (array(
-                    select ctid from %1$s where %2$s < $1 order by %2$s limit %3$d for update skip locked))""".formatted(table, timeColumn, ROWS_A_BATCH);
+                    select ctid from %1$s where %2$s < $1 order by %2$s limit %3$d for update skip locked))
+                """.formatted(table, timeColumn, ROWS_A_BATCH);
         prune(
                 table,
                 kept,

@@ -138,7 +138,7 @@ public final class Idempotency {
                                     : Decision.refuse(
                                             new Refusal(
                                                     Reason.IDEMPOTENCY_KEY_REUSED,
-                                                    "This idempotency key was used with another request. Use a new key for a new request.")));
+                                                    "This idempotency key was used with another request." + " Use a new key for a new request.")));
         }
 
         /** For a call that has taken effect. */

@@ -37,7 +37,8 @@ class CheckerTest {
             a lost replacement      | /state/pools/paid/operations/0               |             | 0 replacements in paid
             a lost pool             | /state/pools/real/exists                     | false       | its effect is missing
             a lost resize           | /history/requests/8/attempts/0/reply/seats/1 |             | 1 open seats, and its changes add up to 2
-            a lost removal          | /state/pools/paid/seats/-                    | {id: s2, state: FILLED} | 2 open seats, and its changes add up to 1
+            a lost removal          | /state/pools/paid/seats/-                    | {id: s2, state: FILLED} \
+                                    | 2 open seats, and its changes add up to 1
             another refund          | /history/requests/10/attempts/0/reply/refund/amount | 5    | its effect is missing
             the last node gone      | /state/pools/paid/seats/0/state              | WAITING     | lost its last node
             an unfinished job       | /state/pools/real/jobs/0/state               | RUNNING     | not SUCCEEDED
