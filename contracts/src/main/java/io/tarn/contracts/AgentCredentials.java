@@ -17,7 +17,8 @@ public final class AgentCredentials {
     public static Refusal revoked(String machine) {
         return new Refusal(
                         Reason.UNAUTHENTICATED,
-                        ("The credential of machine %s has been revoked. To let it in again," + " run on it the line that 'tarn machine join-command --machine %s' prints.")
+                        ("The credential of machine %s has been revoked. To let it in again,"
+                                        + " run on it the line that 'tarn machine join-command --machine %s' prints.")
                                 .formatted(Refusal.quote(machine), machine))
                 .with(REVOKED, true);
     }

@@ -10,10 +10,10 @@ import io.tarn.node.healing.Healer;
 import io.tarn.node.operations.Rollouts;
 import io.tarn.node.provisioning.Programs;
 import io.tarn.node.provisioning.Provisionings;
+import io.tarn.node.sessions.Passes;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.jboss.logging.Logger;
 
@@ -39,7 +39,6 @@ final class Reconciler {
     private final Programs programs;
     private final Healer healer;
     private final Vertx vertx;
-    private final AtomicInteger requests = new AtomicInteger();
 
     Reconciler(
             Database database,
@@ -55,18 +54,12 @@ final class Reconciler {
         this.programs = programs;
         this.healer = healer;
         this.vertx = vertx;
-        signals.listen(Inventory.CHANGED, this::wake);
-        vertx.setPeriodic(INTERVAL.toMillis(), timer -> wake());
+        Passes passes = new Passes(this::pass);
+        signals.listen(Inventory.CHANGED, passes::request);
+        vertx.setPeriodic(INTERVAL.toMillis(), timer -> passes.request());
     }
 
-    private void wake() {
-        if (requests.getAndIncrement() == 0) {
-            run();
-        }
-    }
-
-    private void run() {
-        int served = requests.get();
+    private void pass(Runnable over) {
         long start = System.nanoTime();
         forEach(RUNNING, rollouts::advance)
                 .chain(() ->
@@ -76,11 +69,7 @@ final class Reconciler {
                 .plug(Reconciler::tolerating)
                 .subscribe()
                 .with(done -> vertx.setTimer(
-                        1 + Duration.ofNanos(System.nanoTime() - start).toMillis(), rested -> {
-                            if (requests.addAndGet(-served) > 0) {
-                                run();
-                            }
-                        }));
+                        1 + Duration.ofNanos(System.nanoTime() - start).toMillis(), rested -> over.run()));
     }
 
     /** A transaction for each, so that others get the lock in between and one that fails holds up no other. */

@@ -116,9 +116,9 @@ class RandomOperationsTest extends PoolFixture {
 
     /** All that node-service has in memory is its agents' streams and its open transactions. */
     private void crash() {
-        database.transact(
-                        transaction -> transaction.select(
-                                "select pg_terminate_backend(pid) from pg_stat_activity" + " where datname = current_database() and usename = current_user" + " and pid <> pg_backend_pid() and xact_start is not null"))
+        database.transact(transaction -> transaction.select("select pg_terminate_backend(pid) from pg_stat_activity"
+                        + " where datname = current_database() and usename = current_user"
+                        + " and pid <> pg_backend_pid() and xact_start is not null"))
                 .await()
                 .indefinitely();
         pool.machines.values().forEach(FakeMachine::connect);

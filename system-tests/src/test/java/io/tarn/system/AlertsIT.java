@@ -35,7 +35,8 @@ class AlertsIT {
                 "promtool check rules \"$1/alerts.yml\" && promtool test rules \"$1/alerts-test.yml\"",
                 EXAMPLES.toString());
         tarn.shell(
-                "mkdir alerts && cd alerts && cp \"$1\"/*alerts.yml . && touch metrics-token" + " && promtool check config prometheus-alerts.yml",
+                "mkdir alerts && cd alerts && cp \"$1\"/*alerts.yml . && touch metrics-token"
+                        + " && promtool check config prometheus-alerts.yml",
                 EXAMPLES.toString());
 
         assertThat(read("alerts-test.yml").findValues("alertname").stream().map(JsonNode::asText))

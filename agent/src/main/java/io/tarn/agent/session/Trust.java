@@ -112,7 +112,8 @@ public record Trust(List<String> pins) {
                 String cause = Throwables.getRootCause(e).getMessage();
                 throw new Untrusted(
                         pins.isEmpty()
-                                ? ("its certificate is not trusted here (%s); give --pin or TARN_PIN," + " which 'tarn up' prints for its operator")
+                                ? ("its certificate is not trusted here (%s); give --pin or TARN_PIN,"
+                                                + " which 'tarn up' prints for its operator")
                                         .formatted(cause)
                                 : "its certificate is not valid under the pinned key (" + cause + ")",
                         e);

@@ -35,13 +35,13 @@ record InspectionView(Measurement host, Reading use, Sight sight) {
             .column("USE", device -> amount(device.hasUtilizationPercent(), device.getUtilizationPercent(), "%"))
             .column(
                     "MEMORY",
-                    device -> of(
+                    device -> Cells.outOf(
                             bytes(device.hasMemoryUsedBytes(), device.getMemoryUsedBytes()),
                             bytes(device.hasMemoryTotalBytes(), device.getMemoryTotalBytes())))
             .column("TEMP", device -> amount(device.hasTemperatureCelsius(), device.getTemperatureCelsius(), "C"))
             .column(
                     "POWER",
-                    device -> of(
+                    device -> Cells.outOf(
                             amount(device.hasPowerWatts(), device.getPowerWatts(), "W"),
                             amount(device.hasPowerLimitWatts(), device.getPowerLimitWatts(), "W")))
             .column("HEALTH", device -> !device.hasHealthy() ? "" : device.getHealthy() ? "ok" : "FAULT")
@@ -104,18 +104,18 @@ record InspectionView(Measurement host, Reading use, Sight sight) {
                                 labelled(
                                         "CPUs",
                                         use.hasCpuMillis()
-                                                ? of(
+                                                ? Cells.outOf(
                                                         Quantities.formatMillis(use.getCpuMillis()),
                                                         Quantities.formatMillis(use.getCpuTotalMillis()))
                                                 : ""),
                                 labelled(
                                         "memory",
-                                        of(
+                                        Cells.outOf(
                                                 bytes(use.hasMemoryUsedBytes(), use.getMemoryUsedBytes()),
                                                 bytes(use.hasMemoryTotalBytes(), use.getMemoryTotalBytes()))),
                                 labelled(
                                         "disk",
-                                        of(
+                                        Cells.outOf(
                                                 bytes(use.hasDiskUsedBytes(), use.getDiskUsedBytes()),
                                                 bytes(use.hasDiskTotalBytes(), use.getDiskTotalBytes())))))
                 .field("Accelerators", sight.readings().size())
@@ -227,7 +227,7 @@ record InspectionView(Measurement host, Reading use, Sight sight) {
                                 "compute instance",
                                 amount(slice.hasComputeInstanceId(), slice.getComputeInstanceId(), "")),
                         slice.hasMultiprocessors() ? Cells.count(slice.getMultiprocessors(), "SM") : "",
-                        of(
+                        Cells.outOf(
                                 bytes(slice.hasMemoryUsedBytes(), slice.getMemoryUsedBytes()),
                                 bytes(slice.hasMemoryTotalBytes(), slice.getMemoryTotalBytes())));
     }
@@ -238,10 +238,6 @@ record InspectionView(Measurement host, Reading use, Sight sight) {
 
     private static String bytes(boolean known, long bytes) {
         return known ? Quantities.describeBytes(bytes) : "";
-    }
-
-    private static String of(String part, String whole) {
-        return whole.isEmpty() ? part : (part.isEmpty() ? "-" : part) + "/" + whole;
     }
 
     private static String labelled(String label, String value) {

@@ -54,7 +54,7 @@ public final class BackupCommand implements Callable<Integer> {
     }
 
     private void write(Path file) {
-        if (isRunning(home)) {
+        if (new ProcessTable(home).anyLiving()) {
             throw new Failure("Tarn is running, and a backup is taken at rest: run 'tarn down' first.");
         }
         Optional<Path> jobs = Settings.read(home, shell.environment())
@@ -68,10 +68,5 @@ public final class BackupCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new Failure("No backup was written. " + Failure.of(e).getMessage());
         }
-    }
-
-    static boolean isRunning(Layout home) {
-        return new ProcessTable(home)
-                .entries().stream().anyMatch(entry -> entry.living().isPresent());
     }
 }

@@ -47,9 +47,9 @@ record Manifest(Instant time, String architecture) {
                     .formatted(architecture, here.architecture));
         }
         if (here.time.isBefore(time)) {
-            throw new Failure(
-                    ("The backup was taken at %s, and this machine's clock says %s. Set it right:" + " the numbers that follow a restore are made from it.")
-                            .formatted(time, here.time));
+            throw new Failure(("The backup was taken at %s, and this machine's clock says %s. Set it right:"
+                            + " the numbers that follow a restore are made from it.")
+                    .formatted(time, here.time));
         }
     }
 }

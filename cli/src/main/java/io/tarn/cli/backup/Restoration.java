@@ -4,6 +4,7 @@ import io.tarn.agent.host.Disk;
 import io.tarn.cli.Failure;
 import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
+import io.tarn.local.processes.ProcessTable;
 import io.tarn.local.servers.Postgres;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,7 +45,7 @@ record Restoration(Layout home) {
         if (Files.exists(home.root()) && !Files.isDirectory(home.root())) {
             throw new Failure(home.root() + " is not a folder: set TARN_HOME to a new or empty one.");
         }
-        if (BackupCommand.isRunning(home)) {
+        if (new ProcessTable(home).anyLiving()) {
             throw new Failure("Tarn is running in %s. Run 'tarn down', and set TARN_HOME to a new or empty folder."
                     .formatted(home.root()));
         }

@@ -62,15 +62,13 @@ final class Diagnosis {
                                     .formatted(service, Cells.count(report.getLagRecords(), "record")),
                             "Its log has the cause, at 'Events could not be applied'. It goes on by itself once that is mended."));
         } else if (report.getOverdueRecords() > 0) {
-            findings.add(
-                    new Finding(
-                            Check.CONSUMER_LAG,
-                            "%s is %s behind, of which %d came over a minute ago."
-                                    .formatted(
-                                            service,
-                                            Cells.count(report.getLagRecords(), "record"),
-                                            report.getOverdueRecords()),
-                            "After an outage it catches up by itself. If the number does not fall," + " check its CPU, its database and its log."));
+            findings.add(new Finding(
+                    Check.CONSUMER_LAG,
+                    "%s is %s behind, of which %d came over a minute ago."
+                            .formatted(
+                                    service, Cells.count(report.getLagRecords(), "record"), report.getOverdueRecords()),
+                    "After an outage it catches up by itself. If the number does not fall,"
+                            + " check its CPU, its database and its log."));
         }
         if (report.getDeadLetters() > 0) {
             findings.add(new Finding(

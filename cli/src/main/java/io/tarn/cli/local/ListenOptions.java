@@ -23,8 +23,8 @@ final class ListenOptions {
     @Option(
             names = "--listen",
             paramLabel = "HOST[:PORT]",
-            description =
-                    "Serve other machines too, over TLS, under this name or address." + " The port is 8443 by default. Remembered, with the next four options.")
+            description = "Serve other machines too, over TLS, under this name or address."
+                    + " The port is 8443 by default. Remembered, with the next four options.")
     private @Nullable String address;
 
     @Option(names = "--bind", paramLabel = "IP", description = "Listen on this address and not HOST's, as behind NAT.")
@@ -61,7 +61,7 @@ final class ListenOptions {
                 ? Optional.of(
                         Listening.of(address, bind, kafkaPort, absolute(shell, certificate), absolute(shell, key)))
                 : remembered.filter(kept -> !off);
-        if (!wanted.equals(remembered) && isRunning(shell.home())) {
+        if (!wanted.equals(remembered) && new ProcessTable(shell.home()).anyLiving()) {
             throw new Failure("Tarn is already running %s: run 'tarn down' before changing how it listens."
                     .formatted(remembered.map(kept -> "at " + kept.url()).orElse("for this machine alone")));
         }
@@ -73,7 +73,7 @@ final class ListenOptions {
         Layout home = shell.home();
         if (wanted.isEmpty()) {
             Listening.forget(home);
-        } else if (!isRunning(home)) {
+        } else if (!new ProcessTable(home).anyLiving()) {
             Optional<Trust> before =
                     Files.exists(ServerCertificate.chainFile(home)) ? Optional.of(pin(home)) : Optional.empty();
             installation.listen(wanted.get(), shell.clock().instant());
@@ -86,11 +86,6 @@ final class ListenOptions {
 
     static Trust pin(Layout home) {
         return Trust.pinning(ServerCertificate.anchor(home));
-    }
-
-    private static boolean isRunning(Layout home) {
-        return new ProcessTable(home)
-                .entries().stream().anyMatch(entry -> entry.living().isPresent());
     }
 
     private static @Nullable String absolute(Shell shell, @Nullable Path file) {

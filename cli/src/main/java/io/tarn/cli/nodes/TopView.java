@@ -13,6 +13,7 @@ import io.tarn.api.v1.Node;
 import io.tarn.api.v1.NodeReading;
 import io.tarn.api.v1.Reading;
 import io.tarn.api.v1.RunReading;
+import io.tarn.cli.output.Cells;
 import io.tarn.cli.output.Table;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +88,7 @@ enum TopView {
                                 device.is().hasUtilizationPercent(), device.is().getUtilizationPercent()))
                 .column(
                         "MEMORY",
-                        device -> of(
+                        device -> Cells.outOf(
                                 bytes(
                                         device.is().hasMemoryUsedBytes(),
                                         device.is().getMemoryUsedBytes()),
@@ -121,7 +122,7 @@ enum TopView {
                 .column("USER", run -> run.uses().getUser())
                 .column(
                         "CPUS-USED",
-                        run -> of(
+                        run -> Cells.outOf(
                                 MILLIS.show(
                                         run.uses().hasCpuMillis(), run.uses().getCpuMillis()),
                                 MILLIS.show(
@@ -129,7 +130,7 @@ enum TopView {
                                         run.holds().getCpuMillis())))
                 .column(
                         "MEMORY-USED",
-                        run -> of(
+                        run -> Cells.outOf(
                                 bytes(run.uses().hasMemoryBytes(), run.uses().getMemoryBytes()),
                                 bytes(
                                         run.holds().getMemoryBytes() > 0,
@@ -178,9 +179,5 @@ enum TopView {
 
     private static String bytes(boolean known, long bytes) {
         return BYTES.show(known, (double) bytes);
-    }
-
-    private static String of(String used, String total) {
-        return total.isEmpty() ? used : (used.isEmpty() ? "-" : used) + "/" + total;
     }
 }

@@ -99,6 +99,11 @@ public final class Cells {
         return roles.stream().map(role -> role.name().toLowerCase(Locale.ROOT)).collect(joining(","));
     }
 
+    /** Such as 3/8. Either may be empty, for unknown. */
+    public static String outOf(String part, String whole) {
+        return whole.isEmpty() ? part : (part.isEmpty() ? "-" : part) + "/" + whole;
+    }
+
     /** What sets a machine apart from an ordinary one. */
     public static String marks(boolean simulated, boolean singleUser) {
         return Stream.of(simulated ? "simulated" : "", singleUser ? "single-user" : "")

@@ -1,5 +1,7 @@
 package io.tarn.gateway.pipeline;
 
+import static io.tarn.contracts.Elapsed.hasPassed;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,7 +20,7 @@ final class Allowance {
     }
 
     synchronized boolean take(String key, Instant now) {
-        if (Duration.between(start, now).abs().compareTo(period) >= 0) {
+        if (hasPassed(period, start, now)) {
             used.clear();
             start = now;
         }

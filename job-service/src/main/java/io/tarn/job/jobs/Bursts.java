@@ -1,5 +1,7 @@
 package io.tarn.job.jobs;
 
+import static io.tarn.contracts.Elapsed.hasPassed;
+
 import io.tarn.api.v1.Job;
 import io.tarn.kit.rules.Rule;
 import io.tarn.scheduler.model.Ticket;
@@ -82,11 +84,6 @@ final class Bursts {
                 .filter(burst -> !burst.aside.isEmpty())
                 .map(burst -> burst.firstAside.plus(longestDelay))
                 .min(Comparator.naturalOrder());
-    }
-
-    /** Also if the clock has been put back. */
-    private static boolean hasPassed(Duration time, Instant since, Instant now) {
-        return Duration.between(since, now).abs().compareTo(time) >= 0;
     }
 
     private static final class Burst {

@@ -192,7 +192,9 @@ public class JobRow {
         return Multi.createBy()
                 .repeating()
                 .uni(() -> session.createSelectionQuery(
-                                "from JobRow where poolId = :pool and endTime is null" + " and (arrayId is null or state != QUEUED) and sequence > :after" + " order by sequence",
+                                "from JobRow where poolId = :pool and endTime is null"
+                                        + " and (arrayId is null or state != QUEUED) and sequence > :after"
+                                        + " order by sequence",
                                 JobRow.class)
                         .setParameter("pool", poolId)
                         .setParameter("after", after.get())

@@ -59,7 +59,8 @@ final class LockedPool {
         return takeOverFromReplaced(node).chain(() -> {
             state.putNode(node);
             return transaction.execute(
-                    "insert into node (id, pool_id, description) values ($1, $2, $3)" + " on conflict (id) do update set description = excluded.description",
+                    "insert into node (id, pool_id, description) values ($1, $2, $3)"
+                            + " on conflict (id) do update set description = excluded.description",
                     node.getNodeId(),
                     id,
                     Buffer.buffer(node.toByteArray()));

@@ -63,7 +63,8 @@ public final class LogStore {
 
     private static Uni<?> dropMiddle(Transaction transaction, LogWritten latest) {
         return transaction.execute(
-                "delete from log_chunk where job_id = $1 and rank = $5 and run = $2 and start >= $3" + " and start < $4 and start + length(data) <= $4",
+                "delete from log_chunk where job_id = $1 and rank = $5 and run = $2 and start >= $3"
+                        + " and start < $4 and start + length(data) <= $4",
                 latest.getJobId(),
                 latest.getRun(),
                 KEPT_AT_EACH_END,

@@ -14,7 +14,8 @@ public final class TaskOutput {
 
     static Uni<Integer> append(Transaction transaction, String taskId, String output) {
         return transaction.execute(
-                "insert into task_output values ($1, $2)" + " on conflict (task_id) do update set output = task_output.output || excluded.output",
+                "insert into task_output values ($1, $2)"
+                        + " on conflict (task_id) do update set output = task_output.output || excluded.output",
                 taskId,
                 output);
     }

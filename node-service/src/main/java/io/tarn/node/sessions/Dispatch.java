@@ -10,7 +10,6 @@ import io.tarn.node.runs.RunRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -22,8 +21,8 @@ final class Dispatch {
 
     private final Consumer<ServerMessage> send;
     private final Consumer<Throwable> fail;
-    private final Look preparation;
-    private final Look runs;
+    private final Passes preparation;
+    private final Passes runs;
     private volatile Set<String> startsSent = Set.of();
     private volatile Set<String> stopsSent = Set.of();
 
@@ -35,8 +34,8 @@ final class Dispatch {
             Consumer<Throwable> fail) {
         this.send = send;
         this.fail = fail;
-        this.preparation = new Look(pending.preparationOf(machineId).invoke(messages -> messages.forEach(send)));
-        this.runs = new Look(pending.runsOn(machineId)
+        this.preparation = looks(pending.preparationOf(machineId).invoke(messages -> messages.forEach(send)));
+        this.runs = looks(pending.runsOn(machineId)
                 .chain(rows -> pending.specsOf(unsent(rows), abilities).invoke(specs -> sendNew(rows, specs))));
     }
 
@@ -85,31 +84,7 @@ final class Dispatch {
         }
     }
 
-    private final class Look {
-        private final Uni<?> findAndSend;
-        private final AtomicInteger requests = new AtomicInteger();
-
-        Look(Uni<?> findAndSend) {
-            this.findAndSend = findAndSend;
-        }
-
-        void request() {
-            if (requests.getAndIncrement() == 0) {
-                run();
-            }
-        }
-
-        private void run() {
-            int served = requests.get();
-            findAndSend
-                    .subscribe()
-                    .with(
-                            sent -> {
-                                if (requests.addAndGet(-served) > 0) {
-                                    run();
-                                }
-                            },
-                            fail);
-        }
+    private Passes looks(Uni<?> findAndSend) {
+        return new Passes(over -> findAndSend.subscribe().with(sent -> over.run(), fail));
     }
 }

@@ -215,7 +215,9 @@ final class Presence {
     Uni<Map<Object, Boolean>> heard(List<String> sessionIds) {
         return database.transact(transaction -> Inventory.lock(transaction)
                         .chain(() -> transaction.select(
-                                "update machine set last_seen_time = $1" + " where session = any ($2) returning session," + " rotation_asked or credential_time <= $3",
+                                "update machine set last_seen_time = $1"
+                                        + " where session = any ($2) returning session,"
+                                        + " rotation_asked or credential_time <= $3",
                                 transaction.now().atOffset(ZoneOffset.UTC),
                                 sessionIds.toArray(String[]::new),
                                 transaction

@@ -20,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ProgramFolderTest {
     /** Notes its start and its parent's parent, which is the keeper, and waits for a file. */
     private static final String GATED =
-            "cut -d' ' -f4 /proc/$PPID/stat >keeper; echo start >>log; until [ -e go ]; do sleep 0.02;" + " done; echo end >>log; echo bye; exit 7";
+            "cut -d' ' -f4 /proc/$PPID/stat >keeper; echo start >>log; until [ -e go ]; do sleep 0.02;"
+                    + " done; echo end >>log; echo bye; exit 7";
 
     @TempDir
     Path folder;

@@ -221,7 +221,8 @@ public final class Flavors {
         return flavor.hourlyPrice == null
                 ? Uni.createFrom().voidItem()
                 : transaction.execute(
-                        "insert into hourly_price values ($1, $2, $3::text::numeric)" + " on conflict (flavor, since) do update set price = excluded.price",
+                        "insert into hourly_price values ($1, $2, $3::text::numeric)"
+                                + " on conflict (flavor, since) do update set price = excluded.price",
                         flavor.name,
                         since.atOffset(ZoneOffset.UTC),
                         flavor.hourlyPrice.toPlainString());

@@ -72,7 +72,8 @@ public final class Quotas {
                         .chain(() -> Flavors.require(transaction.session(), flavor))
                         .chain(() -> request.hasSeats()
                                 ? transaction.execute(
-                                        "insert into quota values ($1, $2, $3) on conflict (project," + " flavor) do update set seats = excluded.seats",
+                                        "insert into quota values ($1, $2, $3) on conflict (project,"
+                                                + " flavor) do update set seats = excluded.seats",
                                         project,
                                         flavor,
                                         request.getSeats())

@@ -147,7 +147,8 @@ public final class Networks {
 
     private static Uni<List<Network>> describe(Mutiny.StatelessSession session, String project, List<NetworkRow> rows) {
         return session.createSelectionQuery(
-                        "select network, name from PoolRow where project = :project" + " and network in :networks and state <> DELETED order by name",
+                        "select network, name from PoolRow where project = :project"
+                                + " and network in :networks and state <> DELETED order by name",
                         Object[].class)
                 .setParameter("project", project)
                 .setParameter("networks", rows.stream().map(row -> row.name).toList())

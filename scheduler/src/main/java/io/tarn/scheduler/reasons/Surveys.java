@@ -1,5 +1,7 @@
 package io.tarn.scheduler.reasons;
 
+import static io.tarn.contracts.Elapsed.hasPassed;
+
 import io.tarn.api.v1.Job;
 import io.tarn.scheduler.model.Account;
 import io.tarn.scheduler.model.Demand;
@@ -32,7 +34,7 @@ public final class Surveys {
         if (nodes < MANY_NODES) {
             return survey.get();
         }
-        if (Duration.between(since, now).abs().compareTo(KEPT) >= 0) {
+        if (hasPassed(KEPT, since, now)) {
             found = new HashMap<>();
             since = now;
         }

@@ -93,6 +93,10 @@ public final class ProcessTable {
         return find(name).flatMap(Entry::living);
     }
 
+    public boolean anyLiving() {
+        return entries().stream().anyMatch(entry -> entry.living().isPresent());
+    }
+
     void put(Entry entry) {
         PrivateFiles.writeJson(folder.resolve(entry.name() + ENTRY), entry);
     }

@@ -93,7 +93,8 @@ final class DeadLetterRows {
     static Uni<Page.Slice<DeadLetter>> waiting(Transaction transaction, Page page) {
         return transaction
                 .select(
-                        "select body, state, overtaken, position from dead_letter" + " where state = 'WAITING' and position > $1 order by position limit $2",
+                        "select body, state, overtaken, position from dead_letter"
+                                + " where state = 'WAITING' and position > $1 order by position limit $2",
                         page.afterNumber(0),
                         (long) page.fetchSize())
                 .map(rows -> page.slice(rows, row -> row[3], row -> ((Buffer) row[0]).length()))

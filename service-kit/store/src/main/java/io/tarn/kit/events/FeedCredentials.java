@@ -133,7 +133,8 @@ public final class FeedCredentials {
             remove(admin, credential);
             throw unsuitable(
                     "default-deny",
-                    ("Kafka let the credential %s, so it was revoked." + " Set allow.everyone.if.no.acl.found=false, and give %s no rights by hand.")
+                    ("Kafka let the credential %s, so it was revoked."
+                                    + " Set allow.everyone.if.no.acl.found=false, and give %s no rights by hand.")
                             .formatted(excess.get(), principal(credential)));
         }
         return issued;
@@ -160,7 +161,8 @@ public final class FeedCredentials {
             AclBinding everyones = rights.iterator().next();
             throw unsuitable(
                     "default-deny",
-                    ("Kafka lets every user %s the %s %s, and so would let a billing system." + " Give that right to named users in place of User:*.")
+                    ("Kafka lets every user %s the %s %s, and so would let a billing system."
+                                    + " Give that right to named users in place of User:*.")
                             .formatted(
                                     everyones.entry().operation(),
                                     everyones.pattern().resourceType(),
@@ -236,7 +238,8 @@ public final class FeedCredentials {
         if (cause instanceof SecurityDisabledException) {
             return unsuitable(
                     "authorizer",
-                    "Kafka has no authorizer, so any user of it can read every topic." + " Set authorizer.class.name on its brokers and controllers.");
+                    "Kafka has no authorizer, so any user of it can read every topic."
+                            + " Set authorizer.class.name on its brokers and controllers.");
         }
         if (cause instanceof ClusterAuthorizationException) {
             return unsuitable(
@@ -245,7 +248,8 @@ public final class FeedCredentials {
         if (cause instanceof AuthenticationException || cause instanceof UnsupportedVersionException) {
             return unsuitable(
                     "scram",
-                    ("Kafka at %s takes no %s sign-in over %s (%s). Enable it there," + " or name a listener that has it in TARN_FEED_BOOTSTRAP_SERVERS.")
+                    ("Kafka at %s takes no %s sign-in over %s (%s). Enable it there,"
+                                    + " or name a listener that has it in TARN_FEED_BOOTSTRAP_SERVERS.")
                             .formatted(
                                     listener.bootstrapServers(),
                                     FeedListener.MECHANISM.mechanismName(),

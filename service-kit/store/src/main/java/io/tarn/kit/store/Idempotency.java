@@ -132,13 +132,12 @@ public final class Idempotency {
         public Optional<Decision<R>> earlier(Attempt attempt) {
             return attempt.key()
                     .map(answered::get)
-                    .map(
-                            answer -> answer.fingerprint().equals(attempt.fingerprint())
-                                    ? Decision.accept(answer.reply())
-                                    : Decision.refuse(
-                                            new Refusal(
-                                                    Reason.IDEMPOTENCY_KEY_REUSED,
-                                                    "This idempotency key was used with another request." + " Use a new key for a new request.")));
+                    .map(answer -> answer.fingerprint().equals(attempt.fingerprint())
+                            ? Decision.accept(answer.reply())
+                            : Decision.refuse(new Refusal(
+                                    Reason.IDEMPOTENCY_KEY_REUSED,
+                                    "This idempotency key was used with another request."
+                                            + " Use a new key for a new request.")));
         }
 
         /** For a call that has taken effect. */
