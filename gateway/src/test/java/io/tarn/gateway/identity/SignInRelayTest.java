@@ -11,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -112,7 +113,7 @@ class SignInRelayTest {
         Socket socket = new Socket();
         socket.setReceiveBufferSize(1 << 16);
         socket.setSoTimeout(30_000);
-        socket.connect(new InetSocketAddress(LOOPBACK, port));
+        socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         socket.getOutputStream()
                 .write("POST %s HTTP/1.1\r\nHost: tarn.example\r\nContent-Length: %d\r\n%s\r\n"
                         .formatted(path, bodyBytes, headers)
