@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.vertx.VertxContextSupport;
 import io.tarn.agent.v1.AgentMessage;
+import io.tarn.agent.v1.AgentServiceGrpc;
+import io.tarn.agent.v1.EnrolRequest;
 import io.tarn.agent.v1.Heartbeat;
 import io.tarn.agent.v1.Hello;
 import io.tarn.agent.v1.ServerMessage;
