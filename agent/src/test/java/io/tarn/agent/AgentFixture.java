@@ -7,6 +7,8 @@ import io.tarn.agent.host.Disk;
 import io.tarn.agent.host.Programs;
 import io.tarn.agent.runs.Timings;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -63,6 +65,12 @@ final class AgentFixture implements BeforeEachCallback, AfterEachCallback {
         return Programs.output("ps", "-o", "stat=", "-p", pid)
                 .filter(state -> !state.startsWith("Z"))
                 .isPresent();
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 
     /** With these programs, and no kernel log. */

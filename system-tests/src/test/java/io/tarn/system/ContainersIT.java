@@ -10,6 +10,8 @@ import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.PoolClient;
 import io.tarn.system.harness.SharedInstallation;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -37,7 +39,7 @@ class ContainersIT {
     }
 
     @Test
-    void anArrayFromAJobFileRunsUnderPodmanWithItsUpload() throws IOException, InterruptedException {
+    void underPodmanAnArrayHasItsUploadAndTwoNodesMeetAndAreReached() throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(tarn.folder, "podman");
         Process podman = new ProcessBuilder(
                         "sh",
@@ -61,6 +63,26 @@ class ContainersIT {
     private void runUnder(Path engine) throws IOException {
         String name = TestServers.uniqueName("podman");
         PoolClient pool = new PoolClient(tarn.admin(), name, name);
+        Command first = agent(name, name, engine);
+        Command second = agent(name + "-b", name, engine);
+        try (first;
+                second) {
+            pool.rest().post("/v1/projects", Map.of("name", name)).ok();
+            until(() -> pool.rest().get("/v1/flavors/" + name).status(), status -> status == 200);
+            pool.create(name, 2).awaitNodes(2);
+
+            assertThat(pool.node(name).path("containerEngine").asText()).isEqualTo("podman");
+            runAnArray(pool);
+            reachTwoNodes(pool);
+            pool.delete();
+        }
+    }
+
+    private Command agent(String name, String flavor, Path engine) {
+        return tarn.agent("--name=" + name, "--flavor=" + flavor, "--cpus=1", "--container-engine=" + engine);
+    }
+
+    private void runAnArray(PoolClient pool) throws IOException {
         Path code = Files.createTempDirectory(tarn.folder, "code");
         Path file = Files.writeString(code.resolve("job.yaml"), """
                 image: localhost/busybox
@@ -69,23 +91,43 @@ class ContainersIT {
                   #!/bin/sh
                   echo "task $TARN_ARRAY_INDEX, $FROM_IMAGE, $(ls)"
                 """);
-        Command agent = tarn.agent("--name=" + name, "--flavor=" + name, "--cpus=1", "--container-engine=" + engine);
-        try (agent) {
-            pool.rest().post("/v1/projects", Map.of("name", name)).ok();
-            until(() -> pool.rest().get("/v1/flavors/" + name).status(), status -> status == 200);
-            pool.create(name, 1).awaitNodes(1);
 
-            String array = inProject(name, "job", "submit", "-f", file.toString(), "--upload", code.toString());
+        String array = in(pool, "job", "submit", "-f", file.toString(), "--upload", code.toString())
+                .succeeds();
 
-            assertThat(pool.await(array, "SUCCEEDED").path("image").asText()).isEqualTo("localhost/busybox");
-            assertThat(Stream.of("_1", "_2").map(task -> pool.log(array + task).strip()))
-                    .containsExactly("task 1, yes, job.yaml", "task 2, yes, job.yaml");
-            assertThat(pool.node(name).path("containerEngine").asText()).isEqualTo("podman");
-            pool.delete();
+        assertThat(pool.await(array, "SUCCEEDED").path("image").asText()).isEqualTo("localhost/busybox");
+        assertThat(Stream.of("_1", "_2").map(task -> pool.log(array + task).strip()))
+                .containsExactly("task 1, yes, job.yaml", "task 2, yes, job.yaml");
+    }
+
+    private void reachTwoNodes(PoolClient pool) throws IOException {
+        String job = pool.submit(Map.of("image", "localhost/busybox", "nodeCount", 2, "script", """
+                #!/bin/sh
+                echo $TARN_NODE > index.html
+                [ $NODE_RANK = 1 ] || httpd -p $MASTER_ADDR:$MASTER_PORT
+                until wget -Y off -qO met http://$MASTER_ADDR:$MASTER_PORT/ 2>/dev/null; do sleep 0.05; done
+                echo $MASTER_PORT
+                sleep 600
+                """));
+        String master = pool.await(job, "RUNNING").at("/nodes/0").asText();
+        String port = until(() -> pool.log(job, 1), log -> log.endsWith("\n")).strip();
+
+        try (Command forward = in(pool, "job", "port-forward", job, ":" + port)) {
+            assertThat(in(pool, "job", "exec", job, "--rank=1", "--", "sh", "-c", "echo $FROM_IMAGE $(cat met)")
+                            .succeeds())
+                    .isEqualTo("yes " + master);
+            String here = until(forward::out, said -> said.endsWith("\n"))
+                    .replaceFirst("(?s).*(127.0.0.1:\\d+).*", "http://$1/");
+            try (InputStream page = URI.create(here).toURL().openStream()) {
+                assertThat(page).hasContent(master);
+            }
+        } finally {
+            pool.cancel(job);
+            pool.await(job, "CANCELLED");
         }
     }
 
-    private String inProject(String project, String... words) {
-        return tarn.tarnWith(Map.of("TARN_PROJECT", project), words).succeeds();
+    private Command in(PoolClient pool, String... words) {
+        return tarn.tarnWith(Map.of("TARN_PROJECT", pool.project()), words);
     }
 }

@@ -2,6 +2,7 @@ package io.tarn.agent.containers;
 
 import io.tarn.agent.AgentException;
 import io.tarn.contracts.Refusal;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param program Podman or Docker, by name or path; null for no containers
  * @param mounts what every container gets beside the shared paths
  * @param deviceKind what the Container Device Interface calls the machine's accelerators
+ * @param greeting how long an image's shell may take to answer, in whole seconds
  */
-public record ContainerOptions(@Nullable String program, List<Mount> mounts, String deviceKind) {
+public record ContainerOptions(@Nullable String program, List<Mount> mounts, String deviceKind, Duration greeting) {
     public static final ContainerOptions NONE = new ContainerOptions(null, List.of(), "nvidia.com/gpu");
 
     public ContainerOptions {
@@ -24,5 +26,13 @@ public record ContainerOptions(@Nullable String program, List<Mount> mounts, Str
             throw new AgentException(
                     "A CDI kind is VENDOR/CLASS, such as nvidia.com/gpu, unlike " + Refusal.quote(deviceKind) + ".");
         }
+    }
+
+    public ContainerOptions(@Nullable String program, List<Mount> mounts, String deviceKind) {
+        this(program, mounts, deviceKind, Duration.ofMinutes(1));
+    }
+
+    public ContainerOptions withGreeting(Duration patience) {
+        return new ContainerOptions(program, mounts, deviceKind, patience);
     }
 }

@@ -15,10 +15,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Scanner;
+import java.util.stream.Stream;
 
 /** A machine's way to run the jobs that name an image. */
 public final class Containers {
@@ -30,14 +33,18 @@ public final class Containers {
     private final Engine engine;
     private final Path folder;
     private final List<Mount> mounts;
-    private final String deviceKind;
+    private final List<Mount> mountedFiles;
+    private final ContainerOptions options;
     private final List<String> ulimits;
 
-    private Containers(Engine engine, Path folder, List<Mount> mounts, String deviceKind) throws IOException {
+    private Containers(Engine engine, Path folder, List<Mount> mounts, ContainerOptions options) throws IOException {
         this.engine = engine;
         this.folder = folder;
         this.mounts = mounts;
-        this.deviceKind = deviceKind;
+        this.mountedFiles = mounts.stream()
+                .filter(mount -> !Files.isDirectory(mount.source()))
+                .toList();
+        this.options = options;
         this.ulimits = Ulimits.of(
                 Files.readAllLines(Path.of("/proc/self/limits")),
                 Long.parseLong(
@@ -54,6 +61,7 @@ public final class Containers {
         if (singleUser) {
             throw new AgentException("Only an agent that runs as root can run jobs in containers.");
         }
+        checkKernel(System.getProperty("os.version"));
         // The operator's own mount of a path takes the place of its mount as a shared one.
         Map<Path, Mount> byTarget = new LinkedHashMap<>();
         for (Path shared : sharedPaths) {
@@ -68,7 +76,15 @@ public final class Containers {
                 Engine.find(options.program(), scripts),
                 Disk.createFolders(state.resolve("containers"), Disk.PRIVATE),
                 List.copyOf(byTarget.values()),
-                options.deviceKind()));
+                options));
+    }
+
+    /** The keeper mounts with mount_setattr. */
+    static void checkKernel(String release) {
+        Scanner numbers = new Scanner(release).useDelimiter("\\D+");
+        if (numbers.nextInt() * 1000 + numbers.nextInt() < 5_012) {
+            throw new AgentException("Jobs in containers need Linux 5.12 or later, and this is " + release + ".");
+        }
     }
 
     /** For the operator. */
@@ -99,6 +115,10 @@ public final class Containers {
             WorkFolder folders,
             Request request) {
         RunContainer container = new RunContainer(engine.program(), folder.resolve("tarn-run-" + run.getRunId()));
+        // The keeper mounts these, outer ones first, once an image's links can no longer lead the runtime into them.
+        List<Mount> laterMounts = Stream.concat(mounts.stream(), Stream.of(Mount.inPlace(folders.of(run.getRunId()))))
+                .sorted(Comparator.comparing(Mount::target))
+                .toList();
         EngineCommand command = new EngineCommand(
                 container.name(),
                 container.folder().resolve("id"),
@@ -107,26 +127,33 @@ public final class Containers {
                 limits,
                 Math.max(Math.max(run.getMemoryBytes(), limits.memoryBytes()), LEAST_SHARED_MEMORY_BYTES),
                 engine.enforcesSize() ? run.getContainerEngineGib() : 0,
-                mountsOf(container, folders.of(run.getRunId())),
-                ContainerDevices.names(run, deviceKind),
+                engineMounts(container),
+                laterMounts.stream()
+                        .filter(mount -> !mountedFiles.contains(mount))
+                        .map(Mount::target)
+                        .toList(),
+                ContainerDevices.names(run, options.deviceKind()),
                 ulimits);
         String workdir =
                 run.getWorkdir().isEmpty() ? folders.work(run.getRunId()).toString() : run.getWorkdir();
+        Map<String, String> inside = ContainerDevices.renumbered(run, variables);
+        inside.forEach((name, value) -> request.with("variable", name + "=" + value));
         container.addTo(request);
         container.cgroups().addTo(request, new Limits(0, 0));
         request.withAll("word", command.words(engine.kind()))
+                .withAll("mount", laterMounts.stream().map(Mount::order).toList())
                 .with("vet", engine.kind() == Engine.Kind.PODMAN ? command.image() : null)
+                .with("greeting", options.greeting().toSeconds())
                 .with("passwd", Accounts.users(user, folders.home(run.getRunId())))
                 .with("groups", Accounts.groups(user))
-                .with(
-                        "script",
-                        StartScript.of(run.getCommandList(), ContainerDevices.renumbered(run, variables), workdir));
+                .with("script", StartScript.of(run.getCommandList(), inside, workdir));
         return container.journalValues();
     }
 
-    private List<Mount> mountsOf(RunContainer container, Path runFolder) {
-        List<Mount> all = new ArrayList<>(mounts);
-        all.add(Mount.inPlace(runFolder));
+    /** Single files, and stand-ins for the operator's. */
+    private List<Mount> engineMounts(RunContainer container) {
+        List<Mount> all = new ArrayList<>();
+        mountedFiles.forEach(file -> all.add(new Mount(Path.of("/dev/null"), file.target(), true)));
         all.add(new Mount(container.folder().resolve("output"), StartScript.OUTPUT, true));
         all.add(new Mount(container.folder().resolve("passwd"), Path.of("/etc/passwd"), true));
         all.add(new Mount(container.folder().resolve("groups"), Path.of("/etc/group"), true));

@@ -11,6 +11,7 @@ import java.util.List;
  * What an engine is asked to run: a shell that waits for its {@link StartScript}. Of all that the submitter wrote, only
  * the image's name is in it.
  *
+ * @param emptyFolders mount points, for the keeper to mount on
  * @param devices their CDI names
  * @param ulimits each as {@code name=soft:hard}
  * @param sizeGib 0 for no limit
@@ -24,6 +25,7 @@ record EngineCommand(
         long sharedMemoryBytes,
         int sizeGib,
         List<Mount> mounts,
+        List<Path> emptyFolders,
         List<String> devices,
         List<String> ulimits) {
     private static final long PERIOD_MICROS = 100_000;
@@ -82,6 +84,8 @@ record EngineCommand(
         }
         ulimits.forEach(limit -> words.add("--ulimit=" + limit));
         mounts.forEach(mount -> words.add(mount.option()));
+        String empty = kind == Engine.Kind.PODMAN ? ",notmpcopyup" : "";
+        emptyFolders.forEach(target -> words.add("--mount=type=tmpfs,target=" + target + empty));
         devices.forEach(device -> words.add("--device=" + device));
         words.addAll(List.of("--", image.toString(), "-c", StartScript.GREETING));
         return words;

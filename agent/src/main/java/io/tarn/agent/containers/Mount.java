@@ -51,6 +51,11 @@ public record Mount(Path source, Path target, boolean readOnly) {
         return new Mount(source.toRealPath(), target, readOnly);
     }
 
+    /** As namespaces.pl reads it. */
+    String order() {
+        return source + "\n" + target + "\n" + (readOnly ? 1 : 0);
+    }
+
     String option() {
         return "--mount=type=bind,source=" + source + ",target=" + target + (readOnly ? ",readonly" : "");
     }

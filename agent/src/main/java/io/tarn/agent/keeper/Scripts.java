@@ -28,6 +28,7 @@ public final class Scripts {
                 "common.pl",
                 "cgroups.pl",
                 "container.pl",
+                "namespaces.pl",
                 "keeper.pl",
                 "door.pl",
                 "tunnels.pl",

@@ -7,7 +7,7 @@ use Fcntl qw(F_SETFL F_SETOWN O_ASYNC O_NONBLOCK O_RDWR);
 
 our %received;
 
-use constant { ENGINE_SECONDS => 120, GREETING_SECONDS => 60, KEPT_WORDS_BYTES => 1000 };
+use constant { ENGINE_SECONDS => 120, KEPT_WORDS_BYTES => 1000 };
 
 # Podman hands an image's annotations to the runtime, which takes these for orders, and runs as root.
 my $ORDERING_ANNOTATION = qr/"((?:org\.systemd|run\.oci|io\.podman|io\.container|module\.wasm)\.[^"]*)":/;
@@ -73,6 +73,11 @@ sub ask_engine {
     return $answer;
 }
 
+sub inspect {
+    my ($request, $field) = @_;
+    return ask_engine($request, 'container', 'inspect', "--format={{.State.$field}}", $request->{name}[0]);
+}
+
 sub remove_container {
     my ($request) = @_;
     my $folder = $request->{container}[0];
@@ -88,19 +93,19 @@ sub wake_on {
     fcntl $_, F_SETOWN, 0 + $$ and fcntl $_, F_SETFL, O_ASYNC | O_NONBLOCK for @_;
 }
 
-# The shell enters the workdir later. It then sees only the mounts, so a link swapped in meanwhile leads nowhere else.
-sub check_workdir {
-    my ($request) = @_;
+# In a process of its own, whose failure is the caller's.
+sub apart {
+    my ($work) = @_;
     pipe my $reader, my $writer or die "No pipe: $!.\n";
     my $pid = fork // die "The machine cannot start a process: $!.\n";
     if (!$pid) {
-        eval { become_user($request); enter_folder($request); 1 } or syswrite $writer, $@;
+        eval { $work->(); 1 } or syswrite $writer, $@;
         POSIX::_exit(0);
     }
     close $writer;
     sysread $reader, my $failure, 1 << 16;
     waitpid $pid, 0;
-    die $failure if $failure;
+    die $failure || "A process that was setting the container up has been killed.\n" if $failure || $?;
 }
 
 sub make_container_folder {
@@ -118,7 +123,8 @@ sub make_container_folder {
 
 sub start_container {
     my ($request, $run) = @_;
-    check_workdir($request) if $request->{workdir};
+    # The shell enters it later. It then sees only the mounts, so a link swapped in meanwhile leads nowhere else.
+    apart(sub { become_user($request); enter_folder($request) }) if $request->{workdir};
     make_container_folder($request, $run);
     pipe my $input, $run->{script} and pipe $run->{answers}, my $answers and pipe $run->{errors}, my $errors
         or die "No pipe: $!.\n";
@@ -148,10 +154,14 @@ sub link_cgroups {
 
 sub begin_job {
     my ($request, $run) = @_;
-    my ($pid) = ask_engine($request, 'container', 'inspect', '--format={{.State.Pid}}', $request->{name}[0]) =~ /^(\d+)$/;
-    $pid && is_confined($request, $pid) && open my $stat, '<', "/proc/$pid/stat"
+    my ($pid) = inspect($request, 'Pid') =~ /^(\d+)$/;
+    my $stat;
+    $pid && open($stat, '<', "/proc/$pid/stat") && ($run->{namespaces} = namespaces_of($pid))
+        && is_confined($request, $pid)
         or die "The container is not running on this machine as the job's Unix user alone, with no capabilities.\n";
-    @$run{qw(shell stat unsent)} = ($pid, $stat, $request->{script}[0]);
+    @$run{qw(shell stat)} = ($pid, $stat);
+    apart(sub { attach_mounts($request, $run) });
+    $run->{unsent} = $request->{script}[0];
     link_cgroups($request, $pid);
     open_door($run);
     tell_agent('started', $run->{id});
@@ -168,9 +178,14 @@ sub shell_lives {
     return $run->{stat} && sysseek($run->{stat}, 0, 0) && sysread($run->{stat}, $line, 4096) && has_not_ended($line);
 }
 
+# Parents first, so that none sees a child end before it has its own signal. A tunnel's command descends from the
+# keeper, as under Podman the shell does too.
 sub job_processes {
     my ($run) = @_;
-    return shell_lives($run) ? grep { has_not_ended(read_file("/proc/$_/stat")) } descendants($run->{shell}) : ();
+    return unless shell_lives($run);
+    my %seen = ($run->{shell} => 1);
+    return grep { !$seen{$_}++ && has_not_ended(read_file("/proc/$_/stat")) }
+        descendants($run->{shell}), grep { !shares_namespace($_, 'pid') } descendants($$);
 }
 
 # An image chooses its own shell, which may say anything at any length, or read nothing.
@@ -195,8 +210,7 @@ sub engine_words {
 sub end_without_shell {
     my ($request, $run) = @_;
     $run->{shell} or die 'The container cannot be started: ' . engine_words($run) . "\n";
-    return (cause => 'EXITED', exit => 137, oomkills => 1)
-        if ask_engine($request, 'container', 'inspect', '--format={{.State.OOMKilled}}', $request->{name}[0]) =~ /true/;
+    return (cause => 'EXITED', exit => 137, oomkills => 1) if inspect($request, 'OOMKilled') =~ /true/;
     return (cause => 'LOST', message => "Its container was ended from outside, with exit code $run->{exit}.");
 }
 
@@ -204,8 +218,9 @@ sub end_without_shell {
 sub await_greeting {
     my ($request, $run) = @_;
     $run->{made} //= monotonic_nanos() if -e "$request->{container}[0]/id";
-    die "The image's /bin/sh has not answered within " . GREETING_SECONDS . " seconds.\n"
-        if $run->{made} && monotonic_nanos() - $run->{made} > GREETING_SECONDS * 1e9;
+    my $seconds = $request->{greeting}[0];
+    die "The image's /bin/sh has not answered within $seconds seconds.\n"
+        if $run->{made} && monotonic_nanos() - $run->{made} > $seconds * 1e9;
     vec(my $readable = '', fileno $run->{answers}, 1) = 1;
     select $readable, undef, undef, 0.2;
 }
@@ -260,8 +275,11 @@ sub end_container {
     close $run->{script} if $run->{script};
     while (shell_lives($run)) {
         kill 'KILL', $run->{shell};
+        # It waits even for those that have ended and are the keeper's to reap.
+        reap($run);
         pause_longer(\$pause);
     }
+    delete $run->{namespaces};
     if ($run->{main}) {
         # It may be pulling the image.
         kill 'TERM', -$run->{main} unless $run->{shell} || defined $run->{exit};

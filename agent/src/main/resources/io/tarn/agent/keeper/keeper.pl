@@ -12,7 +12,7 @@ BEGIN { require './common.pl'; require './cgroups.pl'; require './door.pl' }
 
 # Every page of the launcher makes each fork dearer, so these parts are compiled only by a process that needs them.
 # They are read now, because a later agent replaces the files while this one's keepers live.
-my %uncompiled = map { $_ => read_file($_) } qw(container.pl masks.pl ports.pl tunnels.pl);
+my %uncompiled = map { $_ => read_file($_) } qw(container.pl namespaces.pl masks.pl ports.pl tunnels.pl);
 
 sub need {
     eval "#line 1 $_\n" . delete $uncompiled{$_} or die $@ for grep { exists $uncompiled{$_} } @_;
@@ -215,7 +215,7 @@ sub report_end {
 
 sub keep {
     my ($request, $entry) = @_;
-    need($request->{engine} ? 'container.pl' : (), $request->{mask} ? 'masks.pl' : ());
+    need($request->{engine} ? qw(container.pl namespaces.pl) : (), $request->{mask} ? 'masks.pl' : ());
     my $run = { id => $request->{run}[0], hole => 0, request => $request };
     $run->{masks} = new_masks($request) if $request->{mask};
     # Not a session of its own: Linux shares the CPUs between sessions, and a burst of keepers would crowd out the host's others.

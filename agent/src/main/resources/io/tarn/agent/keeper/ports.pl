@@ -24,12 +24,11 @@ sub listeners {
     return @found;
 }
 
-# The inodes of the sockets that a process's descendants hold.
+# The inodes of the sockets that these processes' descendants hold.
 sub sockets_below {
-    my ($ancestor) = @_;
     my (%children, %inodes);
     push @{ $children{ $_->[1] } }, $_->[0] for processes();
-    my @members = @{ delete $children{$ancestor} // [] };
+    my @members = map { @{ delete $children{$_} // [] } } @_;
     while (defined(my $pid = shift @members)) {
         push @members, @{ delete $children{$pid} // [] };
         opendir my $files, "/proc/$pid/fd" or next;
@@ -63,9 +62,9 @@ sub is_local {
 
 # Returns the socket, or else a sentence on why there is none.
 sub connect_to_job {
-    my ($ancestor, $port) = @_;
+    my ($port, @ancestors) = @_;
     my @listeners = listeners($port);
-    my $own = @listeners ? sockets_below($ancestor) : {};
+    my $own = @listeners ? sockets_below(@ancestors) : {};
     my $only_own = sub { my @takers = takers(@_); @takers && !grep { !$own->{ $_->[1] } } @takers };
     my $problem = "No process of the job listens on port $port.";
     for my $address (map { $_ eq ANY4 ? LOOPBACK4 : $_ eq ANY6 ? (LOOPBACK6, LOOPBACK4) : $_ }

@@ -11,7 +11,7 @@ sub frame { pack 'a N/a', $_[0], $_[1] // '' }
 sub serve_tunnel {
     my ($run, $agent) = @_;
     # A container's processes descend from its first, and need not from the keeper.
-    my $ancestor = $run->{shell} // getppid;
+    my @ancestors = (getppid, $run->{shell} // ());
     prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
     delete @$run{qw(door output log)};
     open STDIN, '<&', $agent or return;
@@ -19,21 +19,22 @@ sub serve_tunnel {
     open STDIN, '<', '/dev/null';
     # The agent finds the door by a process id, which may have been an earlier keeper's.
     return if $order->{run}[0] ne $run->{id};
-    return syswrite $agent, frame('U', 'A command cannot be run in a job that has an image. Its ports can be forwarded.')
-        if $order->{word} && $run->{request}{container};
     return run_command($run, $order->{word}, $agent) if $order->{word};
 
     # With the job's rights, so that it reaches nothing that the job itself could not.
     become_user($run->{request});
     prctl(PR_SET_PDEATHSIG, POSIX::SIGKILL);
-    my ($socket, $problem) = connect_to_job($ancestor, $order->{port}[0]);
+    my ($socket, $problem) = connect_to_job($order->{port}[0], @ancestors);
     return syswrite $agent, frame('P', $problem) unless $socket;
     relay($agent, $socket, { 1 => $socket }, sub { %{ $_[0] } ? undef : frame('C') });
 }
 
 sub run_command {
     my ($run, $words, $agent) = @_;
-    my %outputs;
+    my (%outputs, @variables);
+    eval { @variables = prepare_for_command($run) if $run->{shell}; 1 }
+        or return syswrite $agent, frame('U', $@ =~ s/\n\z//r);
+    my $job = { %{ $run->{request} }, word => $words, variable => [@variables, @{ $run->{request}{variable} }] };
     my $piped = pipe(my $its_input, my $input) && pipe($outputs{1}, my $output) && pipe($outputs{2}, my $errors);
     $piped &&= pipe my $failures, my $failures_writer;
     my $pid = $piped ? fork : undef;
@@ -41,7 +42,11 @@ sub run_command {
     if (!$pid) {
         open STDIN, '<&', $its_input;
         chown $run->{request}{uid}[0], -1, $its_input if $run->{request}{uid};
-        exec_job({ %{ $run->{request} }, word => $words }, $output, $failures_writer, $run->{cgroups}, $errors);
+        if ($run->{shell} && !eval { enter_container($run); 1 }) {
+            syswrite $failures_writer, $@;
+            POSIX::_exit(1);
+        }
+        exec_job($job, $output, $failures_writer, $run->{cgroups}, $errors);
     }
     close $_ for $its_input, $output, $errors, $failures_writer;
     sysread $failures, my $failure, PIECE_BYTES;

@@ -19,7 +19,8 @@ class EngineCommandTest {
             new Limits(1500, 1 << 30),
             1 << 30,
             80,
-            List.of(Mount.parse("/srv/models:/models:ro")),
+            List.of(Mount.parse("/state/passwd:/etc/passwd:ro")),
+            List.of(Path.of("/models")),
             ContainerDevices.names(
                     RunSpec.newBuilder()
                             .addAllAcceleratorIndexes(List.of(2, 3))
@@ -45,14 +46,15 @@ class EngineCommandTest {
                 --env=ASCEND_VISIBLE_DEVICES= --init=false --workdir=/ --entrypoint=/bin/sh --user=1000:100 \
                 --cpu-period=100000 --cpu-quota=150000 --memory=1073741824 --memory-swap=1073741824 \
                 --shm-size=1073741824 --storage-opt=size=80G --ulimit=nofile=1024:4096 --ulimit=memlock=-1:-1 \
-                --ulimit=nproc=4096:32768 --mount=type=bind,source=/srv/models,target=/models,readonly \
+                --ulimit=nproc=4096:32768 --mount=type=bind,source=/state/passwd,target=/etc/passwd,readonly \
+                --mount=type=tmpfs,target=/models \
                 --device=nvidia.com/gpu=GPU-a1 --device=nvidia.com/gpu=3 \
                 -- docker.io/library/python:3.12 -c echo ready; exec /bin/sh -s""");
     }
 
     @Test
     void podmanIsGivenTheUsersOtherGroupsAndKeepsItsEnvironmentToItself() {
-        assertThat(command.words(Engine.Kind.PODMAN))
+        assertThat(command.words(Engine.Kind.PODMAN).stream().map(word -> word.replace(",notmpcopyup", "")))
                 .containsAll(command.words(Engine.Kind.DOCKER))
                 .contains("--group-add=27", "--env-host=false", "--http-proxy=false");
     }
