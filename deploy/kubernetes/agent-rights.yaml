@@ -7,14 +7,6 @@ metadata:
   labels:
     pod-security.kubernetes.io/enforce: restricted
 ---
-# Jobs' pods run as this account, so its imagePullSecrets are theirs.
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: default
-  namespace: tarn-jobs
-automountServiceAccountToken: false
----
 # Nothing reaches a job's pod, other jobs included.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -51,6 +51,7 @@ class KubeletRun {
         api = new KubernetesApi(tarn.folder);
         toClose.push(api);
         api.apply(Files.readString(Installation.CHECKOUT.resolve("deploy/kubernetes/agent-rights.yaml")));
+        api.create("/api/v1/namespaces/tarn-jobs/serviceaccounts", "metadata: {name: default}");
         Command kubelet = new Command(
                 List.of(
                         Installation.CHECKOUT

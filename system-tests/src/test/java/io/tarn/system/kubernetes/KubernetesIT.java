@@ -57,6 +57,7 @@ class KubernetesIT {
         KubernetesApi.require();
         api = closedLater(new KubernetesApi(tarn.folder));
         api.apply(Files.readString(Installation.CHECKOUT.resolve("deploy/kubernetes/agent-rights.yaml")));
+        api.create("/api/v1/namespaces/tarn-jobs/serviceaccounts", "metadata: {name: default}");
         kubelet = closedLater(new PlayedKubelet(api, tarn.folder));
         kubelet.register(name, "tarn.io/machine: 'true', tarn.io/flavor: " + name);
         kubelet.register(name + "-other", "");
@@ -349,6 +350,17 @@ class KubernetesIT {
                 "--state-dir=" + tarn.folder.resolve(name + "-refused"));
 
         assertThat(elsewhere.fails()).contains("create pods in default", "get pods/log in default");
+    }
+
+    @Test
+    void theServerTakesTheManifestOfTheAgentsOwnPod() throws IOException {
+        api.apply(Files.readString(Installation.CHECKOUT.resolve("deploy/kubernetes/agent.yaml")));
+
+        assertThat(api.get("/apis/apps/v1/namespaces/tarn-agent/statefulsets/tarn-agent")
+                        .ok()
+                        .at("/spec/template/spec/serviceAccountName")
+                        .asText())
+                .isEqualTo("tarn-agent");
     }
 
     @Test
