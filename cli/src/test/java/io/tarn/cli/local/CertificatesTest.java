@@ -119,7 +119,7 @@ class CertificatesTest {
         assertThatThrownBy(() -> install("localhost", "server.key", "server.key", now))
                 .hasMessageContaining("has no certificate");
         assertThatThrownBy(() -> install("localhost", "absent.pem", "server.key", now))
-                .hasMessageContaining("cannot be read");
+                .hasMessageEndingWith("cannot be read: there is no such file or folder.");
         assertThatThrownBy(() -> install("localhost", "chain.pem", "server.key", now.plus(Duration.ofDays(999))))
                 .hasMessageContaining("not now");
         assertThatThrownBy(() -> Trust.parse("sha256:abc")).hasMessageContaining("64 hexadecimal digits");

@@ -35,7 +35,7 @@ public final class PrivateFiles {
                     : Files.createDirectories(
                             folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (IOException e) {
-            throw new LocalFailure("The folder " + folder + " cannot be made: " + e + ".", e);
+            throw LocalFailure.of("The folder " + folder + " cannot be made", e);
         }
     }
 
@@ -45,7 +45,7 @@ public final class PrivateFiles {
             Files.writeString(draft, text, WRITE, SYNC);
             Files.move(draft, file, ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new LocalFailure("The file " + file + " cannot be written: " + e + ".", e);
+            throw LocalFailure.of("The file " + file + " cannot be written", e);
         }
     }
 
@@ -60,7 +60,7 @@ public final class PrivateFiles {
                 Files.setPosixFilePermissions(file, rights);
             }
         } catch (IOException e) {
-            throw new LocalFailure("The file " + file + " cannot be closed to other users: " + e + ".", e);
+            throw LocalFailure.of("The file " + file + " cannot be closed to other users", e);
         }
     }
 
@@ -72,7 +72,7 @@ public final class PrivateFiles {
         } catch (CharacterCodingException e) {
             throw new LocalFailure("The file " + file + " is not UTF-8 text: save it as UTF-8.", e);
         } catch (IOException e) {
-            throw new LocalFailure("The file " + file + " cannot be read: " + e + ".", e);
+            throw LocalFailure.of("The file " + file + " cannot be read", e);
         }
     }
 

@@ -40,7 +40,7 @@ public record Stage(Path folder) {
             }
             return copy;
         } catch (IOException e) {
-            throw new LocalFailure("%s cannot be copied to %s: %s.".formatted(source, folder, e), e);
+            throw LocalFailure.of(source + " cannot be copied to " + folder, e);
         }
     }
 

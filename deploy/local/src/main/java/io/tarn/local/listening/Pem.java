@@ -70,7 +70,7 @@ final class Pem {
                     .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
                     .toList();
         } catch (IOException e) {
-            throw new LocalFailure("The file " + file + " cannot be read: " + e + ".", e);
+            throw LocalFailure.of("The file " + file + " cannot be read", e);
         }
     }
 

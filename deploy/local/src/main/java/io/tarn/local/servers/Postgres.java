@@ -65,7 +65,7 @@ public final class Postgres implements Program {
             return Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1).stream()
                     .anyMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"));
         } catch (IOException e) {
-            throw new LocalFailure("Tarn needs Linux, and /proc/self/status cannot be read: " + e + ".", e);
+            throw LocalFailure.of("Tarn needs Linux, and /proc/self/status cannot be read", e);
         }
     }
 
