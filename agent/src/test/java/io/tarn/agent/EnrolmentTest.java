@@ -10,6 +10,8 @@ import io.tarn.agent.host.Programs;
 import io.tarn.agent.v1.Host;
 import io.tarn.api.v1.Reason;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +61,19 @@ class EnrolmentTest {
         fixture.connect();
 
         assertThat(fixture.service.machines).hasSize(1);
+    }
+
+    @Test
+    void anAgentThatGetsNoAnswerSaysWhy() throws IOException {
+        URI nobody;
+        try (ServerSocket closed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            nobody = URI.create("http://127.0.0.1:" + closed.getLocalPort());
+        }
+
+        fixture.start(AgentOptions.builder(nobody, fixture.state()).joinTokens(() -> Optional.of("token")));
+
+        soon().until(() ->
+                fixture.notices.stream().anyMatch(notice -> notice.contains("to answer: Connection refused")));
     }
 
     @Test

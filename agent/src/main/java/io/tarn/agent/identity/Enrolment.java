@@ -127,10 +127,8 @@ public final class Enrolment {
                 .setHost(host)
                 .setFlavor(Objects.requireNonNullElse(options.flavor(), ""))
                 .build();
-        Optional<EnrolResponse> answer = gateway.enrol(request);
-        if (answer.isEmpty()) {
-            log.accept("Waiting for Tarn at " + gateway.address() + " to answer.");
-        }
+        Optional<EnrolResponse> answer = gateway.enrol(
+                request, why -> log.accept("Waiting for Tarn at " + gateway.address() + " to answer: " + why));
         while (answer.isEmpty()) {
             if (outcome.await(PAUSE)) {
                 return Optional.empty();

@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One connection to the gateway, which many sessions can share. Thread-safe. */
 public final class Gateway implements AutoCloseable {
@@ -96,6 +97,11 @@ public final class Gateway implements AutoCloseable {
 
     /** Tries once. Empty if Tarn does not answer now. */
     public Optional<EnrolResponse> enrol(EnrolRequest request) {
+        return enrol(request, why -> {});
+    }
+
+    /** The same, and tells why there was no answer. */
+    public Optional<EnrolResponse> enrol(EnrolRequest request, Consumer<String> unanswered) {
         try {
             return Optional.of(AgentServiceGrpc.newBlockingStub(channel())
                     .withDeadlineAfter(ENROLMENT_DEADLINE.toSeconds(), TimeUnit.SECONDS)
@@ -105,6 +111,7 @@ public final class Gateway implements AutoCloseable {
                 throw new AgentException("The machine does not enrol at " + address + ": " + describe(e) + ".", e);
             }
             if (isPassing(e)) {
+                unanswered.accept(describe(e));
                 return Optional.empty();
             }
             throw new AgentException("Tarn at " + address + " refused to enrol the machine: " + describe(e), e);
