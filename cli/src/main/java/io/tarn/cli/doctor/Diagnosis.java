@@ -10,6 +10,7 @@ import io.tarn.cli.doctor.Finding.Check;
 import io.tarn.cli.output.Cells;
 import io.tarn.contracts.Quantities;
 import io.tarn.local.listening.Listening;
+import io.tarn.local.processes.ProcessTable.Health;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +33,16 @@ final class Diagnosis {
             "Have both keep time by NTP: tokens, metering and deadlines go by their clocks.";
 
     private Diagnosis() {}
+
+    static Optional<Finding> ofProcess(String name, Health health, Path log) {
+        Optional<String> remedy = switch (health) {
+            case UP -> Optional.empty();
+            case STARTING -> Optional.of("Give it a few minutes.");
+            case DOWN -> Optional.of("'tarn up' starts whatever is not running.");
+            case UNHEALTHY -> Optional.of("If it hangs, it is not restarted by itself: run 'tarn down' and 'tarn up'.");
+        };
+        return remedy.map(step -> new Finding(Check.PROCESS, name + " is " + health + ".", "See " + log + ". " + step));
+    }
 
     /** The two times are this machine's, on either side of the call. */
     static List<Finding> ofService(ServiceReport report, Instant asked, Instant answered) {

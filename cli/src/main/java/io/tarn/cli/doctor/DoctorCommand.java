@@ -106,13 +106,8 @@ public final class DoctorCommand implements Callable<Integer> {
             return false;
         }
         for (ProcessTable.Entry process : processes) {
-            ProcessTable.Health health = process.health();
-            if (health != ProcessTable.Health.UP) {
-                findings.add(new Finding(
-                        Check.PROCESS,
-                        process.name() + " is " + health + ".",
-                        "See " + home.log(process.name()) + ". 'tarn up' starts whatever is not running."));
-            }
+            Diagnosis.ofProcess(process.name(), process.health(), home.log(process.name()))
+                    .ifPresent(findings::add);
         }
         return true;
     }

@@ -20,6 +20,7 @@ import io.tarn.local.home.Layout;
 import io.tarn.local.home.PrivateFiles;
 import io.tarn.local.listening.Listening;
 import io.tarn.local.listening.ServerCertificate;
+import io.tarn.local.processes.ProcessTable.Health;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +113,13 @@ class DoctorTest extends CommandTest {
         assertThat(tarn("doctor").out()).contains("CERTIFICATE: The certificate of https://127.0.0.1:8443 expires at");
         now.set(expiry.plusSeconds(1));
         assertThat(tarn("doctor").out()).contains("expired at " + expiry, "same pin");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DOWN, 'starts whatever'", "UNHEALTHY, 'tarn down'", "STARTING, 'a few minutes'"})
+    void aProcessGetsTheRemedyThatWorksOnIt(Health health, String remedy) {
+        assertThat(Diagnosis.ofProcess("kafka", health, folder).orElseThrow().remedy())
+                .contains(remedy);
     }
 
     @Test
