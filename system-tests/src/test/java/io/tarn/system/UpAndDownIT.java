@@ -37,7 +37,7 @@ class UpAndDownIT {
     @Test
     void theFirstStartSaysWhereTarnIsAndWhatToTry() {
         assertThat(tarn.firstStart())
-                .contains("Hello from", "http://127.0.0.1:" + tarn.port, "./tarn login", "Try next:");
+                .contains("Hello from", "http://127.0.0.1:" + tarn.port, "tarn login", "export PATH=", "Try next:");
         assertThat(tarn.processes())
                 .containsKeys(
                         "postgres",

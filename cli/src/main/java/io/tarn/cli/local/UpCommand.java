@@ -91,8 +91,7 @@ public final class UpCommand implements Callable<Integer> {
     }
 
     private void start(Optional<Listening> listening) throws InterruptedException {
-        Path checkout = Optional.ofNullable(System.getProperty("tarn.checkout"))
-                .map(Path::of)
+        Path checkout = checkout()
                 .orElseThrow(() -> new Failure("Run 'up' through the tarn script of an archive or a checkout."));
         Installation installation = Installation.plan(home, shell.environment(), Optional.ofNullable(port));
         ListenOptions.apply(listening, installation, shell);
@@ -117,6 +116,10 @@ public final class UpCommand implements Callable<Integer> {
             }
             throw failure;
         }
+    }
+
+    private static Optional<Path> checkout() {
+        return Optional.ofNullable(System.getProperty("tarn.checkout")).map(Path::of);
     }
 
     private static SignIn administrator(Installation installation) {
@@ -157,6 +160,7 @@ public final class UpCommand implements Callable<Integer> {
                         outward.map(url ->
                                 new Welcome.Certificate(ServerCertificate.chainFile(home), ListenOptions.pin(home))),
                         home.secretFile(Realm.ADMIN_PASSWORD),
+                        checkout().flatMap(folder -> Welcome.missingFromPath(folder, shell)),
                         suggestions)
                 .lines()
                 .forEach(shell::print);
