@@ -5,9 +5,10 @@ import io.tarn.api.v1.JoinToken;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
 import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Outward;
 import io.tarn.cli.api.Pins;
 import io.tarn.cli.output.Cells;
-import io.tarn.local.listening.Listening;
+import io.tarn.contracts.AgentCredentials;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,31 +32,25 @@ public final class JoinCommand implements Runnable {
 
     @Override
     public void run() {
-        Address address = outwardAddress();
+        Address address = Outward.address(session)
+                .orElseThrow(() -> new Failure("Tarn at " + session.api().address()
+                        + " is not encrypted, so no other host is sent there."
+                        + " Start it with 'tarn up --listen HOST', or sign in at its https:// address."));
         Trust trust = noPin ? Trust.SYSTEM : new Pins(session.shell()).of(address);
         JoinToken token = options.create(session.api());
         // The token is in the environment, which other users of the host cannot read.
         session.shell()
-                .print("TARN_JOIN_TOKEN=" + quoted(token.getToken()) + " tarn agent --address "
-                        + quoted(address.toString()) + (trust.isPinned() ? " --pin " + trust : ""));
+                .print("TARN_JOIN_TOKEN=" + Outward.quoted(token.getToken()) + " tarn agent "
+                        + Outward.options(address, trust));
         session.shell()
                 .tell("Run it as root on the host. Until %s anyone who has it can do the same, so keep it secret."
                         .formatted(Cells.time(token.getExpireTime())));
-    }
-
-    private Address outwardAddress() {
-        Address inUse = session.api().address();
-        if (inUse.secure()) {
-            return inUse;
-        }
-        return Listening.read(session.home())
-                .filter(listening -> session.signIns().isLocal(inUse))
-                .map(listening -> Address.parse(listening.url()))
-                .orElseThrow(() -> new Failure("Tarn at " + inUse + " is not encrypted, so no other host is sent there."
-                        + " Start it with 'tarn up --listen HOST', or sign in at its https:// address."));
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w.:/-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        session.shell()
+                .tell(
+                        token.getToken().startsWith(AgentCredentials.REJOIN_TOKEN_PREFIX)
+                                ? "Add the options that its agent had, or it will not find the jobs that it left running."
+                                        + " Where the agent is a service, put the token in /etc/tarn/agent.env instead."
+                                : "It runs in the foreground. For a service, put its values in /etc/tarn/agent.env instead:"
+                                        + " see docs/reference/installing.md.");
     }
 }

@@ -1,9 +1,13 @@
 package io.tarn.cli.projects;
 
+import io.tarn.agent.session.Trust;
 import io.tarn.api.v1.CreateUserRequest;
 import io.tarn.api.v1.IdentityServiceGrpc;
 import io.tarn.api.v1.User;
 import io.tarn.cli.Session;
+import io.tarn.cli.api.Address;
+import io.tarn.cli.api.Outward;
+import io.tarn.cli.api.Pins;
 import io.tarn.cli.output.Details;
 import io.tarn.cli.output.Output;
 import picocli.CommandLine.Command;
@@ -28,6 +32,8 @@ public final class UserCommand {
                 .setName(name)
                 .setPlatformAdmin(platformAdmin)
                 .build();
+        Address address = Outward.address(session).orElseGet(session.api()::address);
+        Trust trust = new Pins(session.shell()).of(address);
         User user = session.api().change(IdentityServiceGrpc.getCreateUserMethod(), request);
         output.print(
                 session.shell(),
@@ -36,8 +42,6 @@ public final class UserCommand {
                         .field("User", user.getName())
                         .field("Roles", user.getPlatformAdmin() ? "platform-admin" : "")
                         .field("Temporary password", user.getTemporaryPassword())
-                        .field(
-                                "Sign in with",
-                                "tarn login --address " + session.api().address()));
+                        .field("Sign in with", "tarn login " + Outward.options(address, trust)));
     }
 }
