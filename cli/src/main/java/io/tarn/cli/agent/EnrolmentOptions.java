@@ -62,6 +62,7 @@ final class EnrolmentOptions {
     }
 
     private static Optional<Path> absolute(Shell shell, @Nullable Path path) {
-        return Optional.ofNullable(path).map(given -> shell.folder().resolve(given).normalize());
+        return Optional.ofNullable(path)
+                .map(given -> shell.folder().resolve(given).normalize());
     }
 }

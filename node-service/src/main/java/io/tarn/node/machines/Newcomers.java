@@ -139,7 +139,9 @@ final class Newcomers {
                         Reason.INVALID_JOIN_TOKEN, "The join token is for a machine that has been deleted."))
                 .invoke(machine -> {
                     if (request.getSameHostOnly()
-                            && !machine.host().getName().equals(request.getHost().getName())) {
+                            && !machine.host()
+                                    .getName()
+                                    .equals(request.getHost().getName())) {
                         throw new Refusal(
                                 Reason.INVALID_JOIN_TOKEN,
                                 "The join token is for another machine, " + Refusal.quote(machine.name) + ".");

@@ -25,8 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChartIT {
-    private static final Pattern SETTING =
-            Pattern.compile("(?:@ConfigProperty\\(name = \"|\\$\\{)(tarn\\.[a-z.-]+)");
+    private static final Pattern SETTING = Pattern.compile("(?:@ConfigProperty\\(name = \"|\\$\\{)(tarn\\.[a-z.-]+)");
     private static final Map<String, ?> OTHER_CHOICES = Map.of(
             "service", Map.of("tlsSecret", "", "type", "NodePort"),
             "postgres", Map.of("caSecret", ""),

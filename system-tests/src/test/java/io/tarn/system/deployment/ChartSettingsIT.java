@@ -63,7 +63,8 @@ class ChartSettingsIT {
         Map<String, JsonNode> pods = new Chart(folder, prepare(servers)).pods();
         Map<String, JsonNode> containers = Maps.transformValues(pods, pod -> pod.at("/containers/0"));
         Ports ports = Ports.read(new Layout(folder))
-                .withFree(Stream.concat(pods.keySet().stream(), Stream.of("tls")).toList());
+                .withFree(
+                        Stream.concat(pods.keySet().stream(), Stream.of("tls")).toList());
 
         Map<String, Command> started = new HashMap<>();
         for (String name : pods.keySet()) {

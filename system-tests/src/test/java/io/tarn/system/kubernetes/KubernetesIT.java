@@ -121,7 +121,10 @@ class KubernetesIT {
     void aJobsOwnImageReachesItsPod() {
         String job = pool.submit(Map.of("command", List.of("work"), "image", "images.invalid/own:2"));
 
-        assertThat(api.get(PODS + podOf(job)).ok().at("/spec/containers/0/image").asText())
+        assertThat(api.get(PODS + podOf(job))
+                        .ok()
+                        .at("/spec/containers/0/image")
+                        .asText())
                 .isEqualTo("images.invalid/own:2");
         succeed(job);
     }
@@ -270,7 +273,9 @@ class KubernetesIT {
         String job = pool.submit("work");
         String pod = start(job);
         for (String node : List.of(name, other)) {
-            pool.rest().post("/v1/machines/" + node + ":revokeCredential", Map.of()).ok();
+            pool.rest()
+                    .post("/v1/machines/" + node + ":revokeCredential", Map.of())
+                    .ok();
             eventually(() -> assertThat(agent.err()).contains(node + " is no longer offered"));
         }
         createStrayLike(pod);
@@ -289,7 +294,9 @@ class KubernetesIT {
         pool.awaitNodes(1);
 
         api.deleteIfThere("/api/v1/nodes/" + other);
-        pool.rest().post("/v1/machines/" + other + ":revokeCredential", Map.of()).ok();
+        pool.rest()
+                .post("/v1/machines/" + other + ":revokeCredential", Map.of())
+                .ok();
         eventually(() -> assertThat(agent.err()).contains(other + " has left both the cluster and Tarn"));
     }
 
@@ -365,7 +372,8 @@ class KubernetesIT {
 
     @Test
     void aPinIsTakenAsByAnyAgent() {
-        Command pinned = tarn.tarn("agent", "kubernetes", "--kubeconfig=" + kubeconfig, "--pin=sha256:" + "0".repeat(64));
+        Command pinned =
+                tarn.tarn("agent", "kubernetes", "--kubeconfig=" + kubeconfig, "--pin=sha256:" + "0".repeat(64));
 
         assertThat(pinned.fails()).contains("A pin is for an https:// address");
     }
