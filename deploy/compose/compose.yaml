@@ -9,6 +9,14 @@ x-member: &member
   restart: unless-stopped
   security_opt: ["no-new-privileges:true"]
 
+# Asks with bash, since Keycloak's image has no HTTP client. The first start builds Keycloak and migrates the databases.
+x-ready: &ready
+  test: >-
+    bash -c 'exec 3<>/dev/tcp/127.0.0.1/$${TARN_HTTP_PORT:-$$KC_HTTP_PORT} &&
+    printf "GET $${READY_PATH:-/q/health/ready} HTTP/1.0\r\n\r\n" >&3 && read -r _ status _ <&3 && [ "$$status" = 200 ]'
+  interval: 5s
+  start_period: 10m
+
 x-tarn: &tarn
   <<: *member
   pull_policy: build
@@ -17,6 +25,7 @@ x-tarn: &tarn
   tmpfs: ["/tmp:exec,mode=1777"]
   cap_drop: [ALL]
   mem_limit: 1280m
+  healthcheck: *ready
   env_file: [{path: settings.env, required: false}]
   depends_on:
     postgres: {condition: service_healthy}
@@ -24,8 +33,7 @@ x-tarn: &tarn
     keycloak: {condition: service_started}
 
 x-build: &build
-  context: ../..
-  dockerfile: deploy/images/service.Containerfile
+  dockerfile: ../../deploy/images/service.Containerfile
 
 x-settings: &settings
   TARN_OIDC_ISSUER: http://127.0.0.1:${KEYCLOAK_PORT:-8081}/realms/tarn
@@ -96,9 +104,13 @@ services:
     <<: *member
     image: quay.io/keycloak/keycloak:26.7.3
     command: [start, --import-realm]
+    # The image gives its heap up to 70% of this, or else of the host's memory.
+    mem_limit: 1536m
+    healthcheck: *ready
     depends_on:
       postgres: {condition: service_healthy}
     environment:
+      READY_PATH: /realms/tarn
       KC_CACHE: local
       KC_DB: postgres
       KC_DB_URL: jdbc:postgresql://127.0.0.1:5432/tarn_keycloak
@@ -118,7 +130,7 @@ services:
 
   gateway:
     <<: *tarn
-    build: {<<: *build, args: {SERVICE: gateway}}
+    build: {<<: *build, context: ../../lib/gateway}
     environment:
       <<: *settings
       TARN_HTTP_PORT: ${TARN_PORT:-8080}
@@ -131,7 +143,7 @@ services:
 
   pool-service:
     <<: *tarn
-    build: {<<: *build, args: {SERVICE: pool-service}}
+    build: {<<: *build, context: ../../lib/pool-service}
     environment:
       <<: *service-settings
       TARN_HTTP_PORT: "15001"
@@ -141,7 +153,7 @@ services:
 
   node-service:
     <<: *tarn
-    build: {<<: *build, args: {SERVICE: node-service}}
+    build: {<<: *build, context: ../../lib/node-service}
     environment:
       <<: *service-settings
       TARN_HTTP_PORT: "15002"
@@ -152,7 +164,7 @@ services:
 
   job-service:
     <<: *tarn
-    build: {<<: *build, args: {SERVICE: job-service}}
+    build: {<<: *build, context: ../../lib/job-service}
     environment:
       <<: *service-settings
       TARN_HTTP_PORT: "15003"
@@ -162,7 +174,7 @@ services:
 
   event-service:
     <<: *tarn
-    build: {<<: *build, args: {SERVICE: event-service}}
+    build: {<<: *build, context: ../../lib/event-service}
     environment:
       <<: *service-settings
       TARN_HTTP_PORT: "15004"

@@ -1,13 +1,13 @@
-# The gateway or one of the four services. The build's context is the unpacked archive: see docs/reference/deploying.md.
+# The gateway or one of the four services. The build's context is its folder in the archive's lib:
+# see docs/reference/deploying.md.
 ARG BASE=docker.io/library/eclipse-temurin:17-jre
 FROM ${BASE}
 
-ARG SERVICE
-# The libraries first, since they change least. A SERVICE that is missing or misspelt fails here.
-COPY lib/${SERVICE}/lib /opt/tarn/lib
-COPY lib/${SERVICE}/quarkus /opt/tarn/quarkus
-COPY lib/${SERVICE}/app /opt/tarn/app
-COPY lib/${SERVICE}/quarkus-run.jar /opt/tarn/
+# The libraries first, since they change least.
+COPY lib /opt/tarn/lib
+COPY quarkus /opt/tarn/quarkus
+COPY app /opt/tarn/app
+COPY quarkus-run.jar /opt/tarn/
 
 # It writes only in /tmp.
 ENV TARN_HTTP_HOST=0.0.0.0 TARN_PROVISIONER_FOLDER=/tmp/provisioner MALLOC_ARENA_MAX=2

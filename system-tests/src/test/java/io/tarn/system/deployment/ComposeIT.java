@@ -78,6 +78,19 @@ class ComposeIT {
                 .containsOnly("127.0.0.1");
     }
 
+    /** A larger context would send the engine the servers and the passwords too, five times over. */
+    @Test
+    void eachImageIsBuiltFromItsOwnFolderAndUpCanWaitForIt() throws IOException {
+        prepare();
+        JsonNode services = Rest.parse(configuration().succeeds()).path("services");
+
+        for (String name : List.of("gateway", "pool-service", "node-service", "job-service", "event-service")) {
+            assertThat(services.at("/" + name + "/build/context").asText()).endsWith("/lib/" + name);
+            assertThat(services.path(name).has("healthcheck")).isTrue();
+        }
+        assertThat(services.path("keycloak").fieldNames()).toIterable().contains("healthcheck", "mem_limit");
+    }
+
     private void prepare() {
         new Command(List.of("sh", "compose/prepare"), Map.of(), folder).succeeds();
     }
