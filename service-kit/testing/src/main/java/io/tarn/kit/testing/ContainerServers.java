@@ -1,5 +1,9 @@
 package io.tarn.kit.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
@@ -7,12 +11,17 @@ import io.tarn.local.home.Layout;
 import io.tarn.local.servers.Database;
 import io.tarn.local.servers.Realm;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.output.OutputFrame;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.kafka.KafkaContainer;
@@ -22,7 +31,7 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 /** The three servers in containers, at the embedded ones' versions. Testcontainers removes them when this JVM ends. */
 final class ContainerServers {
     private static final int KEYCLOAK_PORT = 8080;
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration PATIENCE = Duration.ofMinutes(8);
 
     private ContainerServers() {}
 
@@ -35,6 +44,10 @@ final class ContainerServers {
                 .withUsername("postgres")
                 .withPassword(folder.secret("postgres-password"))
                 .withDatabaseName("postgres")
+                // As the embedded one's. The image's own en_US would sort text differently.
+                .withEnv(
+                        "POSTGRES_INITDB_ARGS",
+                        "--encoding=UTF8 --locale=C --locale-provider=builtin --builtin-locale=C.UTF-8")
                 .withCommand("postgres", "-c", "max_connections=300")
                 .withCreateContainerCmdModifier(ContainerServers::publishOnLoopback)
                 .withStartupTimeout(PATIENCE);
@@ -43,6 +56,9 @@ final class ContainerServers {
                 + password + "\"";
         KafkaContainer kafka = kafka(login + " user_tarn=\"" + password + "\";");
         GenericContainer<?> keycloak = keycloak(folder);
+        postgres.withLogConsumer(appendTo(folder.log("postgres")));
+        kafka.withLogConsumer(appendTo(folder.log("kafka")));
+        keycloak.withLogConsumer(appendTo(folder.log("keycloak")));
         Startables.deepStart(postgres, kafka, keycloak).join();
 
         String database = postgres.getHost() + ":" + postgres.getMappedPort(PostgreSQLContainer.POSTGRESQL_PORT);
@@ -78,11 +94,20 @@ final class ContainerServers {
         GenericContainer<?> keycloak = new GenericContainer<>("quay.io/keycloak/keycloak:26.7.3");
         keycloak.withCommand("start-dev", "--import-realm")
                 .withEnv(Realm.placeholders(folder))
+                // The image's own heap starts at half of the host's memory.
+                .withEnv("JAVA_OPTS_KC_HEAP", "-Xms64m -Xmx512m")
+                .withEnv("JAVA_OPTS_APPEND", "-XX:TieredStopAtLevel=1")
                 .withCopyToContainer(Transferable.of(Realm.definition()), "/opt/keycloak/data/import/tarn-realm.json")
                 .withExposedPorts(KEYCLOAK_PORT)
                 .withCreateContainerCmdModifier(ContainerServers::publishOnLoopback)
                 .waitingFor(Wait.forHttp(Realm.PATH).forPort(KEYCLOAK_PORT).withStartupTimeout(PATIENCE));
         return keycloak;
+    }
+
+    /** A container that fails to start is removed, and its own log with it. */
+    private static Consumer<OutputFrame> appendTo(Path log) throws IOException {
+        PrintStream file = new PrintStream(Files.newOutputStream(log, CREATE, APPEND), true, UTF_8);
+        return frame -> file.print(frame.getUtf8String());
     }
 
     /** An engine on another host, or outside this container, could not be reached on its loopback. */
