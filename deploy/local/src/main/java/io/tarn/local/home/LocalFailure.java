@@ -21,7 +21,7 @@ public final class LocalFailure extends RuntimeException {
         this.sentence = sentence;
     }
 
-    /** @param what went wrong, to which the system's reason is added in plain words */
+    /** Says what went wrong, and then the system's reason in plain words. */
     public static LocalFailure of(String what, IOException cause) {
         return new LocalFailure(what + ": " + reason(cause) + ".", cause);
     }
