@@ -347,9 +347,9 @@ class ContainersTest {
                 contained("exec dd if=/dev/zero of=/dev/null bs=200M count=1").setMemoryBytes(32 * MIB));
         RunEnd hoarder =
                 machine.runToEnd(contained("cat /dev/zero > /dev/shm/all").setMemoryBytes(32 * MIB));
-        RunEnd fits = machine.runToEnd(contained("dd if=/dev/zero of=/dev/null bs=40M count=4")
+        RunEnd fits = machine.runToEnd(contained("dd if=/dev/zero of=/dev/null bs=40M count=1")
                 .setMemoryBytes(128 * MIB)
-                .setCpuMillis(200));
+                .setCpuMillis(50));
 
         assertThat(List.of(greedy, hoarder)).allSatisfy(end -> {
             assertThat(end.getCause()).isEqualTo(Cause.EXITED);

@@ -52,7 +52,8 @@ final class PrivateEngine implements BeforeAllCallback, AfterAllCallback {
     /** Makes an image of the BusyBox one's files as this script leaves them, and returns its name. */
     String image(String name, String script) {
         String pack = "set -e; cd \"$1\"; cp -a image \"$2\"; cd \"$2\"; " + script + "\ntar -cf \"../$2.tar\" .";
-        Programs.output("sh", "-c", pack, "sh", folder.toString(), name).orElseThrow();
+        assertThat(Programs.output("sh", "-c", pack, "sh", folder.toString(), name))
+                .isPresent();
         ask("import", folder.resolve(name + ".tar").toString(), "localhost/" + name);
         return "localhost/" + name;
     }
