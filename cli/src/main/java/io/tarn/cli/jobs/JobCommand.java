@@ -24,6 +24,8 @@ import io.tarn.cli.usage.JobUsageReport;
 import io.tarn.contracts.Refusal;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,7 +57,13 @@ public final class JobCommand {
             Output.printRequest(session.shell(), request);
             return 0;
         }
-        return conclude(new JobRunner(session.api(), session.shell()).run(request, options.idempotencyKey()));
+        Job job = new JobRunner(session.api(), session.shell()).run(request, options.idempotencyKey());
+        // A person needs the id to fetch the results, and a script gets nothing but the job's output.
+        if (Outcome.explanation(job).isEmpty()
+                && session.shell().screen().messageWidth().isPresent()) {
+            session.shell().tell("Job " + job.getId() + " ended with exit code " + Outcome.exitCode(job) + ".");
+        }
+        return conclude(job);
     }
 
     @Command(
@@ -155,16 +163,27 @@ public final class JobCommand {
 
     @Command(name = "cancel", description = "Cancel jobs. A running one gets TERM, then KILL.")
     int cancel(
-            @Parameters(paramLabel = "JOB", arity = "1..*", description = JOB_IDS) List<String> ids,
+            @Parameters(paramLabel = "JOB", arity = "0..*", description = JOB_IDS) @Nullable List<String> ids,
+            @Option(names = "--mine", description = "In place of ids: all your unfinished jobs in the project or pool.")
+                    boolean mine,
             @Mixin PoolChoice pools,
             @Mixin Output output) {
-        return new JobFinder(session, pools).forEach(ids, name -> {
+        if (mine == (ids != null)) {
+            throw Failure.usage("Give either the ids of the jobs to cancel, or --mine for all of yours.");
+        }
+        Consumer<JobName> cancel = name -> {
             Job job = session.api().change(JobServiceGrpc.getCancelJobMethod(), name.toCancel());
             // An array counts as RUNNING for as long as a task has a node.
             Job.State state =
                     job.getState() == Job.State.RUNNING && job.hasTasks() ? Job.State.STOPPING : job.getState();
             output.print(session.shell(), job, "Job " + job.getId() + " is " + state + ".");
-        });
+        };
+        JobFinder finder = new JobFinder(session, pools);
+        if (ids != null) {
+            return finder.forEach(ids, cancel);
+        }
+        finder.forEachUnfinishedOfMine(cancel);
+        return 0;
     }
 
     @Command(name = "logs", description = "Print a job's standard output and error.")

@@ -3,6 +3,7 @@ package io.tarn.cli.jobs;
 import io.grpc.StatusRuntimeException;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.Reason;
 import io.tarn.cli.Failure;
 import io.tarn.cli.Session;
@@ -25,6 +26,38 @@ record JobFinder(Session session, PoolChoice pools) {
             JobName name = new JobName(session.project(), pool, id);
             return new Found(name, session.api().read(JobServiceGrpc.getGetJobMethod(), name.toGet()));
         });
+    }
+
+    /** Newest first, so that a job comes before those that it waits for. One that finishes meanwhile is passed over. */
+    void forEachUnfinishedOfMine(Consumer<JobName> action) {
+        ListJobsRequest.Builder request = ListJobsRequest.newBuilder()
+                .setProject(session.project())
+                .setMine(true)
+                .setFoldArrays(true)
+                .addAllState(List.of(Job.State.QUEUED, Job.State.STARTING, Job.State.RUNNING, Job.State.STOPPING));
+        List<JobName> names = pools.all(session).stream()
+                .flatMap(
+                        pool -> session
+                                .api()
+                                .list(
+                                        JobServiceGrpc.getListJobsMethod(),
+                                        request.setPool(pool).build())
+                                .getJobsList()
+                                .stream()
+                                .map(job -> new JobName(session.project(), pool, job.getId())))
+                .toList();
+        if (names.isEmpty()) {
+            session.shell().tell("You have no unfinished job there.");
+        }
+        for (JobName name : names) {
+            try {
+                action.accept(name);
+            } catch (StatusRuntimeException | Refusal e) {
+                if (!Api.isRefusal(e, Reason.JOB_FINISHED)) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Returns the exit code, which is 1 if any job was refused. */

@@ -8,8 +8,10 @@ import io.grpc.stub.StreamObserver;
 import io.tarn.api.v1.CancelJobRequest;
 import io.tarn.api.v1.Job;
 import io.tarn.api.v1.JobServiceGrpc;
+import io.tarn.api.v1.ListJobsRequest;
 import io.tarn.api.v1.ListJobsResponse;
 import io.tarn.api.v1.LogPiece;
+import io.tarn.api.v1.Reason;
 import io.tarn.api.v1.SubmitJobRequest;
 import io.tarn.cli.CommandTest;
 import io.tarn.cli.FakeInstallation;
@@ -19,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -110,6 +113,42 @@ class JobCommandTest extends CommandTest {
         assertThat(server.requests(CancelJobRequest.class))
                 .extracting(CancelJobRequest::getPool)
                 .containsExactly("beta");
+    }
+
+    @Test
+    void cancelMineTakesMyUnfinishedJobsOfEveryPoolAndMindsNoneThatHasJustFinished() {
+        server.pools("alpha", "beta");
+        server.answer(JobServiceGrpc.getListJobsMethod(), request -> {
+            ListJobsResponse.Builder reply = ListJobsResponse.newBuilder();
+            List.of("2", "1").forEach(number -> reply.addJobsBuilder().setId(request.getPool() + number));
+            return reply.build();
+        });
+        server.answer(JobServiceGrpc.getCancelJobMethod(), request -> {
+            if (request.getJob().equals("alpha1")) {
+                throw new Refusal(Reason.JOB_FINISHED, "It has finished.");
+            }
+            return ended(Job.State.CANCELLED, 0, "");
+        });
+
+        assertThat(tarn("job cancel").err()).contains("--mine");
+        assertThat(tarn("job cancel --mine 7").exitCode()).isEqualTo(2);
+        assertThat(tarn("job cancel --mine").exitCode()).isZero();
+
+        assertThat(server.requests(ListJobsRequest.class))
+                .allMatch(request -> request.getMine() && request.getFoldArrays())
+                .allMatch(request -> request.getStateList().contains(Job.State.QUEUED));
+        assertThat(server.requests(CancelJobRequest.class))
+                .extracting(request -> request.getPool() + "/" + request.getJob())
+                .containsExactly("alpha/alpha2", "alpha/alpha1", "beta/beta2", "beta/beta1");
+    }
+
+    @Test
+    void runNamesItsJobAtATerminalAndNowhereElse() {
+        assertThat(tarn("job run -- true").err()).isEmpty();
+
+        screenWidth = OptionalInt.of(80);
+
+        assertThat(tarn("job run -- true").err()).isEqualTo("Job 7 ended with exit code 0.\n");
     }
 
     @Test
