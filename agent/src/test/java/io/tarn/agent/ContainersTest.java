@@ -198,6 +198,20 @@ class ContainersTest {
     }
 
     @Test
+    void onAKernelThatCannotMountLaterTheEngineMounts() throws IOException {
+        Path licence = Files.writeString(fixture.openFolder("models").resolve("licence"), "free\n");
+        Disk.setMode(licence, 0644);
+        FakeMachine machine = fixture.connect(fixture.options()
+                .sharedPaths(List.of(shared))
+                .containers(ENGINE.options(Mount.parse(licence + ":/etc/licence:ro"))
+                        .withKernel("5.4.0")));
+
+        machine.runToEnd(contained("cp /etc/licence mine && cp mine " + shared));
+
+        assertThat(shared.resolve("mine")).hasContent("free");
+    }
+
+    @Test
     void aMountMayBeAFileOrLieInAnotherThatHasAPlaceForIt() throws IOException {
         Path models = fixture.openFolder("models");
         Path licence = Files.writeString(models.resolve("licence"), "free\n");

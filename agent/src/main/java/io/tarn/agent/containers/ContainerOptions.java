@@ -4,6 +4,7 @@ import io.tarn.agent.AgentException;
 import io.tarn.contracts.Refusal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Scanner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param mounts what every container gets beside the shared paths
  * @param deviceKind what the Container Device Interface calls the machine's accelerators
  * @param greeting how long an image's shell may take to answer, in whole seconds
+ * @param kernel Linux's release, such as 6.1.0-18-amd64
  */
-public record ContainerOptions(@Nullable String program, List<Mount> mounts, String deviceKind, Duration greeting) {
+public record ContainerOptions(
+        @Nullable String program, List<Mount> mounts, String deviceKind, Duration greeting, String kernel) {
     public static final ContainerOptions NONE = new ContainerOptions(null, List.of(), "nvidia.com/gpu");
 
     public ContainerOptions {
@@ -29,10 +32,20 @@ public record ContainerOptions(@Nullable String program, List<Mount> mounts, Str
     }
 
     public ContainerOptions(@Nullable String program, List<Mount> mounts, String deviceKind) {
-        this(program, mounts, deviceKind, Duration.ofMinutes(1));
+        this(program, mounts, deviceKind, Duration.ofMinutes(1), System.getProperty("os.version"));
     }
 
     public ContainerOptions withGreeting(Duration patience) {
-        return new ContainerOptions(program, mounts, deviceKind, patience);
+        return new ContainerOptions(program, mounts, deviceKind, patience, kernel);
+    }
+
+    public ContainerOptions withKernel(String release) {
+        return new ContainerOptions(program, mounts, deviceKind, greeting, release);
+    }
+
+    /** Whether a keeper can mount into a container that is running, for which it needs mount_setattr. */
+    boolean canMountLater() {
+        Scanner numbers = new Scanner(kernel).useDelimiter("\\D+");
+        return numbers.nextInt() * 1000 + numbers.nextInt() >= 5_012;
     }
 }

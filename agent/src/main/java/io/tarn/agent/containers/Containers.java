@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Scanner;
 import java.util.stream.Stream;
 
 /** A machine's way to run the jobs that name an image. */
@@ -61,7 +60,6 @@ public final class Containers {
         if (singleUser) {
             throw new AgentException("Only an agent that runs as root can run jobs in containers.");
         }
-        checkKernel(System.getProperty("os.version"));
         // The operator's own mount of a path takes the place of its mount as a shared one.
         Map<Path, Mount> byTarget = new LinkedHashMap<>();
         for (Path shared : sharedPaths) {
@@ -79,17 +77,11 @@ public final class Containers {
                 options));
     }
 
-    /** The keeper mounts with mount_setattr. */
-    static void checkKernel(String release) {
-        Scanner numbers = new Scanner(release).useDelimiter("\\D+");
-        if (numbers.nextInt() * 1000 + numbers.nextInt() < 5_012) {
-            throw new AgentException("Jobs in containers need Linux 5.12 or later, and this is " + release + ".");
-        }
-    }
-
     /** For the operator. */
     public String describe() {
-        return engine.describe();
+        return options.canMountLater()
+                ? engine.describe()
+                : engine.describe() + " Before Linux 5.12, an image's links can make empty files in writable mounts.";
     }
 
     public void addTo(Host.Builder host) {
@@ -115,10 +107,11 @@ public final class Containers {
             WorkFolder folders,
             Request request) {
         RunContainer container = new RunContainer(engine.program(), folder.resolve("tarn-run-" + run.getRunId()));
-        // The keeper mounts these, outer ones first, once an image's links can no longer lead the runtime into them.
-        List<Mount> laterMounts = Stream.concat(mounts.stream(), Stream.of(Mount.inPlace(folders.of(run.getRunId()))))
+        List<Mount> outerFirst = Stream.concat(mounts.stream(), Stream.of(Mount.inPlace(folders.of(run.getRunId()))))
                 .sorted(Comparator.comparing(Mount::target))
                 .toList();
+        // The keeper mounts these once an image's links can no longer lead the runtime into them.
+        List<Mount> laterMounts = options.canMountLater() ? outerFirst : List.of();
         EngineCommand command = new EngineCommand(
                 container.name(),
                 container.folder().resolve("id"),
@@ -127,7 +120,7 @@ public final class Containers {
                 limits,
                 Math.max(Math.max(run.getMemoryBytes(), limits.memoryBytes()), LEAST_SHARED_MEMORY_BYTES),
                 engine.enforcesSize() ? run.getContainerEngineGib() : 0,
-                engineMounts(container),
+                engineMounts(container, options.canMountLater() ? fileStandIns() : outerFirst),
                 laterMounts.stream()
                         .filter(mount -> !mountedFiles.contains(mount))
                         .map(Mount::target)
@@ -150,10 +143,14 @@ public final class Containers {
         return container.journalValues();
     }
 
-    /** Single files, and stand-ins for the operator's. */
-    private List<Mount> engineMounts(RunContainer container) {
-        List<Mount> all = new ArrayList<>();
-        mountedFiles.forEach(file -> all.add(new Mount(Path.of("/dev/null"), file.target(), true)));
+    private List<Mount> fileStandIns() {
+        return mountedFiles.stream()
+                .map(file -> new Mount(Path.of("/dev/null"), file.target(), true))
+                .toList();
+    }
+
+    private static List<Mount> engineMounts(RunContainer container, List<Mount> others) {
+        List<Mount> all = new ArrayList<>(others);
         all.add(new Mount(container.folder().resolve("output"), StartScript.OUTPUT, true));
         all.add(new Mount(container.folder().resolve("passwd"), Path.of("/etc/passwd"), true));
         all.add(new Mount(container.folder().resolve("groups"), Path.of("/etc/group"), true));

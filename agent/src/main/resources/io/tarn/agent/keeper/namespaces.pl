@@ -47,7 +47,7 @@ sub detached_tree {
 # them, once it has done. For a process that then ends.
 sub attach_mounts {
     my ($request, $run) = @_;
-    my @mounts = map { [split /\n/] } @{ $request->{mount} };
+    my @mounts = map { [split /\n/] } @{ $request->{mount} // [] };
     push @$_, detached_tree(@$_[0, 2]) for @mounts;
     enter_namespaces($run, 'mnt');
     for (@mounts) {
