@@ -27,7 +27,10 @@ final class Bootstrap {
             tarn_folder=$(command -p mktemp -d "${TARN_RUN_FOLDER:-${TMPDIR:-/tmp}}/tarn.XXXXXX")
             """;
 
-    /** A login shell sets its PATH afresh, or puts a Slurm at its head, and bash reads BASH_ENV after that. */
+    /**
+     * The stand-ins come last, so that a user's own come first, unless the srun found is a real Slurm's, beside its
+     * sbatch. A login shell sets its PATH afresh, and bash reads BASH_ENV after that.
+     */
     private static final String SLURM = """
             export SLURM_SUBMIT_DIR="${SLURM_SUBMIT_DIR-$PWD}" SLURM_JOB_NODELIST="${SLURM_JOB_NODELIST-$TARN_NODES}"
             export SLURM_NODELIST="${SLURM_NODELIST-$SLURM_JOB_NODELIST}" TARN_TOOLS="$tarn_folder/bin"
@@ -36,7 +39,9 @@ final class Bootstrap {
             printf %s "$TARN_SCONTROL" > "$TARN_TOOLS/scontrol"
             unset TARN_SRUN TARN_SCONTROL
             command -p chmod +x "$TARN_TOOLS"/*
-            echo 'case $PATH in "$TARN_TOOLS":*) ;; *) PATH=$TARN_TOOLS:$PATH ;; esac' > "$tarn_folder/path"
+            echo 'case :$PATH: in *":$TARN_TOOLS:"*) ;; *) PATH=$PATH:$TARN_TOOLS ;; esac
+                tarn_srun=$(command -v srun || :)
+                [ ! -e "${tarn_srun%/*}/sbatch" ] || PATH=$TARN_TOOLS:$PATH' > "$tarn_folder/path"
             . "$tarn_folder/path"
             export BASH_ENV="${BASH_ENV-$tarn_folder/path}"
             """;

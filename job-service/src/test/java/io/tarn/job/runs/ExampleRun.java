@@ -50,7 +50,7 @@ final class ExampleRun {
         builder.environment().putAll(spec.getEnvironmentMap());
         builder.environment()
                 .putAll(Map.of(
-                        "PATH", "/usr/bin:/bin",
+                        "PATH", folder + "/bin:/usr/bin:/bin",
                         "HOME", folder.toString(),
                         "TARN_RUN_FOLDER", folder.toString(),
                         "CUDA_VISIBLE_DEVICES", String.join(",", spec.getAcceleratorUuidsList())));

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tarn.api.v1.BatchSystem;
 import io.tarn.job.runs.ExampleRun.Ended;
 import io.tarn.scheduler.model.Device;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,10 +135,30 @@ class ScriptsTest {
     @ParameterizedTest
     @ValueSource(strings = {"#!/bin/sh", "#!/bin/bash", "#!/bin/bash -l"})
     void theStandInsComeBeforeAnySlurmThatTheNodeHas(String firstLine) throws Exception {
-        Files.writeString(folder.resolve(".bash_profile"), "PATH=/opt/slurm/bin:$PATH:$TARN_TOOLS\n");
-        slurm(firstLine + "\n[ \"${PATH%%:*}/srun\" -ef \"$TARN_TOOLS/srun\" ]");
+        install("srun", "sbatch");
+        slurm(firstLine + "\n[ \"$(command -v srun)\" = \"$TARN_TOOLS/srun\" ]");
 
         assertThat(job.run(0, folder).exitCode()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"#!/bin/sh", "#!/bin/bash", "#!/bin/bash -l"})
+    void aUsersOwnSrunComesBeforeTheStandIn(String firstLine) throws Exception {
+        install("srun");
+        slurm(firstLine + "\nsrun; bash -c srun");
+
+        assertThat(job.run(0, folder).output()).endsWith("installed\ninstalled\n");
+    }
+
+    /** At the head of the job's PATH, and of a login shell's. */
+    private void install(String... programs) throws IOException {
+        Path bin = Files.createDirectory(folder.resolve("bin"));
+        for (String program : programs) {
+            Files.setPosixFilePermissions(
+                    Files.writeString(bin.resolve(program), "#!/bin/sh\necho installed\n"),
+                    PosixFilePermissions.fromString("rwx------"));
+        }
+        Files.writeString(folder.resolve(".bash_profile"), "PATH=$HOME/bin:$PATH\n");
     }
 
     private void slurm(String script) {
