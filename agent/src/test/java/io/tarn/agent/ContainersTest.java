@@ -28,12 +28,13 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Under a real engine. */
 class ContainersTest {
@@ -211,23 +212,21 @@ class ContainersTest {
         assertThat(shared.resolve("mine")).hasContent("free");
     }
 
-    @Test
-    void aMountMayBeAFileOrLieInAnotherThatHasAPlaceForIt() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aMountMayBeAFileOrLieInAnother(boolean hasAPlace) throws IOException {
         Path models = fixture.openFolder("models");
         Path licence = Files.writeString(models.resolve("licence"), "free\n");
         Disk.setMode(licence, 0666);
+        if (hasAPlace) {
+            Files.createDirectory(shared.resolve("in"));
+        }
         FakeMachine machine =
                 connect(Mount.parse(models + ":" + shared + "/in:ro"), Mount.parse(licence + ":/etc/licence"));
         RunSpec.Builder job = contained("echo libre >> /etc/licence; cat in/licence; touch in/new 2>/dev/null || pwd")
                 .setWorkdir(shared.toString());
 
-        RunEnd noPlace = machine.runToEnd(job);
-        assertThat(noPlace.getCause()).isEqualTo(Cause.START_FAILED);
-        assertThat(noPlace.getMessage()).contains("cannot be mounted at " + shared + "/in", "No such file");
-
-        Files.createDirectory(shared.resolve("in"));
-        assertThat(machine.output(job.setRunId(UUID.randomUUID().toString())))
-                .isEqualTo("free\nlibre\n" + shared + "\n");
+        assertThat(machine.output(job)).isEqualTo("free\nlibre\n" + shared + "\n");
     }
 
     @Test

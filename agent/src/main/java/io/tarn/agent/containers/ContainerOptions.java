@@ -4,7 +4,6 @@ import io.tarn.agent.AgentException;
 import io.tarn.contracts.Refusal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Scanner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +40,5 @@ public record ContainerOptions(
 
     public ContainerOptions withKernel(String release) {
         return new ContainerOptions(program, mounts, deviceKind, greeting, release);
-    }
-
-    /** Whether a keeper can mount into a container that is running, for which it needs mount_setattr. */
-    boolean canMountLater() {
-        Scanner numbers = new Scanner(kernel).useDelimiter("\\D+");
-        return numbers.nextInt() * 1000 + numbers.nextInt() >= 5_012;
     }
 }

@@ -28,12 +28,15 @@ public final class Containers {
     private static final long LEAST_MEMORY_BYTES = 16 << 20;
 
     private static final long LEAST_SHARED_MEMORY_BYTES = 64 << 20;
+    private static final Path USERS = Path.of("/etc/passwd");
+    private static final Path GROUPS = Path.of("/etc/group");
 
     private final Engine engine;
     private final Path folder;
     private final List<Mount> mounts;
     private final List<Mount> mountedFiles;
     private final ContainerOptions options;
+    private final Optional<String> earlyMountsCause;
     private final List<String> ulimits;
 
     private Containers(Engine engine, Path folder, List<Mount> mounts, ContainerOptions options) throws IOException {
@@ -44,6 +47,8 @@ public final class Containers {
                 .filter(mount -> !Files.isDirectory(mount.source()))
                 .toList();
         this.options = options;
+        this.earlyMountsCause =
+                LateMounts.obstacle(options.kernel(), mounts, List.of(StartScript.OUTPUT, USERS, GROUPS));
         this.ulimits = Ulimits.of(
                 Files.readAllLines(Path.of("/proc/self/limits")),
                 Long.parseLong(
@@ -79,9 +84,10 @@ public final class Containers {
 
     /** For the operator. */
     public String describe() {
-        return options.canMountLater()
-                ? engine.describe()
-                : engine.describe() + " Before Linux 5.12, an image's links can make empty files in writable mounts.";
+        return engine.describe()
+                + earlyMountsCause
+                        .map(cause -> " Since " + cause + ", an image's links can make empty files in writable mounts.")
+                        .orElse("");
     }
 
     public void addTo(Host.Builder host) {
@@ -111,7 +117,7 @@ public final class Containers {
                 .sorted(Comparator.comparing(Mount::target))
                 .toList();
         // The keeper mounts these once an image's links can no longer lead the runtime into them.
-        List<Mount> laterMounts = options.canMountLater() ? outerFirst : List.of();
+        List<Mount> laterMounts = earlyMountsCause.isEmpty() ? outerFirst : List.of();
         EngineCommand command = new EngineCommand(
                 container.name(),
                 container.folder().resolve("id"),
@@ -120,7 +126,7 @@ public final class Containers {
                 limits,
                 Math.max(Math.max(run.getMemoryBytes(), limits.memoryBytes()), LEAST_SHARED_MEMORY_BYTES),
                 engine.enforcesSize() ? run.getContainerEngineGib() : 0,
-                engineMounts(container, options.canMountLater() ? fileStandIns() : outerFirst),
+                engineMounts(container, earlyMountsCause.isEmpty() ? fileStandIns() : outerFirst),
                 laterMounts.stream()
                         .filter(mount -> !mountedFiles.contains(mount))
                         .map(Mount::target)
@@ -152,8 +158,8 @@ public final class Containers {
     private static List<Mount> engineMounts(RunContainer container, List<Mount> others) {
         List<Mount> all = new ArrayList<>(others);
         all.add(new Mount(container.folder().resolve("output"), StartScript.OUTPUT, true));
-        all.add(new Mount(container.folder().resolve("passwd"), Path.of("/etc/passwd"), true));
-        all.add(new Mount(container.folder().resolve("groups"), Path.of("/etc/group"), true));
+        all.add(new Mount(container.folder().resolve("passwd"), USERS, true));
+        all.add(new Mount(container.folder().resolve("groups"), GROUPS, true));
         return all;
     }
 

@@ -9,6 +9,9 @@ use constant { AT_FDCWD => -100, AT_EMPTY_PATH => 0x1000, AT_RECURSIVE => 0x8000
 use constant { MOVE_MOUNT_F_EMPTY_PATH => 4, MOVE_MOUNT_T_SYMLINKS => 0x10, MOUNT_ATTR_RDONLY => 1 };
 use constant MS_PRIVATE => 1 << 18;
 
+# An image's shell can make its variables any size, and the relay reads them outside the job's limits.
+use constant MOST_VARIABLE_BYTES => 1 << 20;
+
 # They stay those that the runtime made, whatever the process does later. Nothing unless it has mounts of its own and is
 # still among the host's users: in a user namespace of its making it could undo a mount's being read-only.
 sub namespaces_of {
@@ -52,7 +55,10 @@ sub attach_mounts {
     enter_namespaces($run, 'mnt');
     for (@mounts) {
         my ($itself, $source, $target, undef, $tree) = ('', @$_);
-        syscall(MOVE_MOUNT, $tree, $itself, AT_FDCWD, $target, MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0
+        # From the mount that it lies in: the image could move a link on the way, and so leave a read-only one uncovered.
+        my ($outer) = grep { index($target, "$_->[1]/") == 0 } reverse @mounts;
+        my ($from, $path) = $outer ? ($outer->[3], substr $target, 1 + length $outer->[1]) : (AT_FDCWD, $target);
+        syscall(MOVE_MOUNT, $tree, $itself, $from, $path, MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0
             or die "$source cannot be mounted at $target in the container: $!.\n";
     }
 }
@@ -64,7 +70,9 @@ sub attach_mounts {
 sub prepare_for_command {
     my ($run) = @_;
     enter_namespaces($run, 'pid');
-    return grep { /=/ } split /\0/, read_file("/proc/$run->{shell}/environ");
+    open my $file, '<', "/proc/$run->{shell}/environ" or return;
+    sysread $file, my $variables, MOST_VARIABLE_BYTES or return;
+    return $variables =~ /(?<![^\0])([^\0=]++=[^\0]*+)\0/g;
 }
 
 # For that child, before it gives up root. Its score is the one that StartScript.java gives the job.
