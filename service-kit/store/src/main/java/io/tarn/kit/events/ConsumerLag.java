@@ -53,7 +53,9 @@ final class ConsumerLag {
             return ask(admin());
         } catch (ExecutionException | KafkaException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            return ServiceReport.newBuilder().setKafkaProblem(cause.toString()).build();
+            return ServiceReport.newBuilder()
+                    .setKafkaProblem(Objects.requireNonNullElse(cause.getMessage(), cause.toString()))
+                    .build();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return ServiceReport.newBuilder()
