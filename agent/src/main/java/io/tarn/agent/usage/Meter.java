@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Measures one run. For any thread, and it reads no file. */
 final class Meter {
@@ -41,6 +42,8 @@ final class Meter {
 
     /** As of the last reading. */
     private Tally told;
+
+    private OptionalInt toldCpuMillis = OptionalInt.empty();
 
     /** @param values the run's journal entry */
     Meter(String runId, Instant start, Map<String, String> values, Optional<Tally> saved, long pageBytes) {
@@ -83,7 +86,8 @@ final class Meter {
         }
     }
 
-    synchronized Optional<RunReading> read(List<AcceleratorReading> accelerators) {
+    /** Readings may come more often than samples. One between two repeats the last rate, unless sampling has stalled. */
+    synchronized Optional<RunReading> read(Instant now, List<AcceleratorReading> accelerators) {
         if (ended) {
             return Optional.empty();
         }
@@ -93,9 +97,12 @@ final class Meter {
                 .ifPresent(reading::setSoFar);
         if (tally.age() > told.age()) {
             double used = tally.cpu().seconds() - told.cpu().seconds();
-            reading.setCpuMillis((int) Math.round(1000 * used / (tally.age() - told.age())));
+            toldCpuMillis = OptionalInt.of((int) Math.round(1000 * used / (tally.age() - told.age())));
             told = tally;
+        } else if (age(now) - tally.age() > 2 * LONGEST_PAUSE) {
+            toldCpuMillis = OptionalInt.empty();
         }
+        toldCpuMillis.ifPresent(reading::setCpuMillis);
         if (tally.memory().bytes().seconds() > 0) {
             reading.setMemoryBytes(tally.memory().used());
         }

@@ -80,7 +80,7 @@ public final class Meters implements AutoCloseable {
         Instant now = Instant.now();
         meters.values().forEach(meter -> meter.count(now, accelerators));
         return meters.values().stream()
-                .flatMap(meter -> meter.read(accelerators).stream())
+                .flatMap(meter -> meter.read(now, accelerators).stream())
                 .toList();
     }
 

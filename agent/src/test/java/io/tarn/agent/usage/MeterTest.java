@@ -38,7 +38,7 @@ class MeterTest {
         kernel.hold(400);
         kernel.cpuSeconds = 5;
         sample(4);
-        RunReading reading = meter.read(List.of()).orElseThrow();
+        RunReading reading = read(4).orElseThrow();
         RunUsage usage = end(5).getUsage();
 
         assertThat(reading.getCpuMillis()).isEqualTo(1250);
@@ -47,7 +47,18 @@ class MeterTest {
         assertThat(usage.getCpuMillis()).isEqualTo(spread(0, 1000, 2000));
         assertThat(usage.getMemoryBytes()).isEqualTo(spread(100 * MIB, 340 * MIB, 400 * MIB));
         assertThat(usage.getMemoryPeakExact()).isTrue();
-        assertThat(meter.read(List.of())).isEmpty();
+        assertThat(read(5)).isEmpty();
+    }
+
+    @Test
+    void aReadingBetweenSamplesRepeatsTheRateUntilSamplingHasStalled() {
+        kernel.cpuSeconds = 30;
+        sample(60);
+
+        assertThat(List.of(60, 62, 70))
+                .map(second -> read(second).orElseThrow().getCpuMillis())
+                .containsOnly(500);
+        assertThat(read(71).orElseThrow().hasCpuMillis()).isFalse();
     }
 
     @Test
@@ -55,8 +66,7 @@ class MeterTest {
         kernel.hold(50);
         kernel.cpuSeconds = 1;
 
-        assertThat(meter.read(List.of()))
-                .contains(RunReading.newBuilder().setRunId("run").build());
+        assertThat(read(1)).contains(RunReading.newBuilder().setRunId("run").build());
         RunUsage usage = end(2).getUsage();
 
         assertThat(usage.getCpuMillis()).isEqualTo(spread(500, 500, 500));
@@ -99,7 +109,7 @@ class MeterTest {
                 meter.sample(Instant.ofEpochSecond(second), history.counters());
             }
 
-            Spread memory = meter.read(List.of()).orElseThrow().getSoFar().getMemoryBytes();
+            Spread memory = read(12).orElseThrow().getSoFar().getMemoryBytes();
 
             assertThat(memory.getPeak()).as("seed %d", seed).isBetween((double) needed * MIB, (double) LIMIT * MIB);
             assertThat(memory.getAverage()).isBetween(memory.getMinimum(), memory.getPeak());
@@ -167,6 +177,10 @@ class MeterTest {
 
     private void sample(int second) {
         meter.sample(Instant.ofEpochSecond(second), kernel.counters());
+    }
+
+    private Optional<RunReading> read(int second) {
+        return meter.read(Instant.ofEpochSecond(second), List.of());
     }
 
     private RunEnd end(int second) {

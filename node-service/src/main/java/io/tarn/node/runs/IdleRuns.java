@@ -67,7 +67,8 @@ public final class IdleRuns {
         for (RunReading each : reading.getRunsList()) {
             Watched run = watched.get(each.getRunId());
             if (run != null && run.machineId().equals(machineId)) {
-                heard.merge(each.getRunId(), Idleness.isBusy(each, run.cpuMillis()), Boolean::logicalOr);
+                Idleness.isBusy(each, run.cpuMillis())
+                        .ifPresent(busy -> heard.merge(each.getRunId(), busy, Boolean::logicalOr));
             }
         }
     }

@@ -19,11 +19,11 @@ record Idleness(Instant deadline, Instant seen) {
     private static final int BUSY_CPU_MILLIS = 100;
     private static final double BUSY_ACCELERATOR_PERCENT = 5;
 
-    /** A run with little CPU is busy at half of it. One whose use is unknown is not taken to be idle. */
-    static boolean isBusy(RunReading reading, int heldCpuMillis) {
-        return !reading.hasCpuMillis()
-                || reading.getCpuMillis() >= Math.min(BUSY_CPU_MILLIS, Math.max(1, heldCpuMillis / 2))
+    /** A run with little CPU is busy at half of it. Empty where the reading does not tell. */
+    static Optional<Boolean> isBusy(RunReading reading, int heldCpuMillis) {
+        boolean busy = reading.getCpuMillis() >= Math.min(BUSY_CPU_MILLIS, Math.max(1, heldCpuMillis / 2))
                 || reading.getAcceleratorUtilizationPercent() >= BUSY_ACCELERATOR_PERCENT;
+        return busy || reading.hasCpuMillis() ? Optional.of(busy) : Optional.empty();
     }
 
     /** After a gap, as in an outage, the run may have been busy until just now. */

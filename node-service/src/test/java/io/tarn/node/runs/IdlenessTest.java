@@ -33,12 +33,20 @@ class IdlenessTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"99,4000,4,false", "100,4000,0,true", "0,4000,5,true", "50,100,0,true", "0,1,0,false", ",4000,0,true"})
-    void computingIsActivity(Integer usedMillis, int heldMillis, double acceleratorPercent, boolean busy) {
+    @CsvSource({
+        "99,4000,4,false",
+        "100,4000,0,true",
+        "0,4000,5,true",
+        "50,100,0,true",
+        "0,1,0,false",
+        ",4000,5,true",
+        ",4000,0,"
+    })
+    void computingIsActivity(Integer usedMillis, int heldMillis, double acceleratorPercent, Boolean busy) {
         RunReading.Builder reading = RunReading.newBuilder().setAcceleratorUtilizationPercent(acceleratorPercent);
         Optional.ofNullable(usedMillis).ifPresent(reading::setCpuMillis);
 
-        assertThat(Idleness.isBusy(reading.build(), heldMillis)).isEqualTo(busy);
+        assertThat(Idleness.isBusy(reading.build(), heldMillis)).isEqualTo(Optional.ofNullable(busy));
     }
 
     private static Idleness at(Idleness before, int second, boolean active) {
