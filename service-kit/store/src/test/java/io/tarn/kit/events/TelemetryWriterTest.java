@@ -34,6 +34,8 @@ class TelemetryWriterTest {
                         .await()
                         .atMost(Duration.ofSeconds(90));
             } finally {
+                // A producer that is closed waits out its request, unless the other side hangs up.
+                mute.close();
                 writer.close();
                 broker.close();
             }
