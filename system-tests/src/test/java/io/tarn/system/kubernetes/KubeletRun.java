@@ -12,7 +12,6 @@ import io.tarn.system.harness.Command;
 import io.tarn.system.harness.Installation;
 import io.tarn.system.harness.KubernetesApi;
 import io.tarn.system.harness.PoolClient;
-import io.tarn.system.harness.SharedInstallation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -25,29 +24,27 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Jobs under a real kubelet and containerd. It needs root, and runs only when named: see docs/reference/kubernetes.md. */
-@ExtendWith(SharedInstallation.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KubeletRun {
     private final String name = TestServers.uniqueName("kubelet");
-    private final Installation tarn;
-    private final PoolClient pool;
+    /** Not the shared one, whose provisioner would be asked to install the node's system at a reset. */
+    private final Installation tarn = new Installation(Map.of());
+
     private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+    private PoolClient pool;
     private KubernetesApi api;
     private Link link;
     private Path kubeconfig;
     private Command agent;
     private String node;
 
-    KubeletRun(Installation tarn) {
-        this.tarn = tarn;
-        this.pool = new PoolClient(tarn.admin(), name, name);
-    }
-
     @BeforeAll
     void rentTheNode() throws Exception {
+        toClose.push(tarn);
+        tarn.up();
+        pool = new PoolClient(tarn.admin(), name, name);
         api = new KubernetesApi(tarn.folder);
         toClose.push(api);
         api.apply(Files.readString(Installation.CHECKOUT.resolve("deploy/kubernetes/agent-rights.yaml")));
